@@ -1,0 +1,178 @@
+#include "core/colour.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static bool is_pure_gluon(const qv_process *process) {
+  return process->gluons == qv_all_legs(process);
+}
+
+// The legs at which strings start, and at which they end.
+static qv_legs string_starts(const qv_process *process) {
+  return is_pure_gluon(process) ? qv_leg(0) : process->quarks & process->barred;
+}
+
+static qv_legs string_ends(const qv_process *process) {
+  return is_pure_gluon(process) ? qv_leg(process->leg_count - 1)
+                                : process->quarks & ~process->barred;
+}
+
+static qv_legs inner_gluons(const qv_process *process) {
+  return process->gluons & ~string_starts(process) & ~string_ends(process);
+}
+
+qv_links qv_no_links(void) {
+  qv_links links;
+  memset(links.to, QV_NO_LEG, sizeof links.to);
+  return links;
+}
+
+typedef struct {
+  qv_legs starts, gluons, ends; // those not used yet
+  qv_links flow;
+} partial_flow;
+
+static int start_string(partial_flow partial, qv_links *flows, int count);
+
+static int extend_string(partial_flow partial, int tip, qv_links *flows, int count) {
+  for (qv_legs rest = partial.gluons | partial.ends; rest; rest &= rest - 1) {
+    const int leg = qv_first_leg(rest);
+    partial_flow next = partial;
+    next.flow.to[tip] = (uint8_t)leg;
+    next.gluons &= ~qv_leg(leg);
+    next.ends &= ~qv_leg(leg);
+    count = partial.gluons & qv_leg(leg) ? extend_string(next, leg, flows, count)
+                                         : start_string(next, flows, count);
+  }
+  return count;
+}
+
+static int start_string(partial_flow partial, qv_links *flows, int count) {
+  if (partial.starts) {
+    const int start = qv_first_leg(partial.starts);
+    partial.starts &= ~qv_leg(start);
+    return extend_string(partial, start, flows, count);
+  }
+  if (partial.gluons)
+    return count;
+  if (flows)
+    flows[count] = partial.flow;
+  return count + 1;
+}
+
+int qv_list_flows(const qv_process *process, qv_links *flows) {
+  partial_flow empty = {string_starts(process), inner_gluons(process), string_ends(process),
+                        qv_no_links()};
+  if (is_pure_gluon(process))
+    empty.flow.to[process->leg_count - 1] = 0;
+  return start_string(empty, flows, 0);
+}
+
+// Contracts two products of strings or traces as if the gluons were U(3), leaving out the Fierz
+// factors 1/2. Each closed index loop gives 3. `legs` are those that have a link.
+static int64_t count_colours(qv_links a, qv_links b, qv_legs legs) {
+  uint8_t before_in_b[QV_MAX_LEGS] = {0};
+  for (qv_legs rest = legs; rest; rest &= rest - 1)
+    before_in_b[b.to[qv_first_leg(rest)]] = (uint8_t)qv_first_leg(rest);
+  int64_t colours = 1;
+  for (; legs; colours *= 3)
+    for (int leg = qv_first_leg(legs); legs & qv_leg(leg); leg = before_in_b[a.to[leg]])
+      legs &= ~qv_leg(leg);
+  return colours;
+}
+
+static qv_links bypass(qv_links flow, int gluon) {
+  for (int leg = 0; leg < QV_MAX_LEGS; leg++)
+    if (flow.to[leg] == gluon)
+      flow.to[leg] = flow.to[gluon];
+  flow.to[gluon] = QV_NO_LEG;
+  return flow;
+}
+
+// 3^(number of `gluons`) times the contraction in which each of `gluons` is U(3) - U(1)/3.
+static int64_t contract_su3(qv_links a, qv_links b, qv_legs legs, qv_legs gluons) {
+  if (!gluons)
+    return count_colours(a, b, legs);
+  const int gluon = qv_first_leg(gluons);
+  gluons &= ~qv_leg(gluon);
+  return 3 * contract_su3(a, b, legs, gluons) -
+         contract_su3(bypass(a, gluon), bypass(b, gluon), legs & ~qv_leg(gluon), gluons);
+}
+
+// One trace of a nested commutator: the gluons in `left` multiply from the left.
+static qv_links commutator_trace(qv_links chain, int last, qv_legs left) {
+  qv_links trace = chain;
+  int head = 0, tail = 0;
+  for (int leg = chain.to[0]; leg != last; leg = chain.to[leg]) {
+    if (left & qv_leg(leg)) {
+      trace.to[leg] = (uint8_t)head;
+      head = leg;
+    } else {
+      trace.to[tail] = (uint8_t)leg;
+      tail = leg;
+    }
+  }
+  trace.to[tail] = (uint8_t)last;
+  trace.to[last] = (uint8_t)head;
+  return trace;
+}
+
+// U(1) gluons decouple from commutators, so U(3) is exact here.
+static int64_t contract_commutators(const qv_process *process, qv_links a, qv_links b) {
+  const int last = process->leg_count - 1;
+  const qv_legs inner = inner_gluons(process);
+  int64_t sum = 0;
+  qv_legs left_a = inner, left_b = inner;
+  do {
+    const qv_links trace_a = commutator_trace(a, last, left_a);
+    do {
+      const int64_t colours =
+          count_colours(trace_a, commutator_trace(b, last, left_b), process->gluons);
+      sum += qv_leg_total(left_a ^ left_b) % 2 ? -colours : colours;
+    } while ((left_b = qv_next_subset(left_b, inner)) != inner);
+  } while ((left_a = qv_next_subset(left_a, inner)) != inner);
+  return sum;
+}
+
+double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b) {
+  const bool pure = is_pure_gluon(process);
+  const int64_t numerator =
+      pure ? 4 * contract_commutators(process, a, b)
+           : contract_su3(a, b, process->gluons | string_starts(process), process->gluons);
+  int64_t denominator = 1;
+  for (int k = 0; k < qv_leg_total(process->gluons); k++)
+    denominator *= pure ? 2 : 6;
+  return (double)numerator / (double)denominator;
+}
+
+static void exchange_first(qv_links *names, qv_legs a, qv_legs b) {
+  names->to[qv_first_leg(a)] = (uint8_t)qv_first_leg(b);
+  names->to[qv_first_leg(b)] = (uint8_t)qv_first_leg(a);
+}
+
+qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow) {
+  const bool reverse = k == 0;
+  qv_links names;
+  for (int leg = 0; leg < QV_MAX_LEGS; leg++)
+    names.to[leg] = (uint8_t)leg;
+  if (reverse) {
+    qv_legs starts = string_starts(process), ends = string_ends(process);
+    for (; starts && ends; starts &= starts - 1, ends &= ends - 1)
+      exchange_first(&names, starts, ends);
+  } else {
+    qv_legs gluons = inner_gluons(process);
+    for (int used = 0; used < 2 * (k - 1); used++)
+      gluons &= gluons - 1;
+    if (gluons & (gluons - 1))
+      exchange_first(&names, gluons, gluons & (gluons - 1));
+  }
+
+  qv_links image = qv_no_links();
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    if (flow.to[leg] == QV_NO_LEG)
+      continue;
+    const uint8_t from = names.to[leg], to = names.to[flow.to[leg]];
+    image.to[reverse ? to : from] = reverse ? from : to;
+  }
+  return image;
+}

@@ -1,0 +1,44 @@
+// Colour flows and their exact overlaps, for three colours and Tr(Ta Tb) = 1/2.
+#ifndef QV_CORE_COLOUR_H
+#define QV_CORE_COLOUR_H
+
+#include "core/process.h"
+
+enum { QV_NO_LEG = 15 };
+
+// A leg for each leg, or QV_NO_LEG.
+//
+// As a colour flow, it gives the next leg along a string q -> g -> ... -> g -> qbar, which stands
+// for (T^g ... T^g)_{q qbar}. Strings start at barred quarks.
+//
+// Without quarks, a flow is the single chain 0 -> ... -> last -> 0, and stands for the nested
+// commutator 2 Tr(T^last [...[T^0, T^a], ...]): the (n-2)! basis of Del Duca, Dixon and Maltoni.
+typedef struct {
+  uint8_t to[QV_MAX_LEGS];
+} qv_links;
+
+// Links that lead nowhere.
+qv_links qv_no_links(void);
+
+// The legs that the links of `legs` lead to.
+static inline qv_legs qv_linked(qv_links links, qv_legs legs) {
+  qv_legs targets = 0;
+  for (; legs; legs &= legs - 1)
+    targets |= qv_leg(links.to[qv_first_leg(legs)]);
+  return targets & ~qv_leg(QV_NO_LEG);
+}
+
+// Writes the flows of a process, unless `flows` is NULL, and returns their number. For one quark
+// line their order is MadGraph's: the gluon permutations in lexicographic order.
+int qv_list_flows(const qv_process *process, qv_links *flows);
+
+// An element of the colour matrix: the sum over all colours of conj(a) b.
+double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b);
+
+enum { QV_MAX_SYMMETRIES = 3 };
+
+// Applies symmetry k of the colour matrix to a flow. The symmetries are commuting involutions: the
+// reversal of all strings, and exchanges of two gluons. One that the process lacks does nothing.
+qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow);
+
+#endif

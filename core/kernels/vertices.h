@@ -1,0 +1,102 @@
+// The vertices, without couplings or colour. Names are those of MadGraph's ALOHA routines:
+//
+//   FFV1  psibar gamma^mu psi                   photon and gluon
+//   FFV2  psibar gamma^mu (1 - gamma5)/2 psi    the left-handed part of the Z
+//   VVV1  three gluons          VVVV  four gluons       (both colour-ordered)
+//
+// A barred spinor is passed as the spinor that it is the bar of. Vectors are real, so the same
+// functions serve both ends of a fermion line.
+#ifndef QV_CORE_KERNELS_VERTICES_H
+#define QV_CORE_KERNELS_VERTICES_H
+
+#include "core/kernels/algebra.h"
+
+// sum + (v0 + v.sigma) chi, given as plus = v0 + vz, minus = v0 - vz and across = vx + i vy.
+QV_KERNEL qv_weyl qv_add_sigma(qv_weyl sum, qv_real plus, qv_real minus, qv_complex across,
+                               qv_weyl chi) {
+  return qv_weyl_of(qv_add_overlap(qv_add_scaled(sum.up, plus, chi.up), across, chi.down),
+                    qv_add_product(qv_add_scaled(sum.down, minus, chi.down), across, chi.up));
+}
+
+// FFV1 with a fermion leg open: sum + vslash psi.
+QV_KERNEL qv_spinor qv_ffv1_spinor(qv_spinor sum, qv_vector v, qv_spinor psi) {
+  const qv_real plus = v.t + v.z, minus = v.t - v.z;
+  const qv_complex across = qv_complex_of(v.x, v.y);
+  return qv_spinor_of(qv_add_sigma(sum.left, minus, plus, qv_negate(across), psi.right),
+                      qv_add_sigma(sum.right, plus, minus, across, psi.left));
+}
+
+// The numerator of a fermion propagator: (qslash + m) psi.
+QV_KERNEL qv_spinor qv_fermion_numerator(qv_vector q, qv_real mass, qv_spinor psi) {
+  return qv_ffv1_spinor(qv_spinor_add(qv_spinor_zero(), mass, psi), q, psi);
+}
+
+// -i gamma5 psi. Unlike gamma5 itself this commutes with the spin flip, so the planner writes FFV2
+// on a general line as (FFV1(psi) - i FFV1(-i gamma5 psi)) / 2.
+QV_KERNEL qv_spinor qv_axial(qv_spinor psi) {
+  const qv_weyl right = qv_weyl_times_i(psi.right);
+  return qv_spinor_of(qv_weyl_times_i(psi.left),
+                      qv_weyl_of(qv_negate(right.up), qv_negate(right.down)));
+}
+
+// A complex four-vector j as the 2x2 matrix that spinor products give:
+// up_up = (j0 - jz)/2, down_down = (j0 + jz)/2, up_down = -(jx + i jy)/2, down_up = -(jx - i jy)/2.
+typedef struct {
+  qv_complex up_up, up_down, down_up, down_down;
+} qv_bispinor;
+
+QV_KERNEL qv_complex_vector qv_bispinor_vector(qv_bispinor m) {
+  const qv_complex t = qv_add(m.up_up, m.down_down);
+  const qv_complex x = qv_negate(qv_add(m.up_down, m.down_up));
+  const qv_complex y = qv_times_i(qv_subtract(m.up_down, m.down_up));
+  const qv_complex z = qv_subtract(m.down_down, m.up_up);
+  const qv_complex_vector j = {qv_vector_of(t.re, x.re, y.re, z.re),
+                               qv_vector_of(t.im, x.im, y.im, z.im)};
+  return j;
+}
+
+// FFV2 with the boson leg open: bar^+ sigmabar^mu chi, from the left-handed halves.
+QV_KERNEL qv_bispinor qv_ffv2_current(qv_weyl bar, qv_weyl chi) {
+  const qv_complex zero = qv_complex_zero();
+  const qv_bispinor m = {
+      qv_add_overlap(zero, bar.up, chi.up), qv_add_overlap(zero, bar.up, chi.down),
+      qv_add_overlap(zero, bar.down, chi.up), qv_add_overlap(zero, bar.down, chi.down)};
+  return m;
+}
+
+// FFV1 with the boson leg open: FFV2 plus its mirror image, bar^+ sigma^mu psi of the right halves.
+QV_KERNEL qv_bispinor qv_ffv1_current(qv_spinor bar, qv_spinor psi) {
+  const qv_bispinor left = qv_ffv2_current(bar.left, psi.left);
+  const qv_bispinor m = {qv_add_overlap(left.up_up, bar.right.down, psi.right.down),
+                         qv_add_overlap(left.up_down, qv_negate(bar.right.up), psi.right.down),
+                         qv_add_overlap(left.down_up, qv_negate(bar.right.down), psi.right.up),
+                         qv_add_overlap(left.down_down, bar.right.up, psi.right.up)};
+  return m;
+}
+
+// sum + bar psi, which closes a fermion line.
+QV_KERNEL qv_complex qv_add_spinor_product(qv_complex sum, qv_spinor bar, qv_spinor psi) {
+  sum = qv_add_overlap(sum, bar.left.up, psi.right.up);
+  sum = qv_add_overlap(sum, bar.left.down, psi.right.down);
+  sum = qv_add_overlap(sum, bar.right.up, psi.left.up);
+  return qv_add_overlap(sum, bar.right.down, psi.left.down);
+}
+
+// sum + w [ (a.(pa + 2 pb)) b - (b.(2 pa + pb)) a + (a.b) (pa - pb) ], with incoming momenta.
+// No current is assumed to be conserved: one that holds a top with a width is not.
+QV_KERNEL qv_vector qv_vvv1(qv_vector sum, qv_real w, qv_vector a, qv_vector b, qv_vector pa,
+                            qv_vector pb) {
+  const qv_real two = qv_splat(2.0);
+  sum = qv_vector_add(sum, w * qv_dot(a, qv_vector_add(pa, two, pb)), b);
+  sum = qv_vector_add(sum, -w * qv_dot(b, qv_vector_add(pb, two, pa)), a);
+  return qv_vector_add(sum, w * qv_dot(a, b), qv_vector_add(pa, qv_splat(-1.0), pb));
+}
+
+// sum + w [ (a.b) c - 2 (a.c) b + (b.c) a ]
+QV_KERNEL qv_vector qv_vvvv(qv_vector sum, qv_real w, qv_vector a, qv_vector b, qv_vector c) {
+  sum = qv_vector_add(sum, w * qv_dot(a, b), c);
+  sum = qv_vector_add(sum, -(w + w) * qv_dot(a, c), b);
+  return qv_vector_add(sum, w * qv_dot(b, c), a);
+}
+
+#endif

@@ -1,0 +1,31 @@
+// Fermion lines: how legs can pair up, and how the spins of a line become real components.
+//
+// A *state* has one bit per leg. A gluon's bit picks its linear polarisation. The two bits of a
+// line pick one of its four real spin components: the barred leg's bit the real or imaginary part,
+// the other leg's bit `bar psi` or `bar K psi`. On a massless line the last two vanish.
+#ifndef QV_CORE_LINES_H
+#define QV_CORE_LINES_H
+
+#include "core/colour.h"
+
+enum { QV_MAX_PAIRINGS = 24 }; // four identical lines
+
+typedef struct {
+  qv_links partner; // the other end of each fermion's line
+  int sign;         // from exchanging identical fermions
+} qv_pairing;
+
+// Lists the ways to join each barred leg to an unbarred one of its flavour; returns their number.
+int qv_list_pairings(const qv_process *process, qv_pairing pairings[QV_MAX_PAIRINGS]);
+
+// What the component of a line that `state` picks contributes to the amplitude of given `spins`. A
+// fermion's bit in `spins` is 0 for the state that is left-handed if massless, and 1 for its flip.
+double _Complex qv_line_factor(int bar, int other, qv_legs state, qv_legs spins);
+
+// The legs whose bit in a state must be 0: the unbarred ends of massless lines.
+qv_legs qv_chiral_legs(const qv_process *process, const qv_parameters *parameters);
+
+// The number of helicity combinations that chirality allows. It depends on no momenta.
+int qv_count_helicities(const qv_process *process, const qv_parameters *parameters);
+
+#endif

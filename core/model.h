@@ -1,0 +1,50 @@
+// The Standard Model as MadGraph's `sm` has it: parameters, particles and fermion-boson couplings.
+#ifndef QV_CORE_MODEL_H
+#define QV_CORE_MODEL_H
+
+#include "core/status.h"
+
+// Masses and widths are in GeV, and G_F in GeV^-2. The W mass follows from the others.
+typedef struct {
+  double top_mass, top_width;
+  double z_mass, z_width;
+  double inverse_alpha, fermi_constant;
+  double alpha_s;
+} qv_parameters;
+
+// MadGraph's default param_card.dat.
+qv_parameters qv_default_parameters(void);
+
+// Refuses a value that cannot be a strong coupling, such as one read from the wrong column.
+qv_status qv_check_alpha_s(double alpha_s, qv_error *error);
+
+typedef enum { QV_GLUON, QV_QUARK, QV_LEPTON } qv_family;
+
+typedef struct {
+  const char *name; // MadGraph's
+  const char *tag;  // as in cudacpp's process names
+  int id;           // PDG code: negative for an antifermion
+  qv_family family;
+  double charge, isospin; // of the fermion, for an antifermion too
+} qv_particle;
+
+// The particle of that name, in any letter case, or NULL.
+const qv_particle *qv_find_particle(const char *name);
+
+double qv_mass(const qv_parameters *parameters, const qv_particle *particle);
+double qv_width(const qv_parameters *parameters, const qv_particle *particle);
+
+// What a fermion line can emit. A gluon between two quark lines is U(3) minus a third of U(1).
+typedef enum { QV_U3_GLUON, QV_U1_GLUON, QV_PHOTON, QV_Z, QV_BOSON_COUNT } qv_boson;
+
+// A boson, and its vertex with one fermion: ffv1 FFV1 + ffv2 FFV2. g_s is left out.
+typedef struct {
+  double mass, width;
+  double fierz; // the colour factor of an exchange between two lines
+  double ffv1, ffv2;
+} qv_coupling;
+
+qv_coupling qv_find_coupling(const qv_parameters *parameters, qv_boson boson,
+                             const qv_particle *fermion);
+
+#endif

@@ -1,0 +1,208 @@
+#include "core/plan.h"
+
+#include "core/planner/closing.h"
+#include "core/planner/colour_sum.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_GROUP_SLOTS = 256 };
+
+// Copies the items of one state for each state of a group. Returns them as a stage for one state.
+static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
+                             uint32_t states, uint32_t state_slots) {
+  const qv_stage stage = {kernel, (uint32_t)schedule->items.count, (uint32_t)items->count};
+  for (uint32_t state = 0; state < states; state++) {
+    for (size_t k = 0; k < items->count; k++) {
+      qv_item item = ((const qv_item *)items->data)[k];
+      item.out += state * state_slots;
+      qv_append(schedule->arena, &schedule->items, &item, sizeof item);
+    }
+  }
+  return stage;
+}
+
+// Works through the states a group at a time. A group's amplitudes sit at the start of the
+// workspace, and the colour sum consumes them before the next group overwrites them.
+static void schedule_states(qv_schedule *schedule, const qv_plan *plan, qv_plan_options options,
+                            const qv_list *roots, const qv_colour_sum *colour) {
+  const uint32_t states = (uint32_t)plan->state_count;
+  const uint32_t state_slots = (uint32_t)plan->flow_count * QV_AMPLITUDE_SIZE;
+  const size_t state_roots = roots->count / states;
+  uint32_t group = (options.group_slots ? options.group_slots : DEFAULT_GROUP_SLOTS) / state_slots;
+  if (group > states || options.keep_amplitudes)
+    group = states;
+  while (group & (group - 1) && !options.keep_amplitudes)
+    group &= group - 1; // a power of two shares the most currents within a group
+  if (group == 0)
+    group = 1;
+  schedule->slot_count = group * state_slots;
+
+  qv_node **nodes = qv_allocate(schedule->arena, roots->count, sizeof(qv_node *));
+  for (size_t k = 0; k < roots->count; k++) {
+    const qv_root root = ((const qv_root *)roots->data)[k];
+    nodes[k] = root.node;
+    qv_pin(root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
+  }
+  const qv_stage consumers[] = {
+      repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies, group, state_slots),
+      repeat_items(schedule, QV_COLOUR, &colour->rows, group, state_slots)};
+  for (uint32_t first = 0; first < states; first += group) {
+    const uint32_t count = states - first < group ? states - first : group;
+    qv_schedule_nodes(schedule, nodes + first * state_roots, count * state_roots);
+    for (int k = 0; k < QV_COUNT(consumers); k++)
+      qv_add_stage(schedule,
+                   (qv_stage){consumers[k].kernel, consumers[k].first, consumers[k].count * count},
+                   plan->program.columns);
+  }
+}
+
+static void describe_four_fermions(qv_plan *plan) {
+  const qv_process *process = &plan->process;
+  qv_four_fermions *four = &plan->program.four_fermions;
+  qv_legs bars = process->barred;
+  for (int line = 0; line < 2; line++, bars &= bars - 1) {
+    four->bar[line] = (uint32_t)qv_first_leg(bars);
+    four->other[line] = plan->partner.to[four->bar[line]];
+  }
+  four->relative_sign = (four->bar[0] < QV_INCOMING) == (four->other[0] < QV_INCOMING) ? 1 : -1;
+  const qv_boson bosons[QV_EXCHANGED_BOSONS] = {QV_PHOTON, QV_Z};
+  for (int k = 0; k < QV_EXCHANGED_BOSONS; k++) {
+    const qv_coupling a =
+        qv_find_coupling(&plan->parameters, bosons[k], process->particle[four->bar[0]]);
+    const qv_coupling b =
+        qv_find_coupling(&plan->parameters, bosons[k], process->particle[four->bar[1]]);
+    four->boson[k].mass = a.mass;
+    four->boson[k].width = a.width;
+    for (int right_a = 0; right_a < 2; right_a++)
+      for (int right_b = 0; right_b < 2; right_b++)
+        four->boson[k].coupling[right_a][right_b] =
+            (a.ffv1 + (right_a ? 0 : a.ffv2)) * (b.ffv1 + (right_b ? 0 : b.ffv2));
+  }
+  plan->program.unrolled = 1;
+  plan->program.scale = 1.0 / qv_process_divisor(process);
+  plan->multiply_adds = 130;
+}
+
+// Fills in `plan`, whose arrays then live in the planner's arena.
+static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *plan,
+                       qv_error *error) {
+  const qv_process *process = &plan->process;
+  plan->flow_count = qv_list_flows(process, NULL);
+  qv_links *flows = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *flows);
+  qv_list_flows(process, flows);
+  const qv_closing closing = qv_close_flows(planner, flows, plan->flow_count);
+
+  qv_schedule schedule = {.arena = &planner->arena};
+  qv_colour_sum colour = {0};
+  if (options.keep_amplitudes) {
+    colour.place = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *colour.place);
+    for (int k = 0; k < plan->flow_count; k++)
+      colour.place[k] = (uint32_t)k;
+  } else {
+    colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
+  }
+
+  qv_list roots = {0}, states = {0};
+  for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(process); state++)
+    if (!(state & qv_closing_legs(&closing)) &&
+        qv_add_roots(planner, &closing, state, colour.place, &roots))
+      qv_append(&planner->arena, &states, &state, sizeof state);
+  if (!states.count)
+    return QV_FAIL(error, QV_BAD_INPUT, "process '%s' has no diagrams", process->spelling);
+
+  plan->flows = flows;
+  plan->states = states.data;
+  plan->state_count = (int)states.count;
+  plan->partner = closing.pairings[0].partner;
+  plan->closing_leg = closing.closing_leg;
+  plan->helicity_count = qv_count_helicities(process, &plan->parameters);
+  plan->program.columns = closing.columns;
+  schedule_states(&schedule, plan, options, &roots, &colour);
+
+  plan->multiply_adds = schedule.multiply_adds;
+  plan->program = (qv_program){
+      .stages = schedule.stages.data,
+      .items = schedule.items.data,
+      .operands = schedule.operands.data,
+      .constants = planner->constants.data,
+      .stage_count = (uint32_t)schedule.stages.count,
+      .item_count = (uint32_t)schedule.items.count,
+      .operand_count = (uint32_t)schedule.operands.count,
+      .constant_count = (uint32_t)planner->constants.count,
+      .slot_count = schedule.slot_count,
+      .columns = closing.columns,
+      .alpha_s_order = (uint32_t)(process->leg_count - (process->leptons ? 4 : 2)),
+      // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
+      .scale = (double)(1 << qv_leg_total(process->barred)) / qv_process_divisor(process)};
+  if (process->leptons == qv_all_legs(process) && process->leg_count == 4 &&
+      closing.pairing_count == 1 && !options.keep_amplitudes && !options.general_walk)
+    describe_four_fermions(plan);
+  return QV_OK;
+}
+
+static const void *keep(const void *data, size_t count, size_t size, bool *complete) {
+  void *copy = malloc(count * size);
+  if (copy)
+    memcpy(copy, data, count * size);
+  *complete &= copy != NULL;
+  return copy;
+}
+
+// Moves a plan's arrays from the arena to the heap.
+static bool detach(qv_plan *plan) {
+  qv_program *p = &plan->program;
+  bool complete = true;
+  p->stages = keep(p->stages, p->stage_count, sizeof *p->stages, &complete);
+  p->items = keep(p->items, p->item_count, sizeof *p->items, &complete);
+  p->operands = keep(p->operands, p->operand_count, sizeof *p->operands, &complete);
+  p->constants = keep(p->constants, p->constant_count, sizeof *p->constants, &complete);
+  plan->flows = keep(plan->flows, (size_t)plan->flow_count, sizeof *plan->flows, &complete);
+  plan->states = keep(plan->states, (size_t)plan->state_count, sizeof *plan->states, &complete);
+  return complete;
+}
+
+static qv_status try_to_build(qv_planner *planner, qv_plan_options options, qv_plan *plan,
+                              qv_error *error) {
+  if (setjmp(planner->arena.out_of_memory))
+    return QV_NO_MEMORY;
+  return build(planner, options, plan, error);
+}
+
+qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
+                         qv_plan_options options, qv_plan **plan, qv_error *error) {
+  qv_planner planner = {.process = process, .parameters = parameters};
+  qv_plan *made = calloc(1, sizeof *made);
+  qv_status status = QV_NO_MEMORY;
+  if (made) {
+    made->process = *process;
+    made->parameters = *parameters;
+    made->keeps_amplitudes = options.keep_amplitudes;
+    status = try_to_build(&planner, options, made, error);
+  }
+  *plan = NULL;
+  if (status != QV_OK) {
+    free(made);
+  } else if (detach(made)) {
+    *plan = made;
+  } else {
+    qv_plan_destroy(made);
+    status = QV_NO_MEMORY;
+  }
+  qv_arena_release(&planner.arena);
+  if (status == QV_NO_MEMORY)
+    qv_describe(error, "out of memory while planning '%s'", process->spelling);
+  return status;
+}
+
+void qv_plan_destroy(qv_plan *plan) {
+  if (!plan)
+    return;
+  free((void *)plan->program.stages);
+  free((void *)plan->program.items);
+  free((void *)plan->program.operands);
+  free((void *)plan->program.constants);
+  free((void *)plan->flows);
+  free((void *)plan->states);
+  free(plan);
+}

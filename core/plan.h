@@ -1,0 +1,44 @@
+// A plan: the program for a process with given parameters, and the facts needed to use it.
+#ifndef QV_CORE_PLAN_H
+#define QV_CORE_PLAN_H
+
+#include "core/lines.h"
+
+#include <stdbool.h>
+
+// Zero gives the fastest plan for a CPU.
+typedef struct {
+  // Leave the amplitudes of all states in the workspace, rather than sum them over colour:
+  // [state][flow][QV_AMPLITUDE_SIZE] from slot 0 on.
+  bool keep_amplitudes;
+  bool general_walk; // even where an unrolled walk exists
+  // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
+  // workspace in cache; large ones give a stage more items to run at once.
+  uint32_t group_slots;
+} qv_plan_options;
+
+typedef struct {
+  qv_process process;
+  qv_parameters parameters;
+  qv_program program;
+  bool keeps_amplitudes;
+  uint64_t multiply_adds; // arithmetic operations per event in the stages
+  int helicity_count;     // those that chirality allows
+
+  int flow_count, state_count;
+  const qv_links *flows;
+  const qv_legs *states; // those that do not vanish; the closing legs' bits are 0
+  qv_links partner;      // the pairing that states refer to
+  int closing_leg;       // its bit, and then its partner's, pick a column of an amplitude
+} qv_plan;
+
+qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
+                         qv_plan_options options, qv_plan **plan, qv_error *error);
+void qv_plan_destroy(qv_plan *plan);
+
+// The number of slots that the amplitudes fill, in a plan that keeps them.
+static inline uint32_t qv_amplitude_slots(const qv_plan *plan) {
+  return (uint32_t)(plan->state_count * plan->flow_count * QV_AMPLITUDE_SIZE);
+}
+
+#endif

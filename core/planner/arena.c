@@ -1,0 +1,71 @@
+#include "core/planner/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 1 << 18, MEMO_BITS = 13 };
+
+struct qv_arena_block {
+  struct qv_arena_block *next;
+  max_align_t data[];
+};
+
+void *qv_allocate(qv_arena *arena, size_t count, size_t size) {
+  const size_t alignment = _Alignof(max_align_t);
+  const size_t bytes = (count * size / alignment + 1) * alignment;
+  if (bytes > arena->free_bytes) {
+    const size_t block_bytes = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+    struct qv_arena_block *block = calloc(1, sizeof *block + block_bytes);
+    if (!block)
+      longjmp(arena->out_of_memory, 1);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    arena->free = (char *)block->data;
+    arena->free_bytes = block_bytes;
+  }
+  void *memory = arena->free;
+  arena->free += bytes;
+  arena->free_bytes -= bytes;
+  return memory;
+}
+
+void qv_arena_release(qv_arena *arena) {
+  while (arena->blocks) {
+    struct qv_arena_block *next = arena->blocks->next;
+    free(arena->blocks);
+    arena->blocks = next;
+  }
+}
+
+void qv_append(qv_arena *arena, qv_list *list, const void *element, size_t size) {
+  if (list->count == list->capacity) {
+    list->capacity = 2 * list->capacity + 8;
+    void *grown = qv_allocate(arena, list->capacity, size);
+    if (list->count)
+      memcpy(grown, list->data, list->count * size);
+    list->data = grown;
+  }
+  memcpy((char *)list->data + list->count++ * size, element, size);
+}
+
+qv_memo *qv_recall(qv_arena *arena, qv_key key) {
+  if (!arena->memo)
+    arena->memo = qv_allocate(arena, 1 << MEMO_BITS, sizeof(qv_memo *));
+  uint64_t hash = 0;
+  for (int k = 0; k < 3; k++)
+    hash = (hash ^ hash >> 29 ^ key.word[k]) * 0x9E3779B97F4A7C15U;
+  qv_memo **link = &arena->memo[hash >> (64 - MEMO_BITS)];
+  while (*link && memcmp(&(*link)->key, &key, sizeof key) != 0)
+    link = &(*link)->next;
+  if (!*link) {
+    *link = qv_allocate(arena, 1, sizeof(qv_memo));
+    (*link)->key = key;
+  }
+  return *link;
+}
+
+const void *qv_remember(qv_memo *memo, const void *value) {
+  memo->known = true;
+  memo->value = value;
+  return value;
+}

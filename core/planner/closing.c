@@ -1,0 +1,209 @@
+// One fermion line closes every tree, in its middle. With h half of the other legs,
+//
+//   A = U(first h legs) W(the rest) + [U(a) gamma^mu V(c)] J_mu(b), where b spans that cut,
+//
+// so no spinor current holds more than half of them. Without fermions the last gluon closes.
+#include "core/planner/closing.h"
+
+static qv_value or_zero(qv_planner *planner, qv_value spinor) {
+  return spinor.node ? spinor : qv_output(qv_shared_node(planner, QV_FERMION, 0), 0);
+}
+
+// The barred side takes the 1/2 that qv_close_both_spins leaves out.
+static const qv_current *both_spins(qv_planner *planner, const qv_current *spinor, bool barred) {
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_BOTH_SPINS, barred, (uintptr_t)spinor, 0);
+  if (memo->known)
+    return memo->value;
+  const double complex scale = spinor->coefficient * (barred ? 0.5 : 1);
+  qv_current *current = qv_new_current(planner, spinor->states);
+  for (int index = 0; index < 1 << qv_leg_total(spinor->states); index++) {
+    const qv_value *parts = spinor->parts[index];
+    if (!parts[0].node && !parts[1].node)
+      continue;
+    const qv_value operands[] = {qv_weight(planner, scale, spinor->factor),
+                                 qv_weight(planner, barred ? -scale : scale, spinor->factor),
+                                 or_zero(planner, parts[0]), or_zero(planner, parts[1])};
+    current->parts[index][0] = qv_output(qv_make_node(planner, QV_BOTH_SPINS, 4, operands), 0);
+  }
+  return qv_remember(memo, current);
+}
+
+static void add_spinor_product(qv_planner *planner, qv_list *terms, const qv_current *u,
+                               const qv_current *w) {
+  if (!u || !w)
+    return;
+  if (qv_has_imaginary_part(u) || qv_has_imaginary_part(w))
+    qv_push_term(
+        planner, terms,
+        (qv_term){.coefficient = 1,
+                  .inputs = {both_spins(planner, u, true), both_spins(planner, w, false)}});
+  else
+    qv_push_term(planner, terms, (qv_term){.kind = 1, .coefficient = 1, .inputs = {u, w}});
+}
+
+static const qv_current *close_line(qv_planner *planner, qv_routing routing, int bar) {
+  const int other = routing.partner.to[bar];
+  const qv_legs rest = qv_all_legs(planner->process) & ~qv_leg(bar) & ~qv_leg(other);
+  const int half = qv_leg_total(rest) / 2;
+  qv_list terms = {0};
+  qv_legs a = rest;
+  do {
+    const qv_legs after = rest & ~a;
+    const qv_current *u =
+        qv_leg_total(a) <= half ? qv_fermion_current(planner, routing, bar, a) : NULL;
+    if (u && qv_leg_total(a) == half) {
+      add_spinor_product(planner, &terms, u, qv_amputated_fermion(planner, routing, other, after));
+      continue;
+    }
+    for (qv_legs b = after; u && b; b = qv_next_subset(b, after)) {
+      for (qv_boson boson = 0; boson < QV_BOSON_COUNT && qv_leg_total(a | b) > half; boson++) {
+        const qv_current *j = qv_boson_current(planner, routing, boson, b);
+        const qv_current *bilinear =
+            j ? qv_bilinear(planner, routing, boson, bar, a, after & ~b) : NULL;
+        if (bilinear)
+          qv_push_term(planner, &terms,
+                       (qv_term){.kind = 2, .coefficient = 1, .inputs = {bilinear, j}});
+      }
+    }
+  } while ((a = qv_next_subset(a, rest)) != rest);
+  return qv_sum_amplitude(planner, &terms);
+}
+
+static const qv_current *close_gluon(qv_planner *planner, qv_routing routing, int gluon) {
+  qv_current *last = qv_new_current(planner, 0);
+  qv_parts(last, 0)[0] = qv_output(qv_shared_node(planner, QV_CLOSING_GLUON, qv_leg(gluon)), 0);
+  const qv_current *rest =
+      qv_amputated_gluon(planner, routing, qv_all_legs(planner->process) & ~qv_leg(gluon));
+  qv_list terms = {0};
+  qv_push_term(planner, &terms, (qv_term){.kind = 2, .coefficient = 1, .inputs = {last, rest}});
+  return qv_sum_amplitude(planner, &terms);
+}
+
+// A massive line if there is one, since it is the complex one, and otherwise a quark line.
+static int choose_closing_leg(const qv_planner *planner) {
+  const qv_process *process = planner->process;
+  for (qv_legs bars = process->barred; bars; bars &= bars - 1)
+    if (qv_mass(planner->parameters, process->particle[qv_first_leg(bars)]) != 0)
+      return qv_first_leg(bars);
+  if (process->quarks)
+    return qv_first_leg(process->barred & process->quarks);
+  return process->barred ? qv_first_leg(process->barred) : process->leg_count - 1;
+}
+
+static double *overlap_of(const qv_planner *planner, const qv_closing *closing, int pairing,
+                          qv_legs from, qv_legs to) {
+  const int legs = planner->process->leg_count;
+  return &closing->overlaps[((size_t)pairing << legs | from) << legs | to];
+}
+
+static double complex spin_factor(const qv_process *process, qv_links partner, qv_legs state,
+                                  qv_legs spins) {
+  double complex factor = 1;
+  for (qv_legs bars = process->barred; bars; bars &= bars - 1)
+    factor *= qv_line_factor(qv_first_leg(bars), partner.to[qv_first_leg(bars)], state, spins);
+  return factor;
+}
+
+// Each pairing has its own spin components. This is the Fierz identity that takes them to those of
+// the first pairing, found by going through the amplitudes of definite spins.
+static void relate_pairings(qv_planner *planner, qv_closing *closing) {
+  const qv_process *process = planner->process;
+  const qv_legs fermions = process->quarks | process->leptons;
+  const qv_legs chiral = qv_chiral_legs(process, planner->parameters);
+  const double norm = 1 << qv_leg_total(process->barred);
+  closing->overlaps = qv_allocate(
+      &planner->arena, (size_t)closing->pairing_count << 2 * process->leg_count, sizeof(double));
+  for (int p = 0; p < closing->pairing_count; p++) {
+    for (qv_legs from = 0; from <= fermions; from++) {
+      for (qv_legs spins = 0; !(from & (chiral | ~fermions)) && spins <= fermions; spins++) {
+        const double complex amplitude =
+            spins & ~fermions ? 0 : spin_factor(process, closing->pairings[p].partner, from, spins);
+        for (qv_legs to = 0; amplitude != 0 && to <= fermions; to++)
+          *overlap_of(planner, closing, p, from, to) +=
+              closing->pairings[p].sign / norm *
+              creal(amplitude *
+                    conj(spin_factor(process, closing->pairings[0].partner, to, spins)));
+      }
+    }
+  }
+}
+
+qv_closing qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count) {
+  const qv_process *process = planner->process;
+  qv_closing closing = {.flow_count = flow_count, .closing_leg = choose_closing_leg(planner)};
+  closing.pairing_count = qv_list_pairings(process, closing.pairings);
+  closing.amplitudes =
+      qv_allocate(&planner->arena, (size_t)closing.pairing_count * (size_t)flow_count,
+                  sizeof(const qv_current *));
+  for (int p = 0; p < closing.pairing_count; p++) {
+    for (int k = 0; k < flow_count; k++) {
+      const qv_routing routing = {flows[k], closing.pairings[p].partner};
+      closing.amplitudes[p * flow_count + k] =
+          process->barred ? close_line(planner, routing, closing.closing_leg)
+                          : close_gluon(planner, routing, closing.closing_leg);
+    }
+  }
+  if (closing.pairing_count > 1)
+    relate_pairings(planner, &closing);
+
+  const bool flips = closing.pairing_count > 1 ||
+                     qv_mass(planner->parameters, process->particle[closing.closing_leg]) != 0;
+  closing.columns = flips ? 4 : 2;
+  if (planner->is_complex)
+    closing.columns = QV_AMPLITUDE_SIZE;
+  return closing;
+}
+
+qv_legs qv_closing_legs(const qv_closing *closing) {
+  const qv_legs leg = qv_leg(closing->closing_leg);
+  return leg | qv_linked(closing->pairings[0].partner, leg);
+}
+
+static qv_node *amplitude_node(const qv_closing *closing, int pairing, int flow, qv_legs state) {
+  const qv_current *amplitude = closing->amplitudes[pairing * closing->flow_count + flow];
+  return amplitude ? qv_parts(amplitude, state)[0].node : NULL;
+}
+
+// One real of an amplitude, summed over the pairings of identical fermions.
+static qv_node *mix_pairings(qv_planner *planner, const qv_closing *closing, int flow,
+                             qv_legs state, uint32_t column) {
+  const qv_legs fermions = planner->process->quarks | planner->process->leptons;
+  const int bar = closing->closing_leg;
+  const qv_legs to = (state & fermions) | (column & 1) << bar |
+                     (column >> 1 & 1) << closing->pairings[0].partner.to[bar];
+  for (int p = 0; p < closing->pairing_count; p++) {
+    const int other = closing->pairings[p].partner.to[bar];
+    qv_legs from = fermions;
+    do {
+      const double overlap = *overlap_of(planner, closing, p, from, to);
+      qv_node *node =
+          overlap != 0 ? amplitude_node(closing, p, flow, from | (state & ~fermions)) : NULL;
+      const uint32_t source = (column & 4) + (from >> bar & 1) + 2 * (from >> other & 1);
+      if (node)
+        qv_add_term(planner, 0, 2,
+                    (qv_value[]){qv_weight(planner, overlap, NULL), qv_output(node, source)});
+    } while ((from = qv_next_subset(from, fermions)) != fermions);
+  }
+  return qv_finish_node(planner, QV_MIX);
+}
+
+bool qv_add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
+                  const uint32_t *place, qv_list *roots) {
+  const size_t start = roots->count;
+  const bool mixed = closing->pairing_count > 1;
+  bool any = false;
+  for (int flow = 0; flow < closing->flow_count; flow++) {
+    for (uint32_t column = 0; column < (mixed ? closing->columns : 1); column++) {
+      qv_root root = {mixed ? mix_pairings(planner, closing, flow, state, column)
+                            : amplitude_node(closing, 0, flow, state),
+                      place[flow] * QV_AMPLITUDE_SIZE + column};
+      if (!root.node)
+        root.node = qv_finish_node(planner, QV_CLOSE);
+      any |= root.node->operand_count > 0;
+      qv_append(&planner->arena, roots, &root, sizeof root);
+    }
+  }
+  if (!any)
+    roots->count = start;
+  return any;
+}

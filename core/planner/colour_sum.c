@@ -1,0 +1,135 @@
+#include "core/planner/colour_sum.h"
+
+#include <math.h>
+#include <string.h>
+
+// With fewer flows than this, the butterflies cost more than they save.
+enum { FEWEST_FLOWS_TO_BLOCK = 7 };
+
+typedef struct {
+  size_t size;
+  double *element; // [row][column]
+} matrix;
+
+static double *row_of(matrix m, size_t row) {
+  return m.element + row * m.size;
+}
+
+// images[k * count + f] is the flow that symmetry k makes of flow f.
+static size_t *tabulate_symmetries(qv_planner *planner, const qv_links *flows, size_t count) {
+  size_t *images = qv_allocate(&planner->arena, QV_MAX_SYMMETRIES * count, sizeof *images);
+  for (size_t k = 0; k < QV_MAX_SYMMETRIES; k++) {
+    for (size_t f = 0; f < count; f++) {
+      const qv_links image = count < FEWEST_FLOWS_TO_BLOCK
+                                 ? flows[f]
+                                 : qv_mirror_flow(planner->process, (int)k, flows[f]);
+      while (memcmp(&image, &flows[images[k * count + f]], sizeof image) != 0)
+        images[k * count + f]++;
+    }
+  }
+  return images;
+}
+
+// Orders the flows by orbit, and returns the colour matrix in that order. Only the first row of an
+// orbit is contracted; the others are permutations of it.
+static matrix order_orbits(qv_planner *planner, const qv_links *flows, size_t count,
+                           qv_colour_sum *sum) {
+  const size_t *images = tabulate_symmetries(planner, flows, count);
+  const matrix rows = {count, qv_allocate(&planner->arena, count * count, sizeof(double))};
+  size_t *order = qv_allocate(&planner->arena, count, sizeof *order);
+  memset(sum->place, 0xFF, count * sizeof *sum->place);
+
+  uint32_t placed = 0;
+  for (size_t seed = 0; seed < count; seed++) {
+    if (sum->place[seed] < count)
+      continue;
+    const uint32_t start = placed;
+    order[sum->place[seed] = placed++] = seed;
+    for (size_t f = 0; f < count; f++)
+      row_of(rows, seed)[f] = qv_flow_overlap(planner->process, flows[seed], flows[f]);
+    for (const size_t *image = images; image < images + QV_MAX_SYMMETRIES * count; image += count) {
+      const uint32_t end = sum->place[image[seed]] < count ? start : placed;
+      for (uint32_t member = start; member < end; member++) {
+        const size_t from = order[member], to = image[from];
+        order[sum->place[to] = placed++] = to;
+        for (size_t f = 0; f < count; f++)
+          row_of(rows, to)[image[f]] = row_of(rows, from)[f];
+      }
+    }
+    const qv_item butterfly = {.out = start * QV_AMPLITUDE_SIZE,
+                               .terms = {(uint16_t)(placed - start)}};
+    if (butterfly.terms[0] > 1)
+      qv_append(&planner->arena, &sum->butterflies, &butterfly, sizeof butterfly);
+  }
+
+  const matrix ordered = {count, qv_allocate(&planner->arena, count * count, sizeof(double))};
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < count; j++)
+      row_of(ordered, i)[j] = row_of(rows, order[i])[order[j]];
+  return ordered;
+}
+
+// Applies the inverse of every butterfly to the numbers x[0], x[stride], ...
+static void undo_butterflies(const qv_list *butterflies, double *x, size_t stride) {
+  for (size_t b = 0; b < butterflies->count; b++) {
+    const qv_item *item = (const qv_item *)butterflies->data + b;
+    double *orbit = x + item->out / QV_AMPLITUDE_SIZE * stride;
+    for (size_t bit = 1; bit < item->terms[0]; bit *= 2) {
+      for (size_t k = 0; k < item->terms[0]; k++) {
+        if (k & bit)
+          continue;
+        const double low = orbit[k * stride], high = orbit[(k + bit) * stride];
+        orbit[k * stride] = (low + high) / 2;
+        orbit[(k + bit) * stride] = (low - high) / 2;
+      }
+    }
+  }
+}
+
+static size_t largest_diagonal(matrix m) {
+  size_t largest = 0;
+  for (size_t k = 1; k < m.size; k++)
+    if (row_of(m, k)[k] > row_of(m, largest)[largest])
+      largest = k;
+  return largest;
+}
+
+// Takes squares out of the matrix, largest pivot first, until only rounding is left. Fill-in stays
+// inside a block, so the blocks need no bookkeeping.
+static void take_squares(qv_planner *planner, qv_schedule *schedule, matrix m, qv_colour_sum *sum) {
+  double *weights = qv_allocate(&planner->arena, m.size, sizeof *weights);
+  size_t pivot = largest_diagonal(m);
+  const double rounding = 1e-13 * row_of(m, pivot)[pivot];
+  for (; row_of(m, pivot)[pivot] > 1e3 * rounding; pivot = largest_diagonal(m)) {
+    qv_item row = {.first = (uint32_t)schedule->operands.count};
+    const uint32_t first_weight = (uint32_t)planner->constants.count;
+    qv_append(&planner->arena, &schedule->operands, &first_weight, sizeof first_weight);
+    const double *remainder = row_of(m, pivot);
+    for (size_t k = 0; k < m.size; k++) {
+      weights[k] = fabs(remainder[k]) > rounding ? remainder[k] / sqrt(remainder[pivot]) : 0;
+      if (weights[k] == 0)
+        continue;
+      const uint32_t offset = (uint32_t)k * QV_AMPLITUDE_SIZE;
+      qv_append(&planner->arena, &schedule->operands, &offset, sizeof offset);
+      qv_add_constant(planner, weights[k]);
+      row.terms[0]++;
+    }
+    qv_append(&planner->arena, &sum->rows, &row, sizeof row);
+    for (size_t i = 0; i < m.size; i++)
+      for (size_t j = 0; weights[i] != 0 && j < m.size; j++)
+        row_of(m, i)[j] -= weights[i] * weights[j];
+  }
+}
+
+qv_colour_sum qv_plan_colour_sum(qv_planner *planner, qv_schedule *schedule, const qv_links *flows,
+                                 int flow_count) {
+  const size_t count = (size_t)flow_count;
+  qv_colour_sum sum = {.place = qv_allocate(&planner->arena, count, sizeof *sum.place)};
+  const matrix m = order_orbits(planner, flows, count, &sum);
+  for (size_t k = 0; k < count; k++)
+    undo_butterflies(&sum.butterflies, row_of(m, k), 1);
+  for (size_t k = 0; k < count; k++)
+    undo_butterflies(&sum.butterflies, m.element + k, count);
+  take_squares(planner, schedule, m, &sum);
+  return sum;
+}

@@ -1,0 +1,136 @@
+#include "core/planner/graph.h"
+
+#include <string.h>
+
+qv_memo *qv_look_up(qv_planner *planner, qv_memo_kind kind, unsigned detail, uint64_t a,
+                    uint64_t b) {
+  return qv_recall(&planner->arena, (qv_key){{(uint64_t)kind << 32 | detail, a, b}});
+}
+
+static uint64_t key_of(double x) {
+  uint64_t bits = 0;
+  if (x != 0) // -0 is 0
+    memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
+
+uint32_t qv_add_constant(qv_planner *planner, double value) {
+  qv_append(&planner->arena, &planner->constants, &value, sizeof value);
+  return (uint32_t)planner->constants.count - 1;
+}
+
+static qv_value add_constant_pair(qv_planner *planner, double first, double second) {
+  const uint32_t index = qv_add_constant(planner, first);
+  qv_add_constant(planner, second);
+  return qv_number(index);
+}
+
+qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv_value *operands) {
+  qv_node *node = qv_allocate(&planner->arena, 1, sizeof *node);
+  node->kernel = kernel;
+  node->serial = planner->node_count++;
+  node->operand_count = (uint32_t)count;
+  node->operands = qv_allocate(&planner->arena, (size_t)count, sizeof *operands);
+  for (int k = 0; k < count; k++)
+    node->operands[k] = operands[k];
+  return node;
+}
+
+void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands) {
+  planner->terms[kind]++;
+  for (int k = 0; k < count; k++)
+    qv_append(&planner->arena, &planner->operands, &operands[k], sizeof *operands);
+}
+
+qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel) {
+  qv_node *node =
+      qv_make_node(planner, kernel, (int)planner->operands.count, planner->operands.data);
+  memcpy(node->terms, planner->terms, sizeof node->terms);
+  memset(planner->terms, 0, sizeof planner->terms);
+  planner->operands.count = 0;
+  return node;
+}
+
+// The legs that a sum of incoming momenta adds, and those that it subtracts.
+static void momentum_operands(qv_legs legs, bool outward, qv_value operands[2]) {
+  const qv_legs incoming = qv_leg(QV_INCOMING) - 1;
+  operands[outward] = qv_number(legs & incoming);
+  operands[!outward] = qv_number(legs & ~incoming);
+}
+
+qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs) {
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_NODE, kernel, legs, 0);
+  if (!memo->known) {
+    qv_value operands[2] = {0};
+    int count = 0;
+    if (kernel == QV_MOMENTUM) {
+      momentum_operands(legs, false, operands);
+      count = 2;
+    } else if (legs) {
+      operands[count++] = qv_number((uint32_t)qv_first_leg(legs));
+    }
+    qv_remember(memo, qv_make_node(planner, kernel, count, operands));
+  }
+  return (qv_node *)memo->value;
+}
+
+static const qv_factor *remember_factor(qv_planner *planner, qv_memo *memo, qv_value value,
+                                        bool is_complex) {
+  qv_factor *factor = qv_allocate(&planner->arena, 1, sizeof *factor);
+  *factor = (qv_factor){value, is_complex};
+  planner->is_complex |= is_complex;
+  return qv_remember(memo, factor);
+}
+
+const qv_factor *qv_propagator(qv_planner *planner, qv_legs legs, bool outward, double mass,
+                               double width) {
+  qv_memo *memo =
+      qv_look_up(planner, QV_MEMO_DENOMINATOR, 2 * legs + outward, key_of(mass), key_of(width));
+  if (memo->known)
+    return memo->value;
+  qv_value operands[3];
+  momentum_operands(legs, outward, operands);
+  operands[2] = add_constant_pair(planner, mass, width);
+  qv_node *node = qv_make_node(planner, QV_PROPAGATOR, 3, operands);
+  return remember_factor(planner, memo, qv_output(node, QV_PROPAGATOR_DENOMINATOR),
+                         mass * width != 0);
+}
+
+const qv_factor *qv_multiply(qv_planner *planner, const qv_factor *a, const qv_factor *b) {
+  if (!a || !b)
+    return a ? a : b;
+  if (a->value.node->serial > b->value.node->serial)
+    return qv_multiply(planner, b, a);
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_PRODUCT, 0, (uintptr_t)a, (uintptr_t)b);
+  if (memo->known)
+    return memo->value;
+  qv_node *node = qv_make_node(planner, QV_PRODUCT, 2, (qv_value[]){a->value, b->value});
+  return remember_factor(planner, memo, qv_output(node, 0), a->is_complex || b->is_complex);
+}
+
+static const qv_factor *constant_factor(qv_planner *planner, double complex constant) {
+  qv_memo *memo =
+      qv_look_up(planner, QV_MEMO_CONSTANT, 0, key_of(creal(constant)), key_of(cimag(constant)));
+  if (memo->known)
+    return memo->value;
+  const qv_value index = add_constant_pair(planner, creal(constant), cimag(constant));
+  return remember_factor(planner, memo, qv_output(qv_make_node(planner, QV_CONSTANT, 1, &index), 0),
+                         cimag(constant) != 0);
+}
+
+qv_value qv_weight(qv_planner *planner, double complex constant, const qv_factor *factor) {
+  if (factor && constant == 1)
+    return factor->value;
+  return qv_multiply(planner, constant_factor(planner, constant), factor)->value;
+}
+
+qv_value qv_weight_part(qv_planner *planner, double complex constant, const qv_factor *factor,
+                        int part) {
+  if (factor && factor->is_complex) {
+    qv_value weight = qv_weight(planner, constant, factor);
+    weight.offset += (uint32_t)part;
+    return weight;
+  }
+  const double real = part ? cimag(constant) : creal(constant);
+  return real == 0 ? qv_number(0) : qv_weight(planner, real, factor);
+}

@@ -1,0 +1,100 @@
+// The graph of items that the planner builds, before they have an order or slots.
+#ifndef QV_CORE_PLANNER_GRAPH_H
+#define QV_CORE_PLANNER_GRAPH_H
+
+#include "core/lines.h"
+#include "core/planner/arena.h"
+
+#include <complex.h>
+
+typedef struct qv_node qv_node;
+
+// The output of a node from `offset` on. Without a node it is, as an operand, the number `offset`
+// itself, and as part of a current, zero.
+typedef struct {
+  qv_node *node;
+  uint32_t offset;
+} qv_value;
+
+struct qv_node {
+  qv_kernel kernel;
+  uint16_t terms[QV_TERM_KINDS];
+  uint32_t operand_count;
+  qv_value *operands;
+  uint32_t serial; // in order of creation
+  // Set by the scheduler:
+  uint32_t readers, level, slot;
+  bool pinned, scheduled;
+};
+
+// A scalar that depends on the event: a product of denominators and a constant. NULL stands for 1.
+// Equal factors are the same object.
+typedef struct {
+  qv_value value;
+  bool is_complex;
+} qv_factor;
+
+typedef struct {
+  qv_arena arena;
+  const qv_process *process;
+  const qv_parameters *parameters;
+  qv_list constants;             // of double
+  qv_list operands;              // of qv_value: those of the node being built
+  uint16_t terms[QV_TERM_KINDS]; // and its terms
+  uint32_t node_count;
+  bool is_complex; // whether any amplitude has an imaginary part
+} qv_planner;
+
+// What a memo entry holds; the first word of its key.
+typedef enum {
+  QV_MEMO_NODE,
+  QV_MEMO_CONSTANT,
+  QV_MEMO_DENOMINATOR,
+  QV_MEMO_PRODUCT,
+  QV_MEMO_BOSON,
+  QV_MEMO_FERMION,
+  QV_MEMO_AXIAL,
+  QV_MEMO_BILINEAR,
+  QV_MEMO_BOTH_SPINS
+} qv_memo_kind;
+
+qv_memo *qv_look_up(qv_planner *planner, qv_memo_kind kind, unsigned detail, uint64_t a,
+                    uint64_t b);
+
+static inline qv_value qv_number(uint32_t number) {
+  return (qv_value){NULL, number};
+}
+
+static inline qv_value qv_output(qv_node *node, uint32_t offset) {
+  return (qv_value){node, offset};
+}
+
+// Adds a constant to the program, and returns its index.
+uint32_t qv_add_constant(qv_planner *planner, double value);
+
+// A node with these operands and no terms.
+qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv_value *operands);
+
+// A node with terms: add them in order of kind, then finish. With none, it computes zero.
+void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands);
+qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel);
+
+// The one node of a kernel whose only input is `legs`: a polarisation or a momentum. With no legs
+// it is the zero of a kernel that sums terms.
+qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs);
+
+// The denominator of the momentum that `legs` bring in, or take out if `outward`. Its node is a
+// QV_PROPAGATOR.
+const qv_factor *qv_propagator(qv_planner *planner, qv_legs legs, bool outward, double mass,
+                               double width);
+
+const qv_factor *qv_multiply(qv_planner *planner, const qv_factor *a, const qv_factor *b);
+
+// The complex number constant * factor.
+qv_value qv_weight(qv_planner *planner, double complex constant, const qv_factor *factor);
+
+// Its real (0) or imaginary (1) part, which has no node if it is zero.
+qv_value qv_weight_part(qv_planner *planner, double complex constant, const qv_factor *factor,
+                        int part);
+
+#endif

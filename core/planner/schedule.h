@@ -1,0 +1,27 @@
+// Turns the graph into stages, and gives each node a slot that is reused after its last reader.
+#ifndef QV_CORE_PLANNER_SCHEDULE_H
+#define QV_CORE_PLANNER_SCHEDULE_H
+
+#include "core/planner/graph.h"
+
+enum { QV_LARGEST_NODE = 16 };
+
+typedef struct {
+  qv_arena *arena;
+  qv_list stages, items, operands;         // of qv_stage, qv_item and uint32_t
+  uint32_t slot_count;                     // starts at the number of slots kept for pinned nodes
+  qv_list free_slots[QV_LARGEST_NODE + 1]; // of uint32_t, by size
+  uint64_t multiply_adds;
+} qv_schedule;
+
+// Announces a node that must write to `slot`. Pin all of them before scheduling any.
+void qv_pin(qv_node *node, uint32_t slot);
+
+// Adds the stages that compute these pinned nodes, and whatever they need that earlier stages have
+// not computed.
+void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count);
+
+// Adds a stage of items that are already in the schedule.
+void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns);
+
+#endif

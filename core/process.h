@@ -1,0 +1,67 @@
+// A scattering process: its particles, and what follows from them alone.
+#ifndef QV_CORE_PROCESS_H
+#define QV_CORE_PROCESS_H
+
+#include "core/model.h"
+#include "core/program.h"
+
+enum { QV_INCOMING = 2 }; // the first two legs
+
+typedef unsigned qv_legs; // a set of legs: bit k is leg k
+
+typedef struct {
+  int leg_count;
+  const qv_particle *particle[QV_MAX_LEGS];
+  char spelling[8 * QV_MAX_LEGS]; // "g g > t t~"
+  qv_legs gluons, quarks, leptons;
+  qv_legs barred; // outgoing fermions and incoming antifermions: each starts a fermion line
+} qv_process;
+
+typedef struct {
+  const char *name, *spelling;
+} qv_named_process;
+
+// The processes on offer, each checked against MadGraph. The list ends with a NULL name.
+extern const qv_named_process qv_processes[];
+
+// Finds a process on offer by its name or by MadGraph's spelling.
+qv_status qv_find_process(const char *text, qv_process *process, qv_error *error);
+
+// Reads MadGraph's spelling, without asking whether the process is on offer.
+qv_status qv_parse_process(const char *text, qv_process *process, qv_error *error);
+
+// What the sum over helicities and colours is divided by: the initial states, and the permutations
+// of identical final particles. MadGraph calls it IDEN.
+int qv_process_divisor(const qv_process *process);
+
+// The sum of the final masses.
+double qv_threshold(const qv_process *process, const qv_parameters *parameters);
+
+// |M|^2 is in GeV to this power.
+static inline int qv_gev_power(const qv_process *process) {
+  return 8 - 2 * process->leg_count;
+}
+
+static inline qv_legs qv_leg(int leg) {
+  return 1U << leg;
+}
+
+static inline qv_legs qv_all_legs(const qv_process *process) {
+  return qv_leg(process->leg_count) - 1;
+}
+
+static inline int qv_leg_total(qv_legs legs) {
+  return __builtin_popcount(legs);
+}
+
+// `legs` must not be empty.
+static inline int qv_first_leg(qv_legs legs) {
+  return __builtin_ctz(legs);
+}
+
+// The next smaller subset of `set`. From `set` itself this visits every subset, ending with 0.
+static inline qv_legs qv_next_subset(qv_legs subset, qv_legs set) {
+  return (subset - 1) & set;
+}
+
+#endif

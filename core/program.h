@@ -1,0 +1,82 @@
+// A process as data: what the planner writes and a backend walks. docs/architecture.md explains the
+// algebra. A program is a list of stages. The items of a stage run the same kernel and are
+// independent, so they may run in any order or at once.
+#ifndef QV_CORE_PROGRAM_H
+#define QV_CORE_PROGRAM_H
+
+#include <stdint.h>
+
+enum {
+  QV_MAX_LEGS = 8,
+  // An amplitude is four spin components of the closing line, for the real and the imaginary part
+  // that widths and axial couplings give.
+  QV_AMPLITUDE_SIZE = 8
+};
+
+// Each kernel with its operands and, after the arrow, the reals that it writes. An operand is a
+// workspace slot, unless it is a leg, a set of legs (bit mask) or an index into the constants (#).
+// Brackets hold terms: an item has terms[k] of the k-th kind. w is a real weight, z a complex one.
+typedef enum {
+  QV_CONSTANT,      // #value -> 2
+  QV_POLARISATION,  // leg -> two vectors
+  QV_CLOSING_GLUON, // leg -> the same as a bilinear, whose other two vectors are zero
+  QV_SPINOR,        // leg, #signed mass -> spinor
+  QV_MOMENTUM,      // legs added, legs subtracted -> vector
+  QV_PROPAGATOR,    // the same, #mass and width -> vector, denominator, mass
+  QV_PRODUCT,       // z, z -> 2
+  QV_BOSON,         // [w, vector] [w, a, b, pa, pb] [w, a, b, c] -> vector
+  QV_FERMION,       // [w, vector, spinor] [propagator, at most one] -> spinor
+  QV_AXIAL,         // spinor -> spinor
+  QV_BILINEAR,      // [w, bar, spinor] -> four vectors, one for each spin component
+  QV_BOTH_SPINS,    // z, z', real part, imaginary part -> two spinors
+  QV_CLOSE,         // [both spins, both spins] [z, bar, spinor] [z, bilinear, vector] -> amplitude
+  QV_MIX,           // [w, real] -> 1
+  QV_BUTTERFLY,     // sums and differences of terms[0] amplitudes from `out` on, in place
+  QV_COLOUR,        // #weights, [offset from `out`] -> a square, added to |M|^2
+  QV_KERNEL_COUNT
+} qv_kernel;
+
+// Where QV_PROPAGATOR puts its outputs.
+enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE = 7 };
+
+enum { QV_TERM_KINDS = 3 };
+
+typedef struct {
+  uint32_t out;   // first slot written
+  uint32_t first; // index of the first operand
+  uint16_t terms[QV_TERM_KINDS];
+} qv_item;
+
+typedef struct {
+  qv_kernel kernel;
+  uint32_t first, count; // a range of items
+} qv_stage;
+
+enum { QV_EXCHANGED_BOSONS = 2 };
+
+// Two massless lines that exchange a photon and a Z. Such a process has an unrolled walk.
+typedef struct {
+  uint32_t bar[2], other[2]; // the legs of each line
+  double relative_sign;      // +1 if the first line's legs are both incoming or both outgoing
+  struct {
+    double mass, width;
+    double coupling[2][2]; // product of the lines' couplings, by chirality: left is 0
+  } boson[QV_EXCHANGED_BOSONS];
+} qv_four_fermions;
+
+// The arrays belong to whoever made the program: a plan, or a backend that copied it to a device.
+typedef struct {
+  const qv_stage *stages;
+  const qv_item *items;
+  const uint32_t *operands;
+  const double *constants;
+  uint32_t stage_count, item_count, operand_count, constant_count;
+  uint32_t slot_count;    // reals of workspace per event
+  uint32_t columns;       // leading reals of an amplitude that can be non-zero: 2, 4 or 8
+  uint32_t alpha_s_order; // |M|^2 = scale (4 pi alpha_s)^order (sum of QV_COLOUR's squares)
+  double scale;
+  int unrolled; // if set, `four_fermions` takes the place of the stages
+  qv_four_fermions four_fermions;
+} qv_program;
+
+#endif
