@@ -1,0 +1,90 @@
+#include "apps/about.h"
+
+#include "backends/cpu/cpu.h"
+#include "sampling/curand.h"
+
+#include <inttypes.h>
+
+const char qv_version[] = QV_VERSION;
+const char qv_compiler[] = QV_COMPILER;
+
+static void print_help(const char *program) {
+  printf("Usage: %s [FLAGS] [BLOCKS THREADS] ITERATIONS [DATE RUN]\n"
+         "       %s [FLAGS] --momenta FILE\n"
+         "       %s [FLAGS] --validate FILE\n\n"
+         "Draws phase-space points and evaluates tree-level matrix elements. An iteration has\n"
+         "BLOCKS x THREADS events (1 x 32 if only ITERATIONS is given). DATE and RUN name the\n"
+         "JSON file. The backend is '%s' unless --backend is given.\n\nFlags:\n",
+         program, program, program, qv_default_backend()->name);
+  qv_print_flags(stdout);
+  printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
+         "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n\n"
+         "Examples:\n");
+  static const char *const examples[][2] = {
+      {"The throughput table for e+ e- > mu+ mu-", "-p 2048 256 12"},
+      {"A cross section", "-p 256 256 8 --process gg_ttg --cuts ptj=20,etaj=5"},
+      {"cudacpp's events and mean, on one thread",
+       "-p 64 256 1 --process gg_ttgg --common --rambo massless --threads 1"},
+      {"Save events", "1 100 1 --process gg_tt --dump-momenta events.txt"},
+      {"Check them with another backend",
+       "--process gg_tt --backend scalar --validate events.txt"}};
+  for (int k = 0; k < QV_COUNT(examples); k++)
+    printf("  # %s\n  %s %s\n", examples[k][0], program, examples[k][1]);
+}
+
+static void print_list(void) {
+  printf("Processes (--process):\n");
+  for (const qv_named_process *process = qv_processes; process->name; process++)
+    printf("  %-11s %s\n", process->name, process->spelling);
+
+  printf("Backends (--backend):\n");
+  for (const qv_backend *backend = qv_backends; backend->name; backend++) {
+    if (backend->configure)
+      printf("  %-11s %s%s\n", backend->name, backend->summary,
+             backend == qv_default_backend() ? " (default)" : "");
+    else
+      printf("  %-11s not in this build, which was made without %s\n", backend->name,
+             backend->needs);
+  }
+
+  printf("Instruction sets (--isa):\n");
+  const char *best = " (default)";
+  for (const qv_isa *isa = qv_isas; isa < qv_isas + qv_isa_count; isa++) {
+    if (isa->runs_here()) {
+      printf("  %-11s runs here%s\n", isa->name, best);
+      best = "";
+    } else {
+      printf("  %-11s not on this CPU\n", isa->name);
+    }
+  }
+
+  qv_curand *curand = NULL;
+  qv_error error;
+  printf("Random numbers:\n  --philox    runs here (default)\n  --common    runs here\n"
+         "  --curhst    %s\n",
+         qv_curand_open(&curand, &error) == QV_OK ? "runs here" : error.message);
+  qv_curand_close(curand);
+}
+
+void qv_inform(const qv_options *options) {
+  if (options->version)
+    printf("Quiver %s [%s]\n", qv_version, qv_compiler);
+  if (options->help)
+    print_help(options->program);
+  if (options->list)
+    print_list();
+}
+
+void qv_print_setup(const qv_engine *engine) {
+  const qv_setup *setup = &engine->setup;
+  const qv_plan *plan = engine->plan;
+  fprintf(stderr, "Backend %s: %d workers, batches of %zu events\n", setup->backend, setup->workers,
+          setup->batch_events);
+  fprintf(stderr, "Plan for %s: %d colour flows, %" PRIu64 " operations an event",
+          plan->process.spelling, plan->flow_count, plan->multiply_adds);
+  if (plan->program.unrolled)
+    fprintf(stderr, ", unrolled\n");
+  else
+    fprintf(stderr, " in %" PRIu32 " stages, %" PRIu32 " reals of workspace\n",
+            plan->program.stage_count, plan->program.slot_count);
+}

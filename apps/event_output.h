@@ -1,0 +1,27 @@
+// The events of a run as text: cudacpp's --verbose listing, and the file of --dump-momenta.
+// Events that failed the cuts appear in neither.
+#ifndef QV_APPS_EVENT_OUTPUT_H
+#define QV_APPS_EVENT_OUTPUT_H
+
+#include "apps/options.h"
+#include "apps/output_file.h"
+#include "run/benchmark.h"
+
+typedef struct {
+  const qv_options *options;
+  qv_output_file dump;
+  FILE *listing; // an iteration's events wait here, since its time is printed before them
+  double seconds;
+  qv_status status; // of the first write that failed
+  qv_error error;
+} qv_event_output;
+
+qv_status qv_event_output_open(const qv_options *options, qv_event_output *output, qv_error *error);
+void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *events);
+void qv_end_iteration(qv_event_output *output, const qv_result *so_far);
+
+// Keeps the dump if `status` is QV_OK, with a note if the run was `partial`.
+qv_status qv_event_output_close(qv_event_output *output, bool partial, qv_status status,
+                                qv_error *error);
+
+#endif

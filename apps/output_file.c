@@ -1,0 +1,64 @@
+#include "apps/output_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static qv_status cannot_write(const char *name, qv_error *error) {
+  return QV_FAIL(error, QV_IO_FAILED, "cannot write %s: %s", name, strerror(errno));
+}
+
+// Beside the file that a symbolic link leads to, so that the rename keeps the link.
+static FILE *open_temporary(qv_output_file *file, const struct stat *older) {
+  if (older && access(file->path, W_OK) != 0)
+    return NULL;
+  file->target = older ? realpath(file->path, NULL) : strdup(file->path);
+  const size_t size = file->target ? strlen(file->target) + 32 : 0;
+  file->temporary = size ? malloc(size) : NULL;
+  if (!file->temporary)
+    return NULL;
+  snprintf(file->temporary, size, "%s.%ld.part", file->target, (long)getpid());
+  FILE *stream = fopen(file->temporary, "wx");
+  if (stream && older)
+    fchmod(fileno(stream), older->st_mode);
+  return stream;
+}
+
+qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error) {
+  *file = (qv_output_file){.path = path};
+  struct stat older;
+  const int exists = stat(path, &older) == 0;
+  if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    file->stream = stdout;
+  else if (!*path || (exists && !S_ISREG(older.st_mode)))
+    file->stream = fopen(path, "w");
+  else
+    file->stream = open_temporary(file, exists ? &older : NULL);
+  if (file->stream)
+    return QV_OK;
+  const qv_status status = cannot_write(path, error);
+  free(file->target);
+  free(file->temporary);
+  return status;
+}
+
+qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {
+  return ferror(stream) ? cannot_write(name, error) : QV_OK;
+}
+
+qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error) {
+  if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream) ||
+                          (file->temporary && fsync(fileno(file->stream)) != 0)))
+    status = cannot_write(file->path, error);
+  if (file->stream != stdout && fclose(file->stream) != 0 && status == QV_OK)
+    status = cannot_write(file->path, error);
+  if (file->temporary && status == QV_OK && rename(file->temporary, file->target) != 0)
+    status = cannot_write(file->path, error);
+  if (file->temporary && status != QV_OK)
+    unlink(file->temporary);
+  free(file->target);
+  free(file->temporary);
+  return status;
+}

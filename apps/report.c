@@ -1,0 +1,111 @@
+#include "apps/report.h"
+
+#include "backends/cpu/cpu.h"
+
+static const struct {
+  const char *tag, *description;
+} generators[] = {[QV_PHILOX] = {"PHILOX", "PHILOX4x32-10 HOST (C code)"},
+                  [QV_COMMON] = {"COMMON", "COMMON RANDOM HOST (C code)"},
+                  [QV_CURAND_HOST] = {"CURHST", "CURAND HOST (C code)"}};
+
+static void name_process(const qv_process *process, char *name, size_t size) {
+  size_t used = (size_t)snprintf(name, size, "SIGMA_SM_");
+  for (int leg = 0; leg < process->leg_count; leg++)
+    used += (size_t)snprintf(name + used, size - used, "%s%s", leg == QV_INCOMING ? "_" : "",
+                             process->particle[leg]->tag);
+  snprintf(name + used, size - used, "_CPP");
+}
+
+static void name_layout(size_t page, const char *remark, char *name, size_t size) {
+  snprintf(name, size, "AOSOA[%zu]%s", page, page == 1 ? " == AOS" : remark);
+}
+
+static void describe_setup(qv_report *r) {
+  const qv_setup *setup = &r->engine->setup;
+  const qv_generator generator = r->options->generator;
+  name_process(&r->options->process, r->process, sizeof r->process);
+  snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+MESHST/%s+%s",
+           generators[generator].tag, setup->isa->tag, setup->isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
+  if (generator == QV_PHILOX)
+    name_layout((size_t)setup->isa->lanes, "", r->random_layout, sizeof r->random_layout);
+  else
+    name_layout(QV_STREAM_PAGE, " [HARDCODED FOR REPRODUCIBILITY]", r->random_layout,
+                sizeof r->random_layout);
+  name_layout(setup->page, setup->layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
+              sizeof r->momenta_layout);
+  r->generator = generators[generator].description;
+  qv_format_cuts(r->options->cuts, r->cuts);
+  snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));
+}
+
+static void add_up_times(qv_report *r, double output_seconds) {
+  const qv_result *result = r->result;
+  const double *seconds = result->seconds;
+  r->time[QV_TIME_1] = seconds[QV_RANDOM];
+  r->time[QV_TIME_2] = seconds[QV_RAMBO];
+  r->time[QV_TIME_3] = r->time[QV_TIME_3A] = seconds[QV_MATRIX_ELEMENTS];
+  r->time[QV_TIME_23] = r->time[QV_TIME_2] + r->time[QV_TIME_3];
+  r->time[QV_TIME_123] = r->time[QV_TIME_1] + r->time[QV_TIME_23];
+  for (int k = 0; k < QV_TIMES; k++) {
+    const uint64_t events = k >= QV_TIME_3 ? result->tally.passed : result->events;
+    r->rate[k] = r->time[k] > 0 ? (double)events / r->time[k] : 0;
+  }
+
+  // All of cudacpp's keys, since scripts look them up. Those at zero have no separate work here.
+  const qv_timer timers[QV_TIMERS] = {{"0a ProcInit", r->engine->plan_seconds},
+                                      {"0b MemAlloc", r->engine->open_seconds},
+                                      {"0c GenCreat", result->setup_seconds},
+                                      {"0e SGoodHel", 0},
+                                      {"0f WarmUp  ", result->warm_up_seconds},
+                                      {"1a GenSeed ", 0},
+                                      {"1b GenRnGen", seconds[QV_RANDOM]},
+                                      {"2a RamboIni", 0},
+                                      {"2b RamboFin", seconds[QV_RAMBO]},
+                                      {"3a SigmaKin", seconds[QV_MATRIX_ELEMENTS]},
+                                      {"4@ UpdtStat", seconds[QV_STATISTICS]},
+                                      {"4a DumpLoop", output_seconds},
+                                      {"8a CompStat", 0},
+                                      {"9a DumpScrn", 0},
+                                      {"9b DumpJson", 0}};
+  for (int k = 0; k < QV_TIMERS; k++) {
+    r->timers[k] = timers[k];
+    r->total_seconds += timers[k].seconds;
+  }
+}
+
+static void find_cross_section(qv_report *r) {
+  const qv_options *options = r->options;
+  const char *missing = qv_missing_cuts(&options->process, &options->parameters, options->cuts);
+  char *reason = r->no_cross_section;
+  const size_t size = sizeof r->no_cross_section;
+  if (missing)
+    snprintf(reason, size, "diverges without cuts on %s", missing);
+  else if (r->space->off_shell)
+    snprintf(reason, size, "none: the massless Rambo leaves the tops off shell");
+  else if (r->result->tally.abnormal)
+    snprintf(reason, size, "none: some events are not finite");
+  else if (!r->normal)
+    snprintf(reason, size, "none: no event passed the cuts");
+
+  r->cross_section = qv_summarise(&r->result->tally, QV_PRODUCT_OF_BOTH, r->result->events);
+  r->cross_section.mean *= qv_picobarn_factor(r->space);
+  r->cross_section.error *= qv_picobarn_factor(r->space);
+}
+
+qv_report qv_make_report(const qv_options *options, const qv_engine *engine,
+                         const qv_phase_space *space, const qv_result *result,
+                         double output_seconds) {
+  qv_report report = {.options = options,
+                      .engine = engine,
+                      .space = space,
+                      .result = result,
+                      .partial =
+                          result->events < options->blocks * options->threads * options->iterations,
+                      .normal = result->tally.passed - result->tally.abnormal};
+  describe_setup(&report);
+  add_up_times(&report, output_seconds);
+  report.value = qv_summarise(&result->tally, QV_VALUE, report.normal);
+  report.log_weight = qv_summarise(&result->tally, QV_LOG_WEIGHT, report.normal);
+  find_cross_section(&report);
+  return report;
+}

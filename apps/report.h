@@ -1,0 +1,64 @@
+// The outcome of a run in the words and numbers that the table and the JSON record share.
+#ifndef QV_APPS_REPORT_H
+#define QV_APPS_REPORT_H
+
+#include "apps/options.h"
+#include "run/benchmark.h"
+
+typedef struct {
+  const char *key; // cudacpp's
+  double seconds;
+} qv_timer;
+
+// The times that the table is built on, by cudacpp's numbers: (1) is random numbers, (2) Rambo and
+// cuts, and (3) matrix elements.
+typedef enum {
+  QV_TIME_123,
+  QV_TIME_23,
+  QV_TIME_1,
+  QV_TIME_2,
+  QV_TIME_3,
+  QV_TIME_3A,
+  QV_TIMES
+} qv_time;
+
+enum { QV_TIMERS = 15 };
+
+typedef struct {
+  const qv_options *options;
+  const qv_engine *engine;
+  const qv_phase_space *space;
+  const qv_result *result;
+  bool partial;
+
+  char process[64];  // SIGMA_SM_GG_TTX_CPP
+  char workflow[64]; // CPP:DBL+CXS:...
+  char random_layout[48], momenta_layout[48];
+  const char *generator;
+  char cuts[QV_CUTS_TEXT];
+  char unit[16]; // of |M|^2
+
+  double time[QV_TIMES];
+  double rate[QV_TIMES]; // with cuts, (3) and (3a) count only the events evaluated
+  qv_timer timers[QV_TIMERS];
+  double total_seconds;
+
+  uint64_t normal; // events that passed the cuts and are finite
+  qv_summary value, log_weight;
+  qv_summary cross_section;  // in pb
+  char no_cross_section[80]; // why there is none, or empty
+} qv_report;
+
+// `output_seconds` is the time spent writing events. The arguments must outlive the report.
+qv_report qv_make_report(const qv_options *options, const qv_engine *engine,
+                         const qv_phase_space *space, const qv_result *result,
+                         double output_seconds);
+
+// cudacpp's table, with a few more lines.
+void qv_print_table(const qv_report *report);
+void qv_print_rule(FILE *out, char character);
+
+// Appends a record to the JSON file that the options name.
+qv_status qv_append_json(const qv_report *report, qv_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+// The OpenMP backend: a SIMD worker on each thread.
+#include "backends/cpu/cpu.h"
+
+#include <omp.h>
+
+static void openmp_team(int workers, qv_task *task, void *context) {
+  if (workers == 1) {
+    task(context, 0);
+    return;
+  }
+#pragma omp parallel for schedule(static, 1) num_threads(workers)
+  for (int k = 0; k < workers; k++)
+    task(context, k);
+}
+
+// OMP_THREAD_LIMIT, OMP_DYNAMIC or an enclosing parallel region can grant fewer than are asked for.
+static int threads_granted(int wanted) {
+  int granted = 1;
+#pragma omp parallel num_threads(wanted)
+#pragma omp master
+  granted = omp_get_num_threads();
+  return granted;
+}
+
+qv_status qv_configure_openmp(const qv_process *process, const qv_settings *settings,
+                              qv_setup *setup, qv_error *error) {
+  QV_TRY(qv_choose_isa(process, settings, setup, error));
+  const int wanted = settings->threads ? settings->threads : omp_get_max_threads();
+  if (wanted > QV_MAX_THREADS)
+    return QV_FAIL(error, QV_BAD_INPUT, "%d threads are more than the limit of %d", wanted,
+                   QV_MAX_THREADS);
+  setup->team = openmp_team;
+  setup->workers = threads_granted(wanted);
+  if (setup->workers < settings->threads)
+    return QV_FAIL(error, QV_UNAVAILABLE,
+                   "OpenMP grants %d of the %d threads asked for: see OMP_THREAD_LIMIT and "
+                   "OMP_DYNAMIC",
+                   setup->workers, settings->threads);
+  return QV_OK;
+}

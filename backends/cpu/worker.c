@@ -1,0 +1,264 @@
+// A CPU worker: runs the kernels over a batch, QV_LANES events at a time. The last vector of a
+// batch is padded with valid events, whose results are ignored.
+#include "backends/backend.h"
+#include "backends/cpu/reduce.h"
+#include "backends/pages.h"
+#include "core/kernels/walk.h"
+#include "sampling/cuts.h"
+#include "sampling/philox.h"
+#include "sampling/rambo.h"
+#include "timing/clock.h"
+
+#include <stdlib.h>
+
+enum { CACHE_LINE = 64 };
+
+typedef struct {
+  const qv_plan *plan;
+  size_t count;         // events in the batch
+  size_t survivors;     // those to evaluate, if compacted
+  bool compacted;       // whether they are in `packed`
+  bool running_alpha_s; // whether `alpha_s` is filled
+  qv_pages random, momenta, packed;
+  double *alpha_s, *weights, *log_weights, *values, *packed_values;
+  double *plain_momenta, *amplitudes; // for the host; `amplitudes` only if the plan keeps them
+  qv_real *workspace;
+  double stamps[QV_PHASES + 1];
+  qv_tally tally;
+} cpu_worker;
+
+// Lays the buffers out after the worker, and returns the size of it all. With no worker it only
+// measures.
+static size_t lay_out(const qv_plan *plan, const qv_setup *setup, cpu_worker *worker) {
+  cpu_worker scratch;
+  cpu_worker *w = worker ? worker : &scratch;
+  const size_t events = setup->batch_events, width = 4 * (size_t)plan->process.leg_count;
+  w->random = (qv_pages){NULL, width - (size_t)4 * QV_INCOMING, QV_LANES};
+  w->momenta = w->packed = (qv_pages){NULL, width, setup->page};
+  double *workspace = NULL;
+  const struct {
+    double **buffer;
+    size_t size;
+  } buffers[] = {{&workspace, (size_t)plan->program.slot_count * QV_LANES},
+                 {&w->random.numbers, events * w->random.width},
+                 {&w->momenta.numbers, events * width},
+                 {&w->weights, events},
+                 {&w->log_weights, events},
+                 {&w->values, events},
+                 {&w->alpha_s, events},
+                 {&w->packed.numbers, events * width},
+                 {&w->packed_values, events},
+                 {&w->plain_momenta, events * width},
+                 {&w->amplitudes, plan->keeps_amplitudes ? events * qv_amplitude_slots(plan) : 0}};
+  size_t bytes = sizeof *w;
+  for (int k = 0; k <= QV_COUNT(buffers); k++) {
+    bytes = (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    if (k == QV_COUNT(buffers))
+      break;
+    if (worker)
+      *buffers[k].buffer = (double *)((char *)worker + bytes);
+    bytes += buffers[k].size * sizeof(double);
+  }
+  w->workspace = (qv_real *)workspace;
+  return bytes;
+}
+
+static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **worker,
+                             qv_error *error) {
+  const size_t bytes = lay_out(plan, setup, NULL);
+  cpu_worker *w = *worker = aligned_alloc(CACHE_LINE, bytes);
+  if (!w)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory: a thread needs %zu bytes", bytes);
+  // The owner touches the pages first, and a read of anything unwritten shows as NaN.
+  memset(w, 0xFF, bytes);
+  *w = (cpu_worker){.plan = plan};
+  lay_out(plan, setup, w);
+  qv_tally_clear(&w->tally);
+  return QV_OK;
+}
+
+static void close_worker(void *worker) {
+  free(worker);
+}
+
+static void start_batch(cpu_worker *w, size_t count) {
+  w->count = count;
+  w->compacted = w->running_alpha_s = false;
+}
+
+// The vector of events from `first` on. Pages narrower than a vector go through `buffer`.
+static qv_event view(qv_pages pages, size_t first, qv_double *buffer) {
+  if (pages.page < QV_LANES)
+    return (qv_event){buffer, 1};
+  return (qv_event){(qv_double *)qv_event_start(pages, first), pages.page / QV_LANES};
+}
+
+static qv_pages as_pages(qv_double *buffer, size_t width) {
+  return (qv_pages){(double *)buffer, width, QV_LANES};
+}
+
+static qv_event load_vector(qv_pages pages, size_t first, qv_double *buffer) {
+  for (size_t lane = 0; pages.page < QV_LANES && lane < QV_LANES; lane++)
+    qv_copy_event(as_pages(buffer, pages.width), lane, pages, first + lane);
+  return view(pages, first, buffer);
+}
+
+static void store_vector(qv_pages pages, size_t first, qv_double *buffer) {
+  for (size_t lane = 0; pages.page < QV_LANES && lane < QV_LANES; lane++)
+    qv_copy_event(pages, first + lane, as_pages(buffer, pages.width), lane);
+}
+
+static void pad(qv_pages pages, size_t count) {
+  for (size_t event = count; event % QV_LANES; event++)
+    qv_copy_event(pages, event, pages, count - 1);
+}
+
+static void copy_in(qv_pages pages, const double *numbers, size_t count) {
+  for (size_t event = 0; event < count; event++)
+    qv_copy_event(pages, event, qv_plain_pages(numbers, pages.width), event);
+  pad(pages, count);
+}
+
+static void draw(void *worker, uint64_t seed, uint64_t first, size_t count) {
+  cpu_worker *w = worker;
+  start_batch(w, count);
+  const qv_pages random = {w->random.numbers, w->random.width, QV_LANES};
+  for (size_t k = 0; k < count; k += QV_LANES)
+    qv_draw_event(seed, first + k, (uint32_t)random.width / 4, view(random, k, NULL));
+}
+
+static void put_random(void *worker, const double *numbers, size_t count) {
+  cpu_worker *w = worker;
+  start_batch(w, count);
+  copy_in(w->random, numbers, count);
+}
+
+static void put_events(void *worker, const double *momenta, const double *alpha_s, size_t count) {
+  cpu_worker *w = worker;
+  start_batch(w, count);
+  copy_in(w->momenta, momenta, count);
+  w->running_alpha_s = alpha_s != NULL;
+  if (alpha_s)
+    copy_in(qv_plain_pages(w->alpha_s, 1), alpha_s, count);
+}
+
+// The kernels below are compiled once and called for every layout, so a layout changes no bit.
+
+static __attribute__((noinline)) qv_weights sample_vector(const qv_phase_space *space,
+                                                          qv_event random, qv_event event) {
+  qv_weights weights = qv_rambo(space, random, event);
+  weights.weight = qv_apply_cuts(space, event, weights.weight);
+  return weights;
+}
+
+static __attribute__((noinline)) qv_double walk(const qv_program *program, qv_event event,
+                                                qv_real *workspace) {
+  return qv_walk(program, event, (qv_slots){workspace, 1});
+}
+
+static __attribute__((noinline)) qv_double walk_unrolled(const qv_program *program,
+                                                         qv_event event) {
+  return qv_four_fermion_sum(&program->four_fermions, event);
+}
+
+static void sample(void *worker, const qv_phase_space *space) {
+  cpu_worker *w = worker;
+  qv_double buffer[4 * QV_MAX_LEGS];
+  for (size_t k = 0; k < w->count; k += QV_LANES) {
+    const qv_weights weights =
+        sample_vector(space, view(w->random, k, NULL), view(w->momenta, k, buffer));
+    store_vector(w->momenta, k, buffer);
+    *(qv_double *)(w->weights + k) = weights.weight;
+    *(qv_double *)(w->log_weights + k) = weights.log_weight;
+  }
+}
+
+static void compact(void *worker) {
+  cpu_worker *w = worker;
+  w->compacted = true;
+  w->survivors = 0;
+  for (size_t event = 0; event < w->count; event++)
+    if (w->weights[event] != 0)
+      qv_copy_event(w->packed, w->survivors++, w->momenta, event);
+  pad(w->packed, w->survivors);
+}
+
+static void keep_amplitudes(cpu_worker *w, size_t first) {
+  const size_t slots = qv_amplitude_slots(w->plan);
+  for (size_t lane = 0; lane < QV_LANES; lane++)
+    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane, as_pages(w->workspace, slots),
+                  lane);
+}
+
+static void evaluate(void *worker) {
+  cpu_worker *w = worker;
+  const qv_program *program = &w->plan->program;
+  const qv_pages momenta = w->compacted ? w->packed : w->momenta;
+  const size_t count = w->compacted ? w->survivors : w->count;
+  double *values = w->compacted ? w->packed_values : w->values;
+
+  qv_double buffer[4 * QV_MAX_LEGS];
+  qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
+  for (size_t k = 0; k < count; k += QV_LANES) {
+    const qv_event event = load_vector(momenta, k, buffer);
+    const qv_double sum =
+        program->unrolled ? walk_unrolled(program, event) : walk(program, event, w->workspace);
+    if (w->running_alpha_s)
+      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
+    *(qv_double *)(values + k) = factor * sum;
+    if (w->plan->keeps_amplitudes)
+      keep_amplitudes(w, k);
+  }
+  for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
+    w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
+}
+
+static void reduce(void *worker, uint64_t first) {
+  cpu_worker *w = worker;
+  QV_FOR_THIS_ISA(qv_reduce)
+  (&w->tally, first, w->count / QV_CHUNK, w->values, w->weights, w->log_weights);
+}
+
+static void fetch(void *worker, unsigned what) {
+  cpu_worker *w = worker;
+  for (size_t event = 0; what & QV_FETCH_MOMENTA && event < w->count; event++)
+    qv_copy_event(qv_plain_pages(w->plain_momenta, w->momenta.width), event, w->momenta, event);
+}
+
+static void stamp(void *worker, qv_phase phase) {
+  ((cpu_worker *)worker)->stamps[phase] = qv_now();
+}
+
+static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
+  (void)error;
+  const cpu_worker *w = worker;
+  *fetched =
+      (qv_fetched){w->values, w->weights, w->log_weights, w->plain_momenta, w->amplitudes, {0}};
+  for (int phase = 0; phase < QV_PHASES; phase++)
+    fetched->seconds[phase] = w->stamps[phase + 1] - w->stamps[phase];
+  return QV_OK;
+}
+
+static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
+  (void)error;
+  cpu_worker *w = worker;
+  qv_tally_merge(tally, &w->tally);
+  qv_tally_clear(&w->tally);
+  return QV_OK;
+}
+
+const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
+    .open = open_worker,
+    .close = close_worker,
+    .draw = draw,
+    .put_random = put_random,
+    .put_events = put_events,
+    .sample = sample,
+    .compact = compact,
+    .evaluate = evaluate,
+    .reduce = reduce,
+    .fetch = fetch,
+    .stamp = stamp,
+    .wait = wait_for_batch,
+    .take_tally = take_tally,
+};

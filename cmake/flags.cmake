@@ -1,0 +1,19 @@
+# quiver_flags: what every C file of the project is compiled with.
+add_library(quiver_flags INTERFACE)
+target_include_directories(quiver_flags INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(quiver_flags INTERFACE _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+
+# Never -ffast-math: it would hide NaNs, and reorder the sums that make results reproducible.
+set(options -ffp-contract=fast -fno-math-errno -fno-signed-zeros
+  -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  # An integer abs() of a real, or a real that silently becomes an integer, is a wrong result.
+  -Werror=absolute-value -Werror=float-conversion)
+if(QUIVER_WERROR)
+  list(APPEND options -Werror)
+endif()
+if(QUIVER_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  list(APPEND options ${sanitizers} -fno-omit-frame-pointer)
+  target_link_options(quiver_flags INTERFACE ${sanitizers})
+endif()
+target_compile_options(quiver_flags INTERFACE "$<$<COMPILE_LANGUAGE:C>:${options}>")

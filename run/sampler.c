@@ -1,0 +1,267 @@
+#include "run/sampler.h"
+
+#include "run/open_chunk.h"
+#include "run/phase_shares.h"
+#include "timing/clock.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+// Work is measured in arithmetic operations, of which a core does about 1e10 a second.
+static const uint64_t ROUND_WORK = 1000000000, WORK_BETWEEN_STAMPS = 10000000;
+static const uint64_t SAMPLING_WORK_PER_LEG = 100;
+enum { FEWEST_ROUND_BATCHES = 8, STREAM_ROUND_EVENTS = 1 << 16 };
+
+typedef struct {
+  uint64_t first;
+  size_t count;
+} batch;
+
+// What a worker is doing, on cache lines of its own.
+typedef struct {
+  _Alignas(128) batch running; // none if its count is 0
+  bool stamped;
+  uint64_t until_stamp; // batches
+  qv_fetched fetched;
+  qv_phase_shares shares;
+} lane;
+
+struct qv_sampler {
+  qv_engine *engine;
+  qv_source source;
+  qv_observer *observer;
+  void *context;
+  int workers;
+  uint64_t round_batches, stamp_interval;
+  qv_stream *stream;
+  double *numbers; // a round's, from the stream
+  lane *lanes;
+  qv_open_chunk ends[2]; // the chunks that a round starts and stops inside
+  qv_tally tally;
+  uint64_t untallied; // events since the workers' tallies were taken
+
+  // The round: a part of a chunk, whole chunks, and a part of a chunk. Any may be empty.
+  uint64_t start, body_start, body_end, end;
+  uint64_t batches;
+  atomic_uint_fast64_t next_batch;
+};
+
+static uint64_t smaller(uint64_t a, uint64_t b) {
+  return a < b ? a : b;
+}
+
+static uint64_t divide_up(uint64_t a, uint64_t b) {
+  return a / b + (a % b != 0);
+}
+
+static size_t random_width(const qv_sampler *sampler) {
+  return 4 * (size_t)(sampler->source.space.leg_count - QV_INCOMING);
+}
+
+qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observer *observer,
+                          void *context, qv_sampler **sampler, qv_error *error) {
+  qv_sampler *s = *sampler = calloc(1, sizeof *s);
+  if (!s)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
+  const uint64_t batch_events = engine->setup.batch_events;
+  const uint64_t batch_work = batch_events * (engine->plan->multiply_adds +
+                                              SAMPLING_WORK_PER_LEG * source->space.leg_count);
+  s->engine = engine;
+  s->source = *source;
+  s->observer = observer;
+  s->context = context;
+  s->workers = (int)smaller((uint64_t)engine->setup.workers,
+                            divide_up(source->iteration_events, batch_events));
+  s->stamp_interval = divide_up(WORK_BETWEEN_STAMPS, batch_work);
+  s->round_batches = (uint64_t)s->workers * (FEWEST_ROUND_BATCHES + ROUND_WORK / batch_work);
+  if (source->generator != QV_PHILOX)
+    s->round_batches =
+        smaller(s->round_batches, (uint64_t)s->workers + STREAM_ROUND_EVENTS / batch_events);
+  if (observer) // each worker holds its one batch until it has been observed
+    s->round_batches = (uint64_t)s->workers;
+  qv_tally_clear(&s->tally);
+
+  qv_status status = QV_OK;
+  s->lanes = aligned_alloc(_Alignof(lane), (size_t)s->workers * sizeof(lane));
+  for (int k = 0; s->lanes && k < s->workers; k++)
+    s->lanes[k] = (lane){0};
+  if (source->generator != QV_PHILOX) {
+    s->numbers = malloc(s->round_batches * batch_events * random_width(s) * sizeof(double));
+    status = qv_stream_open(source->generator, source->seed, source->iteration_events,
+                            random_width(s), &s->stream, error);
+  }
+  if (!s->lanes || (s->stream && !s->numbers))
+    status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
+  if (status != QV_OK) {
+    qv_sampler_close(s);
+    *sampler = NULL;
+  }
+  return status;
+}
+
+void qv_sampler_close(qv_sampler *sampler) {
+  if (!sampler)
+    return;
+  qv_stream_close(sampler->stream);
+  free(sampler->numbers);
+  free(sampler->lanes);
+  free(sampler);
+}
+
+int qv_sampler_workers(const qv_sampler *sampler) {
+  return sampler->workers;
+}
+
+static void warm_up_worker(void *context, int worker) {
+  qv_sampler *s = context;
+  const qv_stages *stages = s->engine->setup.stages;
+  void *state = s->engine->workers[worker].state;
+  stages->draw(state, s->source.seed, 0, QV_STREAM_PAGE);
+  stages->sample(state, &s->source.space);
+  stages->evaluate(state);
+  qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
+}
+
+qv_status qv_sampler_warm_up(qv_sampler *sampler, qv_error *error) {
+  sampler->engine->setup.team(sampler->workers, warm_up_worker, sampler);
+  return qv_engine_status(sampler->engine, error);
+}
+
+static void plan_round(qv_sampler *s, uint64_t start, uint64_t end) {
+  const uint64_t batch_events = s->engine->setup.batch_events;
+  s->start = start;
+  s->body_start = start + smaller(end - start, -start % QV_CHUNK);
+  const uint64_t heads = s->body_start > start;
+  const uint64_t room = (s->round_batches - heads) * batch_events;
+  s->body_end = s->body_start + smaller(room, (end - s->body_start) / QV_CHUNK * QV_CHUNK);
+  s->batches = heads + divide_up(s->body_end - s->body_start, batch_events);
+  s->end = s->batches < s->round_batches ? end : s->body_end;
+  s->batches += s->end > s->body_end;
+  atomic_store(&s->next_batch, 0);
+}
+
+static batch batch_of_round(const qv_sampler *s, uint64_t index) {
+  if (s->body_start > s->start && index-- == 0)
+    return (batch){s->start, s->body_start - s->start};
+  const uint64_t offset = index * s->engine->setup.batch_events;
+  if (offset >= s->body_end - s->body_start)
+    return (batch){s->body_end, s->end - s->body_end};
+  return (batch){s->body_start + offset,
+                 smaller(s->engine->setup.batch_events, s->body_end - s->body_start - offset)};
+}
+
+static bool is_ragged(batch b) {
+  return b.count < QV_CHUNK;
+}
+
+// Waits for a worker's batch, and takes what the host needs of it.
+static void settle(qv_sampler *s, int worker) {
+  lane *l = &s->lanes[worker];
+  if (l->running.count && qv_engine_wait(s->engine, worker, &l->fetched)) {
+    if (l->stamped)
+      qv_add_phase_sample(&l->shares, l->fetched.seconds, l->running.count, s->stamp_interval > 1);
+    if (is_ragged(l->running))
+      qv_fill_chunk(&s->ends[l->running.first % QV_CHUNK == 0], l->running.first, l->running.count,
+                    &l->fetched);
+  }
+  l->running.count = 0;
+}
+
+static void stamp(const qv_sampler *s, int worker, qv_phase phase) {
+  if (s->lanes[worker].stamped)
+    s->engine->setup.stages->stamp(s->engine->workers[worker].state, phase);
+}
+
+static void start_batch(qv_sampler *s, int worker, batch b) {
+  const qv_stages *stages = s->engine->setup.stages;
+  void *state = s->engine->workers[worker].state;
+  lane *l = &s->lanes[worker];
+  if (l->stamped || is_ragged(l->running))
+    settle(s, worker);
+  l->running = b;
+  l->stamped = l->until_stamp == 0;
+  l->until_stamp = (l->stamped ? s->stamp_interval : l->until_stamp) - 1;
+
+  stamp(s, worker, QV_RANDOM);
+  if (s->stream)
+    stages->put_random(state, s->numbers + (b.first - s->start) * random_width(s), b.count);
+  else
+    stages->draw(state, s->source.seed, b.first, b.count);
+  stamp(s, worker, QV_RAMBO);
+  stages->sample(state, &s->source.space);
+  if (s->source.space.jets)
+    stages->compact(state);
+  stamp(s, worker, QV_MATRIX_ELEMENTS);
+  stages->evaluate(state);
+  stamp(s, worker, QV_STATISTICS);
+  if (!is_ragged(b))
+    stages->reduce(state, b.first);
+  if (is_ragged(b) || s->observer)
+    stages->fetch(state, QV_FETCH_VALUES | QV_FETCH_WEIGHTS | (s->observer ? QV_FETCH_MOMENTA : 0));
+  stamp(s, worker, QV_PHASES);
+}
+
+// Workers take runs of batches that shrink toward the end of the round.
+static void work_through_round(void *context, int worker) {
+  qv_sampler *s = context;
+  if (s->batches <= (uint64_t)s->workers) {
+    start_batch(s, worker, batch_of_round(s, (uint64_t)worker));
+    return;
+  }
+  for (uint64_t done = 0; done < s->batches;) {
+    const uint64_t run = 1 + (s->batches - done) / (8 * (uint64_t)s->workers);
+    uint64_t index = atomic_fetch_add_explicit(&s->next_batch, run, memory_order_relaxed);
+    for (done = index + run; index < done && index < s->batches; index++)
+      start_batch(s, worker, batch_of_round(s, index));
+  }
+}
+
+static qv_status take_tallies(qv_sampler *s, qv_error *error) {
+  for (int k = 0; k < s->workers; k++)
+    QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
+  s->untallied = 0;
+  return QV_OK;
+}
+
+qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
+                          double seconds[QV_PHASES], qv_error *error) {
+  qv_sampler *s = sampler;
+  plan_round(s, *next, end);
+  const int workers = (int)smaller((uint64_t)s->workers, s->batches);
+  double start = qv_now();
+  if (s->stream) {
+    QV_TRY(qv_stream_read(s->stream, s->start, s->end - s->start, s->numbers, error));
+    const double drawn = qv_now();
+    seconds[QV_RANDOM] += drawn - start;
+    start = drawn;
+  }
+  s->engine->setup.team(workers, work_through_round, s);
+  qv_phase_shares shares = {0};
+  for (int k = 0; k < workers; k++) {
+    settle(s, k);
+    qv_merge_phase_shares(&shares, &s->lanes[k].shares);
+  }
+  qv_apportion(&shares, qv_now() - start, seconds);
+  QV_TRY(qv_engine_status(s->engine, error));
+
+  if (s->body_start % QV_CHUNK == 0)
+    qv_close_chunk(&s->ends[0], &s->tally);
+  if (s->end > s->body_end) {
+    s->ends[0] = s->ends[1];
+    s->ends[1] = (qv_open_chunk){0};
+  }
+  for (int k = 0; s->observer && k < workers; k++) {
+    const batch b = batch_of_round(s, (uint64_t)k);
+    s->observer(s->context, b.first, b.count, &s->lanes[k].fetched);
+  }
+  *next = s->end;
+  s->untallied += s->end - s->start;
+  return s->untallied >> 30 ? take_tallies(s, error) : QV_OK;
+}
+
+qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_error *error) {
+  qv_close_chunk(&sampler->ends[0], &sampler->tally);
+  QV_TRY(take_tallies(sampler, error));
+  *tally = sampler->tally;
+  return QV_OK;
+}

@@ -1,0 +1,42 @@
+// The whole chain for a range of event numbers: random numbers, Rambo, cuts, |M|^2 and statistics.
+// A sampler deals the range out to the workers of an engine, in batches.
+#ifndef QV_RUN_SAMPLER_H
+#define QV_RUN_SAMPLER_H
+
+#include "run/engine.h"
+#include "sampling/stream.h"
+
+// Which events exist.
+typedef struct {
+  qv_phase_space space;
+  qv_generator generator;
+  uint64_t seed;
+  uint64_t iteration_events; // cudacpp's streams restart after so many; Philox ignores it
+} qv_source;
+
+// Consecutive events, with their momenta, values and weights.
+typedef void qv_observer(void *context, uint64_t first, size_t count, const qv_fetched *events);
+
+typedef struct qv_sampler qv_sampler;
+
+// The observer may be NULL. It is called on the caller's thread, in event order, outside the
+// timers.
+qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observer *observer,
+                          void *context, qv_sampler **sampler, qv_error *error);
+void qv_sampler_close(qv_sampler *sampler);
+
+// The workers that an iteration has work for.
+int qv_sampler_workers(const qv_sampler *sampler);
+
+// Runs a batch on each worker and forgets it, so that threads, pages and caches are ready.
+qv_status qv_sampler_warm_up(qv_sampler *sampler, qv_error *error);
+
+// Runs one round: the events from `*next` on, until `end` or until about 0.1 s has passed. Advances
+// `*next`, and adds the wall time of each phase to `seconds`.
+qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
+                          double seconds[QV_PHASES], qv_error *error);
+
+// Ends the sampling, and gives the statistics of all rounds.
+qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+// Rambo (Kleiss, Stirling and Ellis, 1986): phase space that is flat for massless particles, and
+// nearly so for massive ones. Always in double.
+#ifndef QV_SAMPLING_RAMBO_H
+#define QV_SAMPLING_RAMBO_H
+
+#include "core/kernels/elementary.h"
+#include "core/kernels/memory.h"
+#include "sampling/phase_space.h"
+
+// The phase-space weight without factors of 2 pi, and its logarithm, which the table prints.
+typedef struct {
+  qv_double weight, log_weight;
+} qv_weights;
+
+// An isotropic massless momentum with energy density E exp(-E), from four random numbers. The sine
+// goes on x, as in cudacpp.
+QV_KERNEL qv_momentum qv_isotropic(qv_momentum random) {
+  const qv_double one = qv_splat_double(1.0);
+  const qv_double cosine = random.e + random.e - one;
+  const qv_angle phi = qv_sincos_turns(random.x);
+  const qv_double energy = -qv_log(random.y * random.z);
+  const qv_double across = energy * qv_sqrt((one - cosine) * (one + cosine));
+  const qv_momentum q = {energy, across * phi.sine, across * phi.cosine, energy * cosine};
+  return q;
+}
+
+// Takes the final momenta, whose sum is `total`, to its rest frame and scales them to the collision
+// energy. A large boost magnifies rounding, so what is left of their sum is then taken off again.
+// Leaves |p|^2 in place of each energy.
+QV_KERNEL void qv_boost_to_rest(const qv_phase_space *space, qv_momentum total, qv_event event) {
+  const qv_double floor = qv_splat_double(1e-16) * total.e * total.e;
+  const qv_double mass = qv_sqrt(qv_max(floor, qv_mass_squared(total)));
+  const qv_double r = qv_splat_double(1.0) / (mass * (mass + total.e));
+  const qv_double inverse_mass = r * (mass + total.e);
+  const qv_double scale = qv_splat_double(space->energy) * inverse_mass;
+
+  qv_momentum excess = qv_momentum_zero();
+  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    const qv_momentum q = qv_load_momentum(event, leg);
+    const qv_double along = qv_spatial_dot(q, total) * r - q.e * inverse_mass;
+    const qv_momentum p =
+        qv_momentum_add(qv_momentum_zero(), scale, qv_momentum_add(q, along, total));
+    excess = qv_momentum_add(excess, qv_splat_double(1.0), p);
+    qv_store_momentum(event, leg, p);
+  }
+  const qv_double share = qv_splat_double(-1.0 / (space->leg_count - QV_INCOMING));
+  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    qv_momentum p = qv_momentum_add(qv_load_momentum(event, leg), share, excess);
+    p.e = qv_spatial_dot(p, p);
+    qv_store_momentum(event, leg, p);
+  }
+}
+
+// Scales the three-momenta by the xi that solves sum sqrt(m^2 + xi^2 |p|^2) = energy, and puts them
+// on shell. The sum is convex in xi, so Newton's method cannot fail. Each lane stops by itself, so
+// that an event does not depend on its neighbours.
+QV_KERNEL void qv_put_on_shell(const qv_phase_space *space, qv_event event) {
+  qv_double xi = qv_splat_double(space->first_scale);
+  qv_double energies[QV_MAX_LEGS];
+  for (int step = 0;; step++) {
+    qv_double excess = qv_splat_double(-space->energy);
+    for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+      energies[leg] = qv_sqrt(qv_splat_double(space->mass[leg] * space->mass[leg]) +
+                              xi * xi * qv_load_momentum(event, leg).e);
+      excess += energies[leg];
+    }
+    const qv_mask searching = qv_less(qv_splat_double(4e-15 * space->energy), qv_abs(excess));
+    if (!qv_any(searching) || step == 50)
+      break;
+    qv_double slope = qv_splat_double(0.0);
+    for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++)
+      slope += qv_load_momentum(event, leg).e / energies[leg];
+    xi = qv_select(searching, xi - excess / (xi * slope), xi);
+  }
+  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    qv_momentum p = qv_momentum_add(qv_momentum_zero(), xi, qv_load_momentum(event, leg));
+    p.e = energies[leg];
+    qv_store_momentum(event, leg, p);
+  }
+}
+
+// The massive weight over the massless one:
+// (sum |p| / energy)^(2n - 3) (product of |p|/E) energy / (sum |p|^2/E).
+QV_KERNEL qv_double qv_mass_correction(const qv_phase_space *space, qv_event event) {
+  qv_double lengths = qv_splat_double(0.0), moments = lengths;
+  qv_double correction = qv_splat_double(space->energy);
+  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    const qv_momentum p = qv_load_momentum(event, leg);
+    qv_double length = p.e, velocity = qv_splat_double(1.0);
+    if (space->mass[leg] != 0) {
+      length = qv_sqrt(qv_spatial_dot(p, p));
+      velocity = length / p.e;
+    }
+    lengths += length;
+    moments += length * velocity;
+    correction *= velocity;
+  }
+  const qv_double xi = lengths * qv_splat_double(1 / space->energy);
+  for (uint32_t power = 0; power < 2 * (space->leg_count - QV_INCOMING) - 3; power++)
+    correction *= xi;
+  return correction / moments;
+}
+
+// Writes all momenta of an event, with the beams along +z and -z, from four random numbers in
+// (0, 1] for each final particle.
+QV_KERNEL qv_weights qv_rambo(const qv_phase_space *space, qv_event random, qv_event event) {
+  qv_momentum beam = qv_momentum_zero();
+  beam.e = beam.z = qv_splat_double(space->energy / 2);
+  qv_store_momentum(event, 0, beam);
+  beam.z = -beam.z;
+  qv_store_momentum(event, 1, beam);
+
+  qv_momentum total = qv_momentum_zero();
+  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    const qv_momentum q = qv_isotropic(qv_load_momentum(random, leg - QV_INCOMING));
+    total = qv_momentum_add(total, qv_splat_double(1.0), q);
+    qv_store_momentum(event, leg, q);
+  }
+  qv_boost_to_rest(space, total, event);
+  qv_put_on_shell(space, event);
+
+  qv_weights weights = {qv_splat_double(space->volume), qv_splat_double(space->log_volume)};
+  if (space->massive) {
+    weights.weight *= qv_mass_correction(space, event);
+    weights.log_weight = qv_log(weights.weight);
+  }
+  return weights;
+}
+
+#endif
