@@ -1,6 +1,8 @@
 #include "apps/kinematics.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 // Relative to the energy. Momenta with seven digits pass; a top mass that is off by 0.5 GeV fails
 // up to energies of 9 TeV.
@@ -69,6 +71,16 @@ static bool has_masses_permuted(const event *e) {
   return true;
 }
 
+static bool has_six_digits_or_fewer(const event *e) {
+  for (int k = 0; k < 4 * e->legs; k++) {
+    char text[32];
+    snprintf(text, sizeof text, "%.6g", e->p[k / 4][k % 4]);
+    if (strtod(text, NULL) != e->p[k / 4][k % 4])
+      return false;
+  }
+  return true;
+}
+
 static const char *likely_cause(const event *e, int off_shell) {
   if (energy_comes_last(e))
     return "the column order: it must be E px py pz, and this looks like px py pz E";
@@ -77,6 +89,8 @@ static const char *likely_cause(const event *e, int off_shell) {
   const bool roughly_balanced = balances(e, ROUNDING);
   if (has_masses_permuted(e) && (off_shell >= 0 || !roughly_balanced))
     return "the particle order: it must be that of the process, with the incoming two first";
+  if (roughly_balanced && first_off_shell(e, ROUNDING) < 0 && has_six_digits_or_fewer(e))
+    return "too few digits";
   bool only_massive = off_shell >= 0;
   for (int leg = 0; leg < e->legs; leg++)
     only_massive &= e->mass[leg] != 0 || has_mass(e->p[leg], 0, TOLERANCE);
@@ -84,8 +98,7 @@ static const char *likely_cause(const event *e, int off_shell) {
     return has_mass(e->p[off_shell], 0, TOLERANCE)
                ? "the mass: these are massless momenta, as from cudacpp's Rambo"
                : "the mass: the events were made with another one";
-  if (roughly_balanced && first_off_shell(e, ROUNDING) < 0)
-    return "too few digits, or a mass that the process neglects";
+
   return roughly_balanced ? "a mass, or the wrong --process"
                           : "the column order or the particle order";
 }

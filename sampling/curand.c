@@ -70,6 +70,8 @@ void qv_curand_close(qv_curand *curand) {
 }
 
 qv_status qv_curand_seed(qv_curand *curand, uint64_t seed, qv_error *error) {
+  // cuRAND restarts only if the seed changes.
+  QV_TRY(check(curand->set_seed(curand->generator, ~seed), "take the seed", error));
   return check(curand->set_seed(curand->generator, seed), "take the seed", error);
 }
 

@@ -29,7 +29,9 @@ QV_KERNEL qv_mask qv_too_close(double drjj, qv_double d_eta, qv_double cos_d_phi
 // `weight`, or zero if the event fails a cut. An event that is not finite passes, to be reported.
 QV_KERNEL qv_double qv_apply_cuts(const qv_phase_space *space, qv_event event, qv_double weight) {
   const qv_double zero = qv_splat_double(0.0);
-  qv_double pt[QV_MAX_LEGS], eta[QV_MAX_LEGS];
+  if (!space->jets)
+    return weight;
+  qv_double pt[QV_MAX_LEGS] = {zero}, eta[QV_MAX_LEGS] = {zero};
   for (uint32_t a = QV_INCOMING; space->jets >> a; a++) {
     if (!(space->jets >> a & 1))
       continue;

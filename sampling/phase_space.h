@@ -28,14 +28,14 @@ void qv_format_cuts(qv_cuts cuts, char text[QV_CUTS_TEXT]);
 // Plain data, so that a kernel can take it by value.
 typedef struct {
   uint32_t leg_count;
+  qv_legs jets;   // the legs that cuts apply to: none if there are no cuts
+  bool massive;   // whether any of `mass` is not zero
+  bool off_shell; // whether any differs from the particle's
   double energy;
   double mass[QV_MAX_LEGS]; // by leg, as Rambo gives them
-  bool massive;             // whether any is not zero
-  bool off_shell;           // whether any differs from the particle's
   double first_scale;       // where the search for the massive momenta starts
   double volume;            // of massless phase space, without factors of 2 pi
   double log_volume;
-  qv_legs jets; // the legs that cuts apply to: none if there are no cuts
   qv_cuts cuts;
   double sinh_etaj;
 } qv_phase_space;

@@ -86,11 +86,14 @@ static void start_batch(cpu_worker *w, size_t count) {
   w->compacted = w->running_alpha_s = false;
 }
 
-// The vector of events from `first` on. Pages narrower than a vector go through `buffer`.
-static qv_event view(qv_pages pages, size_t first, qv_double *buffer) {
-  if (pages.page < QV_LANES)
-    return (qv_event){buffer, 1};
+// The vector of events from `first` on, in pages of whole vectors.
+static qv_event in_place(qv_pages pages, size_t first) {
   return (qv_event){(qv_double *)qv_event_start(pages, first), pages.page / QV_LANES};
+}
+
+// The same for any pages. Those narrower than a vector go through `buffer`.
+static qv_event view(qv_pages pages, size_t first, qv_double *buffer) {
+  return pages.page < QV_LANES ? (qv_event){buffer, 1} : in_place(pages, first);
 }
 
 static qv_pages as_pages(qv_double *buffer, size_t width) {
@@ -122,9 +125,8 @@ static void copy_in(qv_pages pages, const double *numbers, size_t count) {
 static void draw(void *worker, uint64_t seed, uint64_t first, size_t count) {
   cpu_worker *w = worker;
   start_batch(w, count);
-  const qv_pages random = {w->random.numbers, w->random.width, QV_LANES};
   for (size_t k = 0; k < count; k += QV_LANES)
-    qv_draw_event(seed, first + k, (uint32_t)random.width / 4, view(random, k, NULL));
+    qv_draw_event(seed, first + k, (uint32_t)w->random.width / 4, in_place(w->random, k));
 }
 
 static void put_random(void *worker, const double *numbers, size_t count) {
@@ -166,7 +168,7 @@ static void sample(void *worker, const qv_phase_space *space) {
   qv_double buffer[4 * QV_MAX_LEGS];
   for (size_t k = 0; k < w->count; k += QV_LANES) {
     const qv_weights weights =
-        sample_vector(space, view(w->random, k, NULL), view(w->momenta, k, buffer));
+        sample_vector(space, in_place(w->random, k), view(w->momenta, k, buffer));
     store_vector(w->momenta, k, buffer);
     *(qv_double *)(w->weights + k) = weights.weight;
     *(qv_double *)(w->log_weights + k) = weights.log_weight;

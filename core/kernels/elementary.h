@@ -36,13 +36,13 @@ QV_KERNEL qv_angle qv_sincos_turns(qv_double turns) {
   const qv_double x = (quarters - (rounded - rounder)) * qv_splat_double(QV_PI / 2);
   const qv_double x2 = x * x;
 
-  double term = 1.0 / 355687428096000.0; // 1/17!
-  qv_double sine = qv_splat_double(term);
-  qv_double cosine = qv_splat_double(term *= 17);
+  double factorial = 355687428096000.0; // 17!
+  qv_double sine = qv_splat_double(1 / factorial);
+  qv_double cosine = qv_splat_double(1 / (factorial /= 17));
   QV_UNROLL
   for (int power = 16; power > 0; power -= 2) {
-    sine = qv_splat_double(term *= power) - sine * x2;
-    cosine = qv_splat_double(term *= power - 1) - cosine * x2;
+    sine = qv_splat_double(1 / (factorial /= power)) - sine * x2;
+    cosine = qv_splat_double(1 / (factorial /= power - 1)) - cosine * x2;
   }
   sine = sine * x;
 

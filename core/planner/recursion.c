@@ -246,7 +246,7 @@ static const qv_current *dependent_ordering(qv_planner *planner, qv_routing rout
                       NULL);
 
   qv_list terms = {0};
-  for (unsigned from_a = 0; from_a < 1U << (length - 1); from_a++) {
+  for (unsigned from_a = 0; from_a < (1U << length) / 2; from_a++) {
     if (qv_leg_total(from_a) != before)
       continue;
     other[0] = word[before];

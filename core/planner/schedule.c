@@ -107,8 +107,9 @@ void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t coun
   for (size_t k = 0; k < count; k++)
     nodes[k]->level = top_level;
   qv_node **order = pending.data;
-  if (order)
-    qsort(order, pending.count, sizeof(qv_node *), compare_nodes);
+  if (!order)
+    return;
+  qsort(order, pending.count, sizeof(qv_node *), compare_nodes);
 
   for (size_t start = 0, end = 0; start < pending.count; start = end) {
     qv_stage stage = {.kernel = order[start]->kernel, .first = (uint32_t)schedule->items.count};

@@ -1,0 +1,53 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing, and builds in ./build.
+#
+#   ./setup.sh run           then prints the throughput table
+#   ./setup.sh test [ARGS]   then runs the quick tests; ARGS go to CMake
+#   ./setup.sh install PKGS  only installs these packages
+set -eu
+cd "$(dirname "$0")"
+
+install() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Not Debian or Ubuntu, so nothing is installed. The build needs the like of: $*" >&2
+    return
+  fi
+  missing=
+  for package; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+      missing="$missing $package"
+  done
+  [ -n "$missing" ] || return 0
+  root=
+  [ "$(id -u)" = 0 ] || root=sudo
+  $root apt-get update
+  # shellcheck disable=SC2086
+  $root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+}
+
+build() {
+  cmake -S . -B build "$@"
+  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
+
+basics="gcc libc6-dev make cmake"
+action=${1:-}
+[ $# = 0 ] || shift
+# shellcheck disable=SC2086
+case $action in
+run)
+  install $basics
+  build "$@"
+  cd build && ./check -p 2048 256 12
+  ;;
+test)
+  install $basics libcriterion-dev pkg-config python3
+  build -DQUIVER_TESTS=ON "$@"
+  cd build && ctest --label-exclude long --parallel 2 --output-on-failure
+  ;;
+install) install "$@" ;;
+*)
+  sed -n '2,6s/^# \{0,1\}//p' "$(basename "$0")" >&2
+  exit 1
+  ;;
+esac

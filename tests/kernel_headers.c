@@ -1,0 +1,28 @@
+// Instantiates every kernel. This is compiled, not run: in float, and as C++ and CUDA through
+// kernel_headers.cpp.
+#include "backends/pages.h"
+#include "core/kernels/walk.h"
+#include "sampling/chunk_sums.h"
+#include "sampling/cuts.h"
+#include "sampling/philox.h"
+#include "sampling/rambo.h"
+
+#ifdef __CUDACC__
+#define ENTRY __global__
+#else
+#define ENTRY
+#endif
+
+ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
+                           qv_event event, qv_slots work, qv_tally *tally, double *numbers);
+
+ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
+                           qv_event event, qv_slots work, qv_tally *tally, double *numbers) {
+  qv_draw_event(1, 2, space->leg_count, random);
+  const qv_double weight = qv_apply_cuts(space, event, qv_rambo(space, random, event).weight);
+  event.at[0] =
+      qv_normalisation(program, weight) *
+      (qv_walk(program, event, work) + qv_four_fermion_sum(&program->four_fermions, event));
+  qv_add_chunks(tally, 0, 1, numbers, numbers, numbers);
+  qv_copy_event(qv_plain_pages(numbers, 4), 0, qv_plain_pages(numbers, 4), 1);
+}

@@ -1,0 +1,158 @@
+#include "tests/support/events.h"
+
+#include "backends/cpu/cpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// The code of AVX-512, built for the baseline CPU, so that eight lanes are tested on any machine.
+extern const qv_stages qv_stages_portable8;
+static const qv_isa portable8 = {"portable8", "", "", 8, &qv_stages_portable8, NULL};
+
+qv_process process_of(const char *name) {
+  qv_process process;
+  MUST(strchr(name, '>') ? qv_parse_process(name, &process, &error)
+                         : qv_find_process(name, &process, &error));
+  return process;
+}
+
+static named_setup configure(const qv_process *process, qv_settings settings) {
+  named_setup named;
+  MUST(qv_configure(process, &settings, &named.setup, &error));
+  snprintf(named.name, sizeof named.name, "%s/%s/layout %d", settings.backend,
+           settings.isa ? settings.isa : "", settings.layout);
+  return named;
+}
+
+int list_setups(const qv_process *process, bool all_layouts, named_setup setups[MOST_SETUPS]) {
+  int count = 0;
+  for (qv_layout layout = 0; layout < (all_layouts ? QV_LAYOUT_COUNT : 1); layout++) {
+    setups[count++] = configure(process, (qv_settings){.backend = "scalar", .layout = layout});
+    for (const qv_isa *isa = qv_isas; isa->lanes > 1; isa++) {
+      if (!isa->runs_here())
+        continue;
+      setups[count++] = configure(process, (qv_settings){"simd", isa->name, 1, layout});
+#ifdef QV_HAVE_OPENMP
+      setups[count++] = configure(process, (qv_settings){"openmp", isa->name, 2, layout});
+#endif
+    }
+    setups[count] = configure(process, (qv_settings){.backend = "simd", .layout = layout});
+    qv_use_isa(process, &portable8, &setups[count++].setup);
+  }
+  return count;
+}
+
+qv_engine open_setup(const qv_process *process, const qv_parameters *parameters,
+                     const named_setup *setup, qv_plan_options options) {
+  const qv_parameters chosen = parameters ? *parameters : qv_default_parameters();
+  qv_engine engine;
+  MUST(qv_engine_open_setup(process, &chosen, &setup->setup, options, &engine, &error));
+  return engine;
+}
+
+qv_engine open_simd(const char *process, const qv_parameters *parameters) {
+  const qv_process parsed = process_of(process);
+  const named_setup simd = configure(&parsed, (qv_settings){.backend = "simd"});
+  return open_setup(&parsed, parameters, &simd, (qv_plan_options){0});
+}
+
+qv_parameters without_top_width(void) {
+  qv_parameters parameters = qv_default_parameters();
+  parameters.top_width = 0;
+  return parameters;
+}
+
+double value_of(qv_engine *engine, const double *momenta) {
+  double value = NAN;
+  MUST(qv_evaluate(engine, 1, momenta, NULL, &value, &error));
+  return value;
+}
+
+qv_benchmark benchmark_of(const qv_engine *engine, double energy, uint64_t iteration_events,
+                          uint64_t iterations) {
+  qv_benchmark benchmark = {.source = {.seed = 7, .iteration_events = iteration_events},
+                            .iterations = iterations};
+  MUST(qv_make_phase_space(&engine->plan->process, &engine->plan->parameters, energy, false,
+                           (qv_cuts){0}, &benchmark.source.space, &error));
+  return benchmark;
+}
+
+typedef struct {
+  sample *events;
+  uint64_t first_event;
+} recorder;
+
+static void keep_events(void *context, uint64_t first, size_t count, const qv_fetched *fetched) {
+  const recorder *r = context;
+  sample *s = r->events;
+  cr_assert(first == r->first_event + s->count, "events must arrive in order");
+  memcpy(s->momenta + s->count * s->width, fetched->momenta, count * s->width * sizeof(double));
+  memcpy(s->values + s->count, fetched->values, count * sizeof(double));
+  memcpy(s->weights + s->count, fetched->weights, count * sizeof(double));
+  s->count += count;
+}
+
+sample record(qv_engine *engine, qv_benchmark benchmark) {
+  const size_t count = benchmark.source.iteration_events * benchmark.iterations;
+  sample events = {.width = 4 * (size_t)engine->plan->process.leg_count};
+  events.momenta = malloc(count * events.width * sizeof(double));
+  events.values = malloc(count * sizeof(double));
+  events.weights = malloc(count * sizeof(double));
+  recorder r = {&events, benchmark.first_event};
+  benchmark.on_events = keep_events;
+  benchmark.context = &r;
+  MUST(qv_run_benchmark(engine, &benchmark, &events.result, &error));
+  cr_assert(events.count == count);
+  return events;
+}
+
+sample draw_events(qv_engine *engine, double energy, size_t count) {
+  return record(engine, benchmark_of(engine, energy, count, 1));
+}
+
+void free_sample(sample *events) {
+  free(events->momenta);
+  free(events->values);
+  free(events->weights);
+}
+
+double deviation(double value, double truth) {
+  const double relative = value == truth ? 0 : fabs(value / truth - 1);
+  return isnan(relative) ? INFINITY : relative;
+}
+
+bool same_bits(const double *a, const double *b, size_t count) {
+  return memcmp((const char *)a, (const char *)b, count * sizeof(double)) == 0;
+}
+
+double minkowski(const double *a, const double *b) {
+  return a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3];
+}
+
+double uniform(uint64_t *state) {
+  *state = *state * 6364136223846793005U + 1442695040888963407U;
+  return ((double)(*state >> 12) + 0.5) / 4503599627370496.0;
+}
+
+// (x_i, x_j) becomes (diagonal x_i + upper x_j, lower x_i + diagonal x_j).
+static void mix(double *p, int legs, int i, int j, double diagonal, double upper, double lower) {
+  for (int leg = 0; leg < legs; leg++, p += 4) {
+    const double first = diagonal * p[i] + upper * p[j];
+    p[j] = lower * p[i] + diagonal * p[j];
+    p[i] = first;
+  }
+}
+
+void rotate(double *momenta, int legs, int axis, double angle) {
+  mix(momenta, legs, axis % 3 + 1, (axis + 1) % 3 + 1, cos(angle), -sin(angle), sin(angle));
+}
+
+void boost(double *momenta, int legs, int axis, double rapidity) {
+  mix(momenta, legs, 0, axis, cosh(rapidity), sinh(rapidity), sinh(rapidity));
+}
+
+void two_to_two(double *momenta, double mass, double p, double theta) {
+  const double e = sqrt(mass * mass + p * p), x = p * sin(theta), z = p * cos(theta);
+  const double event[16] = {e, 0, 0, e, e, 0, 0, -e, e, x, 0, z, e, -x, 0, -z};
+  memcpy(momenta, event, sizeof event);
+}

@@ -1,0 +1,201 @@
+// Closed formulas and physical laws, on seeded random events.
+#include "core/helicities.h"
+#include "core/kernels/walk.h"
+#include "tests/support/events.h"
+#include "tests/support/formulas.h"
+
+#include <stdlib.h>
+
+static double formula(const char *name, const double *momenta, double mass) {
+  if (strcmp(name, "ee_mumu") == 0)
+    return ee_mumu_formula(momenta);
+  if (strcmp(name, "gg_ggg") == 0)
+    return gg_ggg_formula(momenta);
+  return strcmp(name, "gg_tt") == 0 ? gg_tt_formula(momenta, mass) : uux_tt_formula(momenta, mass);
+}
+
+// The fractional masses would show an integer abs() or a truncation.
+Test(laws, closed_formulas) {
+  const struct {
+    const char *name;
+    double mass, energy;
+  } cases[] = {{"ee_mumu", 0, 10},   {"ee_mumu", 0, 91.188}, {"ee_mumu", 0, 1500},
+               {"gg_tt", 173, 1500}, {"gg_tt", 172.5, 350},  {"gg_tt", 0.75, 4},
+               {"gg_tt", 0, 100},    {"uux_tt", 172.5, 500}, {"gg_ggg", 0, 1500}};
+  for (int c = 0; c < QV_COUNT(cases); c++) {
+    const qv_process process = process_of(cases[c].name);
+    qv_parameters parameters = without_top_width();
+    parameters.top_mass = cases[c].mass;
+    named_setup setups[MOST_SETUPS];
+    for (int k = list_setups(&process, false, setups); k--;) {
+      qv_engine engine = open_setup(&process, &parameters, &setups[k], (qv_plan_options){0});
+      sample events = draw_events(&engine, cases[c].energy, 200);
+      for (size_t e = 0; e < events.count; e++) {
+        const double truth =
+            formula(cases[c].name, events.momenta + e * events.width, cases[c].mass);
+        cr_assert(deviation(events.values[e], truth) < 1e-9, "case %d on %s: %g, not %g", c,
+                  setups[k].name, events.values[e], truth);
+      }
+      free_sample(&events);
+      qv_engine_close(&engine);
+    }
+  }
+}
+
+typedef void law(qv_engine *engine, double *momenta, double value, uint64_t *seed);
+
+static void check_law(law *check, size_t count) {
+  const qv_parameters parameters = without_top_width();
+  uint64_t seed = 1;
+  for (const qv_named_process *named = qv_processes; named->name; named++) {
+    qv_engine engine = open_simd(named->name, &parameters);
+    sample events = draw_events(&engine, 1000, count);
+    for (size_t e = 0; e < count; e++)
+      check(&engine, events.momenta + e * events.width, events.values[e], &seed);
+    free_sample(&events);
+    qv_engine_close(&engine);
+  }
+}
+
+static void lorentz_invariance(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  const qv_process *process = &engine->plan->process;
+  for (int axis = 1; axis <= 3; axis++) {
+    rotate(momenta, process->leg_count, axis, 2 * M_PI * uniform(seed));
+    boost(momenta, process->leg_count, axis, uniform(seed) - 0.5);
+  }
+  cr_assert(deviation(value_of(engine, momenta), value) < 1e-9, "%s", process->spelling);
+}
+
+Test(laws, lorentz_invariance_at_zero_width) {
+  check_law(lorentz_invariance, 12);
+}
+
+static void bose_symmetry(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  (void)seed;
+  const qv_process *process = &engine->plan->process;
+  for (int leg = 1; leg < process->leg_count; leg++) {
+    if (leg == QV_INCOMING || process->particle[leg] != process->particle[leg - 1])
+      continue;
+    for (int k = 4 * leg; k < 4 * leg + 4; k++) {
+      const double kept = momenta[k];
+      momenta[k] = momenta[k - 4];
+      momenta[k - 4] = kept;
+    }
+    cr_assert(deviation(value_of(engine, momenta), value) < 1e-10, "%s", process->spelling);
+  }
+}
+
+Test(laws, exchange_of_identical_particles) {
+  check_law(bose_symmetry, 4);
+}
+
+// Walks the program, with both polarisations of `gluon` replaced by its momentum over its energy.
+static double longitudinal_value(const qv_plan *plan, double *momenta, uint32_t gluon) {
+  const qv_program *program = &plan->program;
+  const qv_slots work = {calloc(program->slot_count, sizeof(double)), 1};
+  const double *p = momenta + (size_t)4 * gluon;
+  double sum = 0;
+  for (const qv_stage *stage = program->stages; stage < program->stages + program->stage_count;
+       stage++) {
+    sum += qv_run_stage(program, *stage, 0, 1, (qv_event){momenta, 1}, work);
+    for (uint32_t k = 0; k < stage->count; k++) {
+      const qv_item item = program->items[stage->first + k];
+      if ((stage->kernel == QV_POLARISATION || stage->kernel == QV_CLOSING_GLUON) &&
+          program->operands[item.first] == gluon)
+        for (uint32_t mu = 0; mu < 8; mu++)
+          work.at[item.out + mu] = p[mu % 4] / p[0];
+    }
+  }
+  free(work.at);
+  return sum * qv_normalisation(program, plan->parameters.alpha_s);
+}
+
+static void ward_identity(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  (void)seed;
+  const qv_process *process = &engine->plan->process;
+  for (qv_legs gluons = process->gluons; gluons; gluons &= gluons - 1)
+    cr_assert(longitudinal_value(engine->plan, momenta, (uint32_t)qv_first_leg(gluons)) <
+                  1e-22 * value,
+              "%s, leg %d", process->spelling, qv_first_leg(gluons) + 1);
+}
+
+Test(laws, ward_identity_at_zero_width) {
+  check_law(ward_identity, 3);
+}
+
+Test(laws, a_width_breaks_the_ward_identity) {
+  qv_engine engine = open_simd("gg_ttg", NULL);
+  sample events = draw_events(&engine, 1000, 1);
+  cr_assert(longitudinal_value(engine.plan, events.momenta, 4) > 1e-12 * events.values[0]);
+  free_sample(&events);
+  qv_engine_close(&engine);
+}
+
+// Also counts the helicities that contribute, after a boost that mixes those of the tops.
+static void helicities_add_up(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  (void)seed;
+  const qv_plan *plan = engine->plan;
+  boost(momenta, plan->process.leg_count, 1, 0.7);
+  qv_engine detailed;
+  qv_resolver *resolver = NULL;
+  MUST(qv_engine_open_setup(&plan->process, &plan->parameters, &engine->setup,
+                            (qv_plan_options){.keep_amplitudes = true}, &detailed, &error));
+  MUST(qv_resolver_create(detailed.plan, &resolver, &error));
+  double *amplitudes = malloc(qv_amplitude_slots(detailed.plan) * sizeof(double));
+  double helicities[1 << QV_MAX_LEGS], flows[120], sum = 0;
+  MUST(qv_evaluate(&detailed, 1, momenta, NULL, amplitudes, &error));
+  qv_resolve(resolver, amplitudes, plan->parameters.alpha_s, helicities, flows);
+  int contributing = 0;
+  for (int row = 0; row < 1 << plan->process.leg_count; row++) {
+    sum += helicities[row];
+    contributing += helicities[row] > 1e-22 * value;
+  }
+  cr_assert(deviation(sum, value) < 1e-9, "%s", plan->process.spelling);
+  // Of five gluons' 32 helicities, only the 20 with two or three alike contribute.
+  cr_assert(contributing == (plan->process.barred ? plan->helicity_count : 20), "%s: %d",
+            plan->process.spelling, contributing);
+  free(amplitudes);
+  qv_resolver_destroy(resolver);
+  qv_engine_close(&detailed);
+}
+
+Test(laws, helicities_add_up_and_match_the_count) {
+  check_law(helicities_add_up, 1);
+}
+
+static void coupling_power(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  enum { COUNT = 11 };
+  const qv_process *process = &engine->plan->process;
+  const size_t width = 4 * (size_t)process->leg_count;
+  double copies[COUNT * EVENT_WIDTH], alpha_s[COUNT], values[COUNT];
+  for (size_t k = 0; k < COUNT; k++) {
+    memcpy(copies + k * width, momenta, width * sizeof(double));
+    alpha_s[k] = 0.08 + 0.12 * uniform(seed);
+  }
+  MUST(qv_evaluate(engine, COUNT, copies, alpha_s, values, &error));
+  const int power = process->leptons ? 0 : process->leg_count - 2;
+  for (int k = 0; k < COUNT; k++)
+    cr_assert(deviation(values[k], value * pow(alpha_s[k] / 0.118, power)) < 1e-14);
+}
+
+Test(laws, alpha_s_is_applied_by_event) {
+  check_law(coupling_power, 1);
+}
+
+Test(laws, unrolled_and_general_walks_agree) {
+  const char *spellings[] = {"e+ e- > mu+ mu-", "e- e+ > mu+ mu-", "e- mu- > e- mu-",
+                             "e+ mu- > mu- e+"};
+  for (int k = 0; k < QV_COUNT(spellings); k++) {
+    qv_engine unrolled = open_simd(spellings[k], NULL), general;
+    MUST(qv_engine_open_setup(&unrolled.plan->process, &unrolled.plan->parameters, &unrolled.setup,
+                              (qv_plan_options){.general_walk = true}, &general, &error));
+    cr_assert(unrolled.plan->program.unrolled && !general.plan->program.unrolled);
+    sample events = draw_events(&unrolled, 100, 100);
+    for (size_t e = 0; e < events.count; e++)
+      cr_assert(deviation(value_of(&general, events.momenta + e * events.width), events.values[e]) <
+                1e-10);
+    free_sample(&events);
+    qv_engine_close(&unrolled);
+    qv_engine_close(&general);
+  }
+}

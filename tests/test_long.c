@@ -1,0 +1,35 @@
+// Checks that take minutes. CTest labels them `long`.
+#include "tests/support/shell.h"
+
+#include <math.h>
+
+TestSuite(long_runs, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+static void check_cross_section(const char *arguments, double truth, double truth_error,
+                                double accuracy) {
+  const char *table = output_of("check -p %s", arguments);
+  const double sigma = table_number(table, "CrossSection", 0);
+  const double error = table_number(table, "CrossSection", 1);
+  cr_expect(error < accuracy * truth && fabs(sigma - truth) < 3 * hypot(error, truth_error),
+            "%s: %g +- %g", arguments, sigma, error);
+}
+
+Test(long_runs, more_than_2_to_the_32_events_in_one_iteration) {
+  check_cross_section("65537 65536 1 | tee table", 0.04722784, 1e-8, 1e-5);
+  cr_expect(table_number(output_of("cat table"), "NumMatrixElems", 0) == 65537.0 * 65536);
+}
+
+// Here helicities x colours x 2 x events passes 2^31.
+Test(long_runs, a_large_grid_of_the_largest_process) {
+  const char *table = output_of("check --process gg_ttggg -p 512 256 1");
+  cr_expect(table_number(table, "NumMatrixElems", 0) == 131072);
+}
+
+// From MadEvent 3.5.7, or from a separate integration of MadGraph's Fortran.
+Test(long_runs, cross_sections) {
+  check_cross_section("--process gg_tt 2048 256 100", 6.860366, 1e-6, 3e-4);
+  check_cross_section("--process gg_ttg --cuts ptj=20,etaj=5,drjj=0.4 2048 256 60", 54.708, 0.044,
+                      5e-3);
+  check_cross_section("--process gg_ttgg --cuts ptj=20,etaj=5,drjj=0.4 2048 256 16", 90.95, 0.2,
+                      0.1);
+}

@@ -1,0 +1,172 @@
+// Rambo, cuts and cross sections.
+#include "sampling/rambo.h"
+#include "tests/support/events.h"
+
+static qv_phase_space space_of(const char *name, double energy, bool massless) {
+  const qv_process process = process_of(name);
+  const qv_parameters parameters = qv_default_parameters();
+  qv_phase_space space;
+  MUST(qv_make_phase_space(&process, &parameters, energy, massless, (qv_cuts){0}, &space, &error));
+  return space;
+}
+
+static bool is_physical(const qv_phase_space *space, const double *p) {
+  double sum[4] = {0}, worst = 0;
+  for (uint32_t leg = 0; leg < space->leg_count; leg++, p += 4) {
+    for (int mu = 0; mu < 4; mu++)
+      sum[mu] += leg < QV_INCOMING ? p[mu] : -p[mu];
+    worst += fabs(p[0] - hypot(hypot(p[1], p[2]), hypot(p[3], space->mass[leg])));
+  }
+  return worst + fabs(sum[0]) + fabs(sum[1]) + fabs(sum[2]) + fabs(sum[3]) < 1e-13 * space->energy;
+}
+
+// One number in eight is the smallest or the largest that Philox gives.
+Test(phase_space, momenta_balance_and_are_on_shell) {
+  const qv_phase_space spaces[] = {
+      space_of("ee_mumu", 1500, false), space_of("gg_tt", 346.001, false),
+      space_of("gg_ttg", 346.001, false), space_of("gg_ttgg", 1500, true),
+      space_of("gg_ttggg", 14000, false)};
+  uint64_t seed = 11;
+  for (int e = 0; e < 1000000; e++) {
+    const qv_phase_space *space = &spaces[e % QV_COUNT(spaces)];
+    double random[EVENT_WIDTH], momenta[EVENT_WIDTH];
+    for (uint32_t k = 0; k < 4 * space->leg_count; k++) {
+      random[k] = uniform(&seed);
+      if (k > 1 && uniform(&seed) < 0.125) // equal extreme angles would leave no rest frame
+        random[k] = uniform(&seed) < 0.5 ? 0x1p-33 : 1 - 0x1p-33;
+    }
+    const qv_weights w = qv_rambo(space, (qv_event){random, 1}, (qv_event){momenta, 1});
+    if (!is_physical(space, momenta) || !(w.weight > 0) ||
+        !(fabs(w.log_weight - log(w.weight)) < 1e-13))
+      cr_assert_fail("event %d", e);
+  }
+}
+
+// The volume for two particles of mass m and `massless` more, by splitting one off at a time.
+static double volume(double s, double m, int massless) {
+  const double least = 4 * m * m;
+  if (!massless)
+    return M_PI / 2 * sqrt(1 - least / s);
+  enum { STEPS = 100 };
+  double sum = 0;
+  for (int k = 0; k < STEPS; k++) { // a variable that smooths the threshold
+    const double x = (k + 0.5) / STEPS, inner = least + (s - least) * x * x;
+    sum +=
+        2 * x * (s - least) / STEPS * M_PI / 2 * (1 - inner / s) * volume(inner, m, massless - 1);
+  }
+  return sum;
+}
+
+Test(phase_space, volumes) {
+  const char *names[] = {"gg_tt", "gg_ttg", "gg_ttgg", "gg_ttggg"};
+  enum { EVENTS = 400000 };
+  uint64_t seed = 12;
+  for (int gluons = 0; gluons < QV_COUNT(names); gluons++) {
+    cr_assert(deviation(space_of(names[gluons], 700, true).volume, volume(700 * 700, 0, gluons)) <
+              1e-3);
+    const qv_phase_space space = space_of(names[gluons], 700, false);
+    double sum = 0, squares = 0;
+    for (int e = 0; e < EVENTS; e++) {
+      double random[EVENT_WIDTH], momenta[EVENT_WIDTH];
+      for (uint32_t k = 0; k < 4 * space.leg_count; k++)
+        random[k] = uniform(&seed);
+      const double weight = qv_rambo(&space, (qv_event){random, 1}, (qv_event){momenta, 1}).weight;
+      sum += weight / EVENTS;
+      squares += weight * weight / EVENTS;
+    }
+    const double spread = sqrt(fabs(squares / (sum * sum) - 1) / EVENTS);
+    cr_assert(spread < 3e-3);
+    cr_assert(deviation(sum, volume(700 * 700, 173, gluons)) < (gluons ? 4 * spread + 3e-4 : 1e-11),
+              "%s", names[gluons]);
+  }
+}
+
+static bool passes(const double *momenta, int first_jet, int legs, qv_cuts cuts) {
+  double eta[QV_MAX_LEGS] = {0}, phi[QV_MAX_LEGS] = {0};
+  for (int a = first_jet; a < legs; a++) {
+    const double *p = momenta + (size_t)4 * a, pt = hypot(p[1], p[2]);
+    eta[a] = asinh(p[3] / pt);
+    phi[a] = atan2(p[2], p[1]);
+    if (pt < cuts.ptj || (cuts.etaj > 0 && fabs(eta[a]) > cuts.etaj))
+      return false;
+    for (int b = first_jet; b < a; b++)
+      if (hypot(eta[a] - eta[b], remainder(phi[a] - phi[b], 2 * M_PI)) < cuts.drjj)
+        return false;
+  }
+  return true;
+}
+
+static void check_cuts(qv_engine *engine, int first_jet, qv_cuts cuts) {
+  const qv_plan *plan = engine->plan;
+  qv_benchmark benchmark = benchmark_of(engine, 1500, 1001, 1);
+  sample all = record(engine, benchmark);
+  MUST(qv_make_phase_space(&plan->process, &plan->parameters, 1500, false, cuts,
+                           &benchmark.source.space, &error));
+  sample cut = record(engine, benchmark);
+  uint64_t passed = 0;
+  for (size_t e = 0; e < all.count; e++) {
+    const bool pass = passes(all.momenta + e * all.width, first_jet, plan->process.leg_count, cuts);
+    cr_assert(cut.weights[e] == (pass ? all.weights[e] : 0), "event %zu", e);
+    cr_assert(cut.values[e] == (pass ? all.values[e] : 0), "event %zu", e);
+    passed += pass;
+  }
+  cr_assert(cut.result.tally.passed == passed && passed > 0 && passed < all.count);
+  free_sample(&all);
+  free_sample(&cut);
+}
+
+Test(phase_space, cuts_agree_with_angles_and_spare_the_tops) {
+  const qv_process gluons = process_of("gg_ggg"), quarks = process_of("ud_ttud");
+  named_setup setups[MOST_SETUPS];
+  for (int k = list_setups(&quarks, true, setups); k--;) {
+    qv_engine engine = open_setup(&quarks, NULL, &setups[k], (qv_plan_options){0});
+    check_cuts(&engine, 4, (qv_cuts){.ptj = 20, .etaj = 5, .drjj = 0.4});
+    check_cuts(&engine, 4, (qv_cuts){.drjj = 3.5});
+    qv_engine_close(&engine);
+    engine = open_setup(&gluons, NULL, &setups[k], (qv_plan_options){0});
+    check_cuts(&engine, 2, (qv_cuts){.ptj = 150, .etaj = 1.2, .drjj = 1.5});
+    qv_engine_close(&engine);
+  }
+}
+
+Test(phase_space, divergences_are_named) {
+  const struct {
+    const char *name, *cuts, *missing;
+  } cases[] = {{"ee_mumu", "none", ""},        {"gg_tt", "none", ""},
+               {"gg_ttg", "etaj=5", "ptj"},    {"gg_ttg", "PTJ = 1", ""},
+               {"gg_ttgg", "ptj=20", "drjj"},  {"gg_ggg", "none", "ptj and drjj"},
+               {"uux_ttuux", "ptj=5", "drjj"}, {"ud_ttud", "ptj=5, etaj=-1", ""}};
+  const qv_parameters parameters = qv_default_parameters();
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    const qv_process process = process_of(cases[k].name);
+    qv_cuts cuts;
+    MUST(qv_parse_cuts(cases[k].cuts, &cuts, &error));
+    const char *missing = qv_missing_cuts(&process, &parameters, cuts);
+    cr_expect_str_eq(missing ? missing : "", cases[k].missing);
+  }
+}
+
+// The truths come from a separate integration of MadGraph's Fortran.
+Test(phase_space, pulls_of_the_cross_section_over_50_seeds) {
+  const char *names[] = {"ee_mumu", "gg_tt"};
+  const double picobarns[] = {0.04722784, 6.860366};
+  enum { SEEDS = 50 };
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    qv_engine engine = open_simd(names[k], NULL);
+    qv_benchmark benchmark = benchmark_of(&engine, 1500, 16384, 1);
+    const double factor = qv_picobarn_factor(&benchmark.source.space);
+    double sum = 0, squares = 0;
+    for (benchmark.source.seed = 0; benchmark.source.seed < SEEDS; benchmark.source.seed++) {
+      qv_result result;
+      MUST(qv_run_benchmark(&engine, &benchmark, &result, &error));
+      const qv_summary sigma = qv_summarise(&result.tally, QV_PRODUCT_OF_BOTH, result.events);
+      const double pull = (sigma.mean - picobarns[k] / factor) / sigma.error;
+      sum += pull;
+      squares += pull * pull;
+    }
+    cr_expect(fabs(sum) < 3 * sqrt(SEEDS), "%s: mean pull %g", names[k], sum / SEEDS);
+    cr_expect(fabs(sqrt(squares / SEEDS) - 1) < 0.3, "%s: width %g", names[k],
+              sqrt(squares / SEEDS));
+    qv_engine_close(&engine);
+  }
+}

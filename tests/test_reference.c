@@ -1,0 +1,153 @@
+// MadGraph's Fortran values, on every backend, instruction set and layout.
+#include "core/helicities.h"
+#include "tests/support/events.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { EVENTS = 64, NEAR_THRESHOLD = 24, MOST_ROWS = 64, MOST_FLOWS = 24 };
+
+static FILE *open_data(const char *name, const char *suffix) {
+  char path[512];
+  snprintf(path, sizeof path, "%s/%s%s", QV_DATA, name, suffix);
+  FILE *file = fopen(path, "r");
+  cr_assert(file != NULL, "%s", path);
+  return file;
+}
+
+static char *read_numbers(char *text, double *numbers, int count) {
+  for (int k = 0; k < count; k++)
+    numbers[k] = strtod(text, &text);
+  return text;
+}
+
+static int by_size(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void check_file(const qv_process *process, const char *name, const char *suffix,
+                       const qv_parameters *parameters, qv_plan_options options) {
+  static double momenta[EVENTS * EVENT_WIDTH];
+  double alpha_s[EVENTS], truth[EVENTS] = {0};
+  const int width = 4 * process->leg_count;
+  FILE *file = open_data(name, suffix);
+  size_t count = 0;
+  for (char line[2048]; count < EVENTS && fgets(line, sizeof line, file);) {
+    if (line[0] == '#')
+      continue;
+    char *rest = read_numbers(line, momenta + count * (size_t)width, width);
+    read_numbers(read_numbers(rest, &alpha_s[count], 1), &truth[count], 1);
+    count++;
+  }
+  fclose(file);
+  cr_assert(count == EVENTS);
+
+  named_setup setups[MOST_SETUPS];
+  for (int k = list_setups(process, true, setups); k--;) {
+    qv_engine engine = open_setup(process, parameters, &setups[k], options);
+    double values[EVENTS];
+    memset(values, 0xFF, sizeof values);
+    MUST(qv_evaluate(&engine, EVENTS, momenta, alpha_s, values, &error));
+    qv_engine_close(&engine);
+    for (int event = 0; event < EVENTS; event++) {
+      values[event] = deviation(values[event], truth[event]);
+      cr_assert(values[event] <= (event == NEAR_THRESHOLD ? 1e-7 : 1e-9), "%s on %s, event %d: %g",
+                name, setups[k].name, event + 1, values[event]);
+    }
+    qsort(values, EVENTS, sizeof *values, by_size);
+    cr_assert(values[EVENTS / 2] <= 1e-13, "%s on %s: median", name, setups[k].name);
+  }
+}
+
+Test(reference, every_process_on_offer) {
+  for (const qv_named_process *named = qv_processes; named->name; named++) {
+    const qv_process process = process_of(named->name);
+    check_file(&process, named->name, ".txt", NULL, (qv_plan_options){0});
+  }
+}
+
+Test(reference, other_parameters) {
+  const qv_parameters card2 = {.top_mass = 172.5,
+                               .z_mass = 91,
+                               .z_width = 2.5,
+                               .inverse_alpha = 128,
+                               .fermi_constant = 1.16639e-5,
+                               .alpha_s = 0.118};
+  const char *names[] = {"ee_mumu", "gg_ttg", "gg_ttgg"};
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    const qv_process process = process_of(names[k]);
+    check_file(&process, names[k], ".card2.txt", &card2, (qv_plan_options){0});
+  }
+}
+
+Test(reference, electroweak_vertices_in_the_general_walk) {
+  const qv_process leptons = process_of("ee_mumu"), mixed = process_of("u u~ > e+ e- g g");
+  check_file(&leptons, "ee_mumu", ".txt", NULL, (qv_plan_options){.general_walk = true});
+  check_file(&mixed, "uux_eegg", ".txt", NULL, (qv_plan_options){0});
+}
+
+// Les Houches tags: a link leads from the leg that starts a colour line to the one that ends it.
+static void check_tags(const qv_plan *plan, int flow, const double *tags) {
+  const int legs = plan->process.leg_count;
+  for (int from = 0; from < legs; from++) {
+    const double tag = tags[2 * from + (from < QV_INCOMING)];
+    const int to = plan->flows[flow].to[from];
+    cr_assert(to == QV_NO_LEG ? tag == 0 : tag != 0 && tag == tags[2 * to + (to >= QV_INCOMING)],
+              "flow %d, leg %d", flow + 1, from + 1);
+  }
+}
+
+// A tiny value is a difference of large amplitudes, so its error goes with the root of the total.
+static void check_share(double value, double truth, double total, const char *line) {
+  cr_assert(fabs(value - truth) <= 1e-9 * truth + 1e-14 * sqrt(truth * total) + 1e-28 * total,
+            "%.17e, not %s", value, line);
+}
+
+static void check_flows_file(qv_engine *engine, const char *name) {
+  const qv_plan *plan = engine->plan;
+  const int legs = plan->process.leg_count;
+  qv_resolver *resolver = NULL;
+  MUST(qv_resolver_create(plan, &resolver, &error));
+  double *amplitudes = malloc(qv_amplitude_slots(plan) * sizeof(double));
+  double helicities[MOST_ROWS] = {0}, flows[MOST_FLOWS] = {0}, total = 0;
+  int compared = 0;
+  FILE *file = open_data(name, ".flows.txt");
+  for (char line[2048]; fgets(line, sizeof line, file);) {
+    char *rest = line + strcspn(line, " ");
+    const int index = (int)strtol(rest, &rest, 10) - 1;
+    double numbers[EVENT_WIDTH + 2];
+    read_numbers(rest, numbers, QV_COUNT(numbers));
+    if (strncmp(line, "helicity", 8) == 0) {
+      for (int leg = 0; leg < legs; leg++)
+        cr_assert(qv_helicity(&plan->process, index, leg) == numbers[leg], "%s", line);
+    } else if (strncmp(line, "flow", 4) == 0) {
+      check_tags(plan, index, numbers);
+    } else if (strncmp(line, "event", 5) == 0) {
+      MUST(qv_evaluate(engine, 1, numbers, NULL, amplitudes, &error));
+      const double *extras = numbers + (size_t)4 * legs;
+      qv_resolve(resolver, amplitudes, extras[0], helicities, flows);
+      total = extras[1];
+    } else if (line[0] != '#') {
+      check_share(line[0] == 'm' ? helicities[index] : flows[index], numbers[0], total, line);
+      compared++;
+    }
+  }
+  cr_assert(compared == 4 * ((1 << legs) + plan->flow_count));
+  fclose(file);
+  free(amplitudes);
+  qv_resolver_destroy(resolver);
+}
+
+Test(reference, helicities_and_flows) {
+  const char *names[] = {"ee_mumu", "gg_tt", "gg_ttg", "gg_ttgg"};
+  for (int n = 0; n < QV_COUNT(names); n++) {
+    const qv_process process = process_of(names[n]);
+    named_setup setups[MOST_SETUPS];
+    for (int k = list_setups(&process, true, setups); k--;) {
+      qv_engine engine =
+          open_setup(&process, NULL, &setups[k], (qv_plan_options){.keep_amplitudes = true});
+      check_flows_file(&engine, names[n]);
+      qv_engine_close(&engine);
+    }
+  }
+}
