@@ -91,6 +91,8 @@ static qv_status conclude(const evaluation *e, qv_error *error) {
   if (!e->events && (validating || e->file.has_title))
     return QV_FAIL(error, QV_BAD_INPUT, "%s has no events%s", e->file.name,
                    validating ? ", so nothing was compared" : "");
+  if (!e->events)
+    fprintf(stderr, "%s: warning: %s has no events\n", options->program, e->file.name);
   if (validating)
     printf("%s: %" PRIu64 " events of %s compared, tolerance %g\n"
            "Worst relative deviation = %.3e at line %" PRIu64 " (value %.17e, reference %.17e)\n",

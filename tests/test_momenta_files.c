@@ -19,7 +19,9 @@ Test(files, momenta_prints_values_and_nothing_else) {
                    "64\n64\n");
   output_of("grep -v '#' \"$DATA/gg_tt.txt\" | paste - values | awk '($18 / $19 - 1)^2 > 1e-18 "
             "{exit 1}'");
-  cr_expect_str_eq(output_of(CHECK "--momenta -"), "");
+  const outcome *empty = run(CHECK "--momenta -");
+  cr_expect(empty->status == 0 && !*empty->out);
+  expect_text(empty->err, "warning: standard input has no events");
 }
 
 Test(files, optional_columns) {

@@ -233,25 +233,26 @@ static const qv_current *ordered_gluons(qv_planner *planner, qv_routing routing,
 // J(a, 1, b) = (-1)^|a| sum over shuffles s of (reversed a) with b of J(1, s).
 static const qv_current *dependent_ordering(qv_planner *planner, qv_routing routing, qv_legs legs,
                                             int head) {
-  const int length = qv_leg_total(legs);
-  int word[QV_MAX_LEGS] = {0}, other[QV_MAX_LEGS] = {0}, before = 0;
-  for (int k = 0, leg = head; k < length; k++, leg = routing.flow.to[leg]) {
-    word[k] = other[length - 1 - k] = leg;
+  int word[QV_MAX_LEGS] = {0}, other[QV_MAX_LEGS] = {0}, length = 0, before = 0;
+  for (int leg = head; legs & qv_leg(leg); leg = routing.flow.to[leg]) {
     if (leg == qv_first_leg(legs))
-      before = k;
+      before = length;
+    word[length++] = leg;
   }
+  for (int k = 0; k < length; k++)
+    other[k] = word[length - 1 - k];
   const int after = length - 1 - before;
   if (before > after || (before == after && word[0] > other[0]))
     return qv_rescale(planner, ordered_gluons(planner, routing, other, length), length % 2 ? 1 : -1,
                       NULL);
 
   qv_list terms = {0};
-  for (unsigned from_a = 0; from_a < (1U << length) / 2; from_a++) {
+  for (unsigned from_a = 0; from_a < qv_leg(length); from_a += 2) { // its places
     if (qv_leg_total(from_a) != before)
       continue;
     other[0] = word[before];
     for (int k = 1, a = before, b = before; k < length; k++)
-      other[k] = from_a >> (k - 1) & 1 ? word[--a] : word[++b];
+      other[k] = from_a & qv_leg(k) ? word[--a] : word[++b];
     qv_push_term(planner, &terms,
                  (qv_term){.coefficient = before % 2 ? -1 : 1,
                            .inputs = {ordered_gluons(planner, routing, other, length)}});
