@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(Quiver VERSION 0.1.0 LANGUAGES C)
 
 option(QUIVER_OPENMP "Build the OpenMP backend if the compiler has OpenMP" ON)
+option(QUIVER_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(QUIVER_WERROR "Treat warnings as errors" OFF)
 option(QUIVER_SANITIZE "Build with ASan and UBSan" OFF)
 option(QUIVER_TESTS "Build the tests, which need Criterion" OFF)
@@ -39,13 +40,16 @@ add_library(quiver_internal STATIC
   run/benchmark.c
   run/engine.c
   run/sampler.c
+  run/tune.c
   timing/clock.c)
 target_link_libraries(quiver_internal PUBLIC quiver_flags m ${CMAKE_DL_LIBS})
 set_source_files_properties(sampling/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 include(backends/cpu/cpu.cmake)
+include(backends/cuda/cuda.cmake)
 
 add_library(quiver_apps STATIC
   apps/about.c
+  apps/command_text.c
   apps/event_output.c
   apps/file_command.c
   apps/json.c
@@ -57,15 +61,23 @@ add_library(quiver_apps STATIC
   apps/progress.c
   apps/report.c
   apps/sample_command.c
-  apps/table.c)
+  apps/signals.c
+  apps/table.c
+  apps/tune_command.c)
 target_link_libraries(quiver_apps PUBLIC quiver_internal)
 string(REPLACE "GNU" "gcc" compiler "${CMAKE_C_COMPILER_ID}")
 string(TOLOWER "${compiler} ${CMAKE_C_COMPILER_VERSION}" compiler)
 set_source_files_properties(apps/about.c PROPERTIES COMPILE_DEFINITIONS
   "QV_VERSION=\"${PROJECT_VERSION}\";QV_COMPILER=\"${compiler}\"")
 
-add_executable(check apps/check.c)
-target_link_libraries(check PRIVATE quiver_apps)
+function(quiver_check_program name default_backend)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/apps/check.c" ${ARGN})
+  target_compile_definitions(${name} PRIVATE "QV_DEFAULT_BACKEND=${default_backend}")
+  target_link_libraries(${name} PRIVATE quiver_apps)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+endfunction()
+quiver_check_program(check NULL)
+quiver_check_program(gcheck "\"cuda\"")
 
 if(QUIVER_TESTS)
   enable_testing()
@@ -79,5 +91,10 @@ if(QUIVER_HAVE_OPENMP)
   message(STATUS "  OpenMP:           on; the default backend is openmp")
 else()
   message(STATUS "  OpenMP:           off; the default backend is simd, on one thread")
+endif()
+if(QUIVER_HAVE_CUDA)
+  message(STATUS "  CUDA:             ${CMAKE_CUDA_COMPILER_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
+else()
+  message(STATUS "  CUDA:             off; gcheck will only say so")
 endif()
 message(STATUS "  Tests:            ${QUIVER_TESTS}")

@@ -8,14 +8,15 @@
 const char qv_version[] = QV_VERSION;
 const char qv_compiler[] = QV_COMPILER;
 
-static void print_help(const char *program) {
+static void print_help(const char *program, const char *backend) {
   printf("Usage: %s [FLAGS] [BLOCKS THREADS] ITERATIONS [DATE RUN]\n"
          "       %s [FLAGS] --momenta FILE\n"
-         "       %s [FLAGS] --validate FILE\n\n"
+         "       %s [FLAGS] --validate FILE\n"
+         "       %s [FLAGS] --tune [BLOCKS THREADS ITERATIONS]\n\n"
          "Draws phase-space points and evaluates tree-level matrix elements. An iteration has\n"
          "BLOCKS x THREADS events (1 x 32 if only ITERATIONS is given). DATE and RUN name the\n"
          "JSON file. The backend is '%s' unless --backend is given.\n\nFlags:\n",
-         program, program, program, qv_default_backend()->name);
+         program, program, program, program, backend);
   qv_print_flags(stdout);
   printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
          "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n\n"
@@ -24,28 +25,42 @@ static void print_help(const char *program) {
       {"The throughput table for e+ e- > mu+ mu-", "-p 2048 256 12"},
       {"A cross section", "-p 256 256 8 --process gg_ttg --cuts ptj=20,etaj=5"},
       {"cudacpp's events and mean, on one thread",
-       "-p 64 256 1 --process gg_ttgg --common --rambo massless --threads 1"},
+       "-p 64 256 1 --process gg_ttgg --common --rambo massless --backend simd"},
       {"Save events", "1 100 1 --process gg_tt --dump-momenta events.txt"},
-      {"Check them with another backend",
-       "--process gg_tt --backend scalar --validate events.txt"}};
+      {"Check them with another backend", "--process gg_tt --backend scalar --validate events.txt"},
+      {"The fastest settings for this machine", "--process gg_ttgg --tune"}};
   for (int k = 0; k < QV_COUNT(examples); k++)
     printf("  # %s\n  %s %s\n", examples[k][0], program, examples[k][1]);
 }
 
-static void print_list(void) {
+static void print_backend(const qv_options *options, const qv_backend *backend) {
+  printf("  %-11s ", backend->name);
+  if (!backend->configure) {
+    printf("not in this build, which was made without %s\n", backend->needs);
+    return;
+  }
+  printf("%s%s", backend->summary,
+         strcmp(backend->name, options->settings.backend) == 0 ? " (default)" : "");
+  qv_settings settings = {.backend = backend->name};
+  qv_setup setup;
+  qv_error error;
+  if (qv_configure(&options->process, &settings, &setup, &error) != QV_OK)
+    printf(": cannot run here. %s", error.message);
+  else if (!setup.isa)
+    for (settings.device = 1; qv_configure(&options->process, &settings, &setup, &error) == QV_OK;
+         settings.device++)
+      printf("\n  %-11s   %s", "", setup.gpu.name);
+  putchar('\n');
+}
+
+static void print_list(const qv_options *options) {
   printf("Processes (--process):\n");
   for (const qv_named_process *process = qv_processes; process->name; process++)
     printf("  %-11s %s\n", process->name, process->spelling);
 
   printf("Backends (--backend):\n");
-  for (const qv_backend *backend = qv_backends; backend->name; backend++) {
-    if (backend->configure)
-      printf("  %-11s %s%s\n", backend->name, backend->summary,
-             backend == qv_default_backend() ? " (default)" : "");
-    else
-      printf("  %-11s not in this build, which was made without %s\n", backend->name,
-             backend->needs);
-  }
+  for (int k = 0; qv_backends[k]; k++)
+    print_backend(options, qv_backends[k]);
 
   printf("Instruction sets (--isa):\n");
   const char *best = " (default)";
@@ -62,7 +77,7 @@ static void print_list(void) {
   qv_error error;
   printf("Random numbers:\n  --philox    runs here (default)\n  --common    runs here\n"
          "  --curhst    %s\n",
-         qv_curand_open(&curand, &error) == QV_OK ? "runs here" : error.message);
+         qv_curand_open(NULL, &curand, &error) == QV_OK ? "runs here" : error.message);
   qv_curand_close(curand);
 }
 
@@ -70,9 +85,9 @@ void qv_inform(const qv_options *options) {
   if (options->version)
     printf("Quiver %s [%s]\n", qv_version, qv_compiler);
   if (options->help)
-    print_help(options->program);
+    print_help(options->program, options->settings.backend);
   if (options->list)
-    print_list();
+    print_list(options);
 }
 
 void qv_print_setup(const qv_engine *engine) {

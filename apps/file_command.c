@@ -59,9 +59,7 @@ static qv_status read_block(evaluation *e, qv_error *error) {
 
 static void compare(evaluation *e, size_t k) {
   const double value = e->values[k], reference = e->references[k];
-  double deviation = value == reference ? 0 : fabs(value - reference) / fabs(reference);
-  if (isnan(deviation))
-    deviation = INFINITY;
+  const double deviation = qv_deviation(value, reference);
   e->failures += deviation > e->options->tolerance;
   if (deviation > e->worst.deviation || !e->worst.line) {
     e->worst.deviation = deviation;

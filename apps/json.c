@@ -1,5 +1,5 @@
 // The JSON file of `check -j`: one array, with a record for each run. A record has cudacpp's keys
-// in cudacpp's order, and then Quiver's. No user's text goes into it, so nothing needs escaping.
+// in cudacpp's order, and then Quiver's.
 #include "apps/about.h"
 #include "apps/output_file.h"
 #include "apps/report.h"
@@ -21,11 +21,14 @@ static void count(FILE *out, const char *key, uint64_t value) {
 
 static void __attribute__((format(printf, 3, 4)))
 text(FILE *out, const char *key, const char *format, ...) {
-  fprintf(out, ",\n\"%s\": \"", key);
+  char value[512];
   va_list arguments;
   va_start(arguments, format);
-  vfprintf(out, format, arguments);
+  vsnprintf(value, sizeof value, format, arguments);
   va_end(arguments);
+  fprintf(out, ",\n\"%s\": \"", key);
+  for (const char *c = value; *c; c++)
+    fprintf(out, *c == '"' || *c == '\\' || iscntrl((unsigned char)*c) ? "\\u%04x" : "%c", *c);
   fputc('"', out);
 }
 
@@ -53,8 +56,8 @@ static void write_times(FILE *out, const qv_report *r) {
 
 static void write_cudacpp_keys(FILE *out, const qv_report *r) {
   fprintf(out, "\"NumIterations\": %" PRIu64, r->options->iterations);
-  count(out, "NumThreadsPerBlock", r->options->threads);
-  count(out, "NumBlocksPerGrid", r->options->blocks);
+  count(out, "NumThreadsPerBlock", r->options->settings.block_threads);
+  count(out, "NumBlocksPerGrid", r->options->settings.blocks);
   text(out, "FP precision", "DOUBLE (NaN/abnormal=%" PRIu64 ")", r->result->tally.abnormal);
   text(out, "Complex type", "CXSIMPLE");
   text(out, "RanNumb memory layout", "%s", r->random_layout);
@@ -83,7 +86,13 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
   text(out, "Process", "%s", options->process.spelling);
   text(out, "Workflow summary", "%s", r->workflow);
   text(out, "Backend", "%s", r->engine->setup.backend);
-  count(out, "Threads", (uint64_t)r->result->workers);
+  if (r->engine->setup.isa) {
+    count(out, "Threads", (uint64_t)r->result->workers);
+  } else {
+    text(out, "GPU", "%s", r->engine->setup.gpu.name);
+    text(out, "Mapping", "%s", qv_mapping_names[r->kernel.mapping]);
+    count(out, "MaxRegCount", (uint64_t)r->kernel.register_cap);
+  }
   measure(out, "Energy", options->energy, "GeV");
   fprintf(out, ",\n\"AlphaS\": %.17g", options->parameters.alpha_s);
   text(out, "Rambo", options->massless ? "massless" : "massive");

@@ -3,12 +3,11 @@
 #include "apps/numbers.h"
 #include "run/benchmark.h"
 
+#include <limits.h>
 #include <math.h>
 #include <strings.h>
 
-const char *const qv_layout_names[QV_LAYOUT_COUNT] = {"aosoa", "soa", "aos"};
-
-enum { FILES = QV_MOMENTA | QV_VALIDATE, ALWAYS = QV_SAMPLE | FILES };
+enum { FILES = QV_MOMENTA | QV_VALIDATE, DRAWN = QV_SAMPLE | QV_TUNE, ALWAYS = DRAWN | FILES };
 
 typedef enum {
   PERFORMANCE,
@@ -24,17 +23,25 @@ typedef enum {
   ISA,
   THREADS,
   LAYOUT,
+  BATCH,
   PRECISION,
+  MAPPING,
+  MAXREGCOUNT,
+  DEVICE,
   PHILOX,
   COMMON,
   CURHST,
+  CURDEV,
   RMBHST,
+  RMBDEV,
   SEED,
   FIRST_EVENT,
   DUMP_MOMENTA,
   MOMENTA,
   VALIDATE,
   TOLERANCE,
+  TUNE,
+  CSV,
   LIST,
   VERSION,
   HELP,
@@ -46,30 +53,39 @@ static const struct {
   unsigned modes;
   const char *help;
 } flags[FLAG_COUNT] = {
-    [PERFORMANCE] = {"--performance", "-p", NULL, QV_SAMPLE, "print the throughput table"},
+    [PERFORMANCE] = {"--performance", "-p", NULL, DRAWN, "print the throughput table"},
     [VERBOSE] = {"--verbose", "-v", NULL, QV_SAMPLE, "print the parameters and every event"},
     [DEBUG] = {"--debug", "-d", NULL, ALWAYS, "describe the set-up on standard error"},
     [JSON] = {"--json", "-j", NULL, QV_SAMPLE, "append to perf/data/DATE-perf-test-runRUN.json"},
     [PROCESS] = {"--process", NULL, "P", ALWAYS, "ee_mumu (default), gg_ttgg, \"g g > t t~\", ..."},
-    [ENERGY] = {"--energy", NULL, "E", QV_SAMPLE, "collision energy in GeV (1500)"},
-    [RAMBO] = {"--rambo", NULL, "R", QV_SAMPLE, "massive (default), or massless as in cudacpp"},
-    [CUTS] = {"--cuts", NULL, "C", QV_SAMPLE, "on massless partons: ptj=20,etaj=5,drjj=0.4"},
+    [ENERGY] = {"--energy", NULL, "E", DRAWN, "collision energy in GeV (1500)"},
+    [RAMBO] = {"--rambo", NULL, "R", DRAWN, "massive (default), or massless as in cudacpp"},
+    [CUTS] = {"--cuts", NULL, "C", DRAWN, "on massless partons: ptj=20,etaj=5,drjj=0.4"},
     [ALPHAS] = {"--alphas", NULL, "A", ALWAYS, "the strong coupling (0.118)"},
     [BACKEND] = {"--backend", NULL, "B", ALWAYS, "see --list"},
     [ISA] = {"--isa", NULL, "I", ALWAYS, "instruction set (the best that runs here)"},
     [THREADS] = {"--threads", NULL, "N", ALWAYS, "CPU threads (OMP_NUM_THREADS, or all cores)"},
     [LAYOUT] = {"--layout", NULL, "L", ALWAYS, "momenta in memory: aosoa (default), soa, aos"},
+    [BATCH] = {"--batch", NULL, "N", ALWAYS, "events that a thread or GPU takes at once"},
     [PRECISION] = {"--precision", NULL, "P", ALWAYS, "double"},
-    [PHILOX] = {"--philox", NULL, NULL, QV_SAMPLE, "Philox random numbers (default)"},
-    [COMMON] = {"--common", NULL, NULL, QV_SAMPLE, "cudacpp's minstd random numbers"},
-    [CURHST] = {"--curhst", NULL, NULL, QV_SAMPLE, "cudacpp's cuRAND numbers, drawn on the host"},
-    [RMBHST] = {"--rmbhst", NULL, NULL, QV_SAMPLE, "Rambo on the host"},
-    [SEED] = {"--seed", NULL, "S", QV_SAMPLE, "random seed (20200805)"},
+    [MAPPING] = {"--mapping", NULL, "M", ALWAYS, "GPU: auto (default), thread, block"},
+    [MAXREGCOUNT] = {"--maxregcount", NULL, "N", ALWAYS,
+                     "GPU: register cap: 64, 96, 128, 168, 255"},
+    [DEVICE] = {"--device", NULL, "D", ALWAYS, "GPU: which one (0)"},
+    [PHILOX] = {"--philox", NULL, NULL, DRAWN, "Philox random numbers (default)"},
+    [COMMON] = {"--common", NULL, NULL, DRAWN, "cudacpp's minstd random numbers"},
+    [CURHST] = {"--curhst", NULL, NULL, DRAWN, "cudacpp's cuRAND numbers, drawn on the host"},
+    [CURDEV] = {"--curdev", NULL, NULL, DRAWN, "GPU: the same numbers, drawn on the device"},
+    [RMBHST] = {"--rmbhst", NULL, NULL, DRAWN, "Rambo on the host"},
+    [RMBDEV] = {"--rmbdev", NULL, NULL, DRAWN, "GPU: Rambo on the device (default)"},
+    [SEED] = {"--seed", NULL, "S", DRAWN, "random seed (20200805)"},
     [FIRST_EVENT] = {"--first-event", NULL, "N", QV_SAMPLE, "start at event number N (0)"},
     [DUMP_MOMENTA] = {"--dump-momenta", NULL, "F", QV_SAMPLE, "write the events and their values"},
     [MOMENTA] = {"--momenta", NULL, "F", QV_MOMENTA, "print |M|^2 of each event in F (- is stdin)"},
     [VALIDATE] = {"--validate", NULL, "F", QV_VALIDATE, "compare with the last column of F"},
     [TOLERANCE] = {"--tolerance", NULL, "T", QV_VALIDATE, "greatest relative deviation (1e-7)"},
+    [TUNE] = {"--tune", NULL, NULL, QV_TUNE, "find the fastest settings, and print them"},
+    [CSV] = {"--csv", NULL, "F", QV_TUNE, "write the sweep of --tune to F"},
     [LIST] = {"--list", NULL, NULL, ALWAYS, "the processes, backends and instruction sets"},
     [VERSION] = {"--version", NULL, NULL, ALWAYS, "the version and the compiler"},
     [HELP] = {"--help", "-h", NULL, ALWAYS, "this text"},
@@ -79,8 +95,6 @@ static const struct {
 static const struct {
   const char *name, *reason;
 } refused[] = {
-    {"--curdev", "it needs the CUDA backend; --curhst gives the same numbers on the host"},
-    {"--rmbdev", "it needs the CUDA backend"},
     {"--hirdev", "Quiver has no HIP backend"},
     {"--hirhst", "Quiver has no HIP backend"},
     {"--bridge", "Quiver has no Fortran bridge"},
@@ -121,17 +135,56 @@ static qv_status read_real(const char *value, double *real, qv_error *error) {
   return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a positive number", value);
 }
 
-static qv_status read_threads(const char *value, int *threads, qv_error *error) {
+static qv_status read_int(const char *value, int least, int greatest, int *number,
+                          qv_error *error) {
   uint64_t count = 0;
-  if (!qv_parse_count(value, &count) || count < 1 || count > QV_MAX_THREADS)
-    return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a whole number from 1 to %d", value,
-                   QV_MAX_THREADS);
-  *threads = (int)count;
+  if (!qv_parse_count(value, &count) || count < (uint64_t)least || count > (uint64_t)greatest)
+    return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a whole number from %d to %d", value, least,
+                   greatest);
+  *number = (int)count;
+  return QV_OK;
+}
+
+static qv_status apply_setting(qv_settings *s, flag_id flag, const char *value, qv_error *error) {
+  static const char *const precisions[] = {"double"};
+  int number = 0;
+  switch (flag) {
+  case BACKEND:
+    s->backend = value;
+    break;
+  case ISA:
+    s->isa = value;
+    break;
+  case THREADS:
+    return read_int(value, 1, QV_MAX_THREADS, &s->threads, error);
+  case LAYOUT:
+    QV_TRY(read_choice(value, qv_layout_names, QV_LAYOUT_COUNT, &number, error));
+    s->layout = (qv_layout)number;
+    break;
+  case BATCH:
+    QV_TRY(read_int(value, QV_CHUNK, QV_MAX_BATCH, &number, error));
+    s->batch_events = (size_t)number;
+    break;
+  case PRECISION:
+    return read_choice(value, precisions, QV_COUNT(precisions), &number, error);
+  case MAPPING:
+    QV_TRY(read_choice(value, qv_mapping_names, QV_MAPPING_COUNT, &number, error));
+    s->mapping = (qv_mapping)number;
+    break;
+  case MAXREGCOUNT:
+    return read_int(value, 1, INT_MAX, &s->register_cap, error);
+  case DEVICE:
+    QV_TRY(read_int(value, 0, SHRT_MAX, &number, error));
+    s->device = number + 1;
+    break;
+  default:
+    break;
+  }
   return QV_OK;
 }
 
 static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_error *error) {
-  static const char *const rambos[] = {"massive", "massless"}, *const precisions[] = {"double"};
+  static const char *const rambos[] = {"massive", "massless"};
   int choice = 0;
   switch (flag) {
   case PROCESS:
@@ -147,20 +200,6 @@ static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_
   case ALPHAS:
     QV_TRY(read_real(value, &o->parameters.alpha_s, error));
     return qv_check_alpha_s(o->parameters.alpha_s, error);
-  case BACKEND:
-    o->settings.backend = value;
-    break;
-  case ISA:
-    o->settings.isa = value;
-    break;
-  case THREADS:
-    return read_threads(value, &o->settings.threads, error);
-  case LAYOUT:
-    QV_TRY(read_choice(value, qv_layout_names, QV_LAYOUT_COUNT, &choice, error));
-    o->settings.layout = (qv_layout)choice;
-    break;
-  case PRECISION:
-    return read_choice(value, precisions, QV_COUNT(precisions), &choice, error);
   case SEED:
     return read_count(value, &o->seed, error);
   case FIRST_EVENT:
@@ -174,8 +213,11 @@ static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_
     break;
   case TOLERANCE:
     return read_real(value, &o->tolerance, error);
-  default:
+  case CSV:
+    o->csv_path = value;
     break;
+  default:
+    return apply_setting(&o->settings, flag, value, error);
   }
   return QV_OK;
 }
@@ -194,7 +236,7 @@ static qv_status find_flag(const char *word, size_t length, flag_id *flag, qv_er
       return QV_OK;
   for (int k = 0; k < QV_COUNT(refused); k++)
     if (strcmp(word, refused[k].name) == 0)
-      return QV_FAIL(error, QV_UNAVAILABLE, "%s cannot be used: %s", word, refused[k].reason);
+      return QV_FAIL(error, QV_BAD_INPUT, "%s cannot be used: %s", word, refused[k].reason);
   return QV_FAIL(error, QV_BAD_INPUT, "unknown flag '%s': --help lists the flags", word);
 }
 
@@ -220,23 +262,25 @@ static qv_status read_flag(int argc, char **argv, int *at, qv_options *options, 
 
 static qv_status read_numbers(const command *seen, qv_options *o, qv_error *error) {
   const uint64_t *numbers = seen->numbers;
-  if (o->mode != QV_SAMPLE && seen->number_count)
+  if (o->mode & FILES && seen->number_count)
     return QV_FAIL(error, QV_BAD_INPUT, "the events come from '%s', so there must be no numbers",
                    o->momenta_path);
-  if (o->mode != QV_SAMPLE)
+  if (o->mode != QV_SAMPLE && !seen->number_count)
     return QV_OK;
   if (seen->number_count % 2 == 0 || seen->number_count > QV_COUNT(seen->numbers))
     return QV_FAIL(error, QV_BAD_INPUT,
                    "expected 1, 3 or 5 numbers, but found %d: try '%s -p 2048 256 12', or --help",
                    seen->number_count, o->program);
   const bool grid = seen->number_count > 1;
-  o->blocks = grid ? numbers[0] : 1;
-  o->threads = grid ? numbers[1] : 32;
+  qv_settings *s = &o->settings;
+  s->blocks = grid ? numbers[0] : 1;
+  s->block_threads = grid ? numbers[1] : 32;
   o->iterations = numbers[grid ? 2 : 0];
   o->json_date = numbers[3];
   o->json_run = numbers[4];
   uint64_t events = 0;
-  return qv_count_events(o->blocks, o->threads, o->iterations, o->first_event, &events, error);
+  return qv_count_events(s->blocks, s->block_threads, o->iterations, o->first_event, &events,
+                         error);
 }
 
 static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
@@ -249,35 +293,46 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   o->debug = place[DEBUG];
   o->json = place[JSON];
   o->alpha_s_given = place[ALPHAS];
+  o->layout_given = place[LAYOUT];
+  o->settings.fetches_events = o->verbose || o->dump_path || o->momenta_path;
   // Among rival flags the last wins, as in cudacpp.
-  const flag_id generators[] = {
-      [QV_PHILOX] = PHILOX, [QV_COMMON] = COMMON, [QV_CURAND_HOST] = CURHST};
+  const flag_id generators[] = {[QV_PHILOX] = PHILOX,
+                                [QV_COMMON] = COMMON,
+                                [QV_CURAND_HOST] = CURHST,
+                                [QV_CURAND_DEVICE] = CURDEV};
   for (int k = 0; k < QV_COUNT(generators); k++)
     if (place[generators[k]] > place[generators[o->generator]])
       o->generator = (qv_generator)k;
+  if (place[RMBHST] != place[RMBDEV])
+    o->settings.rambo_place = place[RMBHST] > place[RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
 
   if (o->help || o->list || o->version) {
     o->mode = QV_INFORM;
     return QV_OK;
   }
-  const flag_id source = place[VALIDATE] ? VALIDATE : MOMENTA;
+  flag_id source = place[VALIDATE] ? VALIDATE : MOMENTA;
+  if (place[TUNE])
+    source = TUNE;
   o->mode = place[source] ? (qv_mode)flags[source].modes : QV_SAMPLE;
   for (int k = 0; k < FLAG_COUNT; k++) {
     if (place[k] && !(flags[k].modes & o->mode))
-      return o->mode == QV_SAMPLE
-                 ? QV_FAIL(error, QV_BAD_INPUT, "%s needs --validate", flags[k].name)
-                 : QV_FAIL(error, QV_BAD_INPUT, "%s does not go with %s", flags[k].name,
-                           flags[source].name);
+      return o->mode == QV_SAMPLE ? QV_FAIL(error, QV_BAD_INPUT, "%s needs %s", flags[k].name,
+                                            flags[k == CSV ? TUNE : VALIDATE].name)
+                                  : QV_FAIL(error, QV_BAD_INPUT, "%s does not go with %s",
+                                            flags[k].name, flags[source].name);
   }
   return read_numbers(seen, o, error);
 }
 
-qv_status qv_parse_options(int argc, char **argv, qv_options *options, qv_error *error) {
+qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
+                           qv_error *error) {
   const char *slash = strrchr(argv[0], '/');
-  *options = (qv_options){.program = slash ? slash + 1 : argv[0],
+  *options = (qv_options){.path = argv[0],
+                          .program = slash ? slash + 1 : argv[0],
                           .parameters = qv_default_parameters(),
-                          .seed = 20200805,
-                          .energy = 1500,
+                          .settings = {.backend = backend ? backend : qv_default_backend()->name},
+                          .seed = QV_DEFAULT_SEED,
+                          .energy = QV_DEFAULT_ENERGY,
                           .tolerance = 1e-7};
   QV_TRY(qv_find_process("ee_mumu", &options->process, error));
   command seen = {0};
@@ -292,4 +347,13 @@ qv_status qv_parse_options(int argc, char **argv, qv_options *options, qv_error 
       seen.numbers[seen.number_count - 1] = number;
   }
   return finish(&seen, options, error);
+}
+
+qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error) {
+  *source =
+      (qv_source){.generator = options->generator,
+                  .seed = options->seed,
+                  .iteration_events = options->settings.blocks * options->settings.block_threads};
+  return qv_make_phase_space(&options->process, &options->parameters, options->energy,
+                             options->massless, options->cuts, &source->space, error);
 }

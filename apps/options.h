@@ -3,41 +3,58 @@
 #define QV_APPS_OPTIONS_H
 
 #include "backends/backend.h"
-#include "sampling/stream.h"
 
 #include <stdio.h>
 
 // What the program is asked to do. As a bit mask, the modes in which a flag makes sense.
-typedef enum { QV_SAMPLE = 1, QV_MOMENTA = 2, QV_VALIDATE = 4, QV_INFORM = 8 } qv_mode;
+typedef enum {
+  QV_SAMPLE = 1,
+  QV_MOMENTA = 2,
+  QV_VALIDATE = 4,
+  QV_TUNE = 8,
+  QV_INFORM = 16
+} qv_mode;
+
+enum { QV_DEFAULT_ENERGY = 1500, QV_DEFAULT_SEED = 20200805 };
 
 typedef struct {
-  const char *program; // its name, for messages
+  const char *path, *program; // as it was called, and its name for messages
   qv_mode mode;
   bool help, list, version;
 
   qv_process process;
   qv_parameters parameters;
-  bool alpha_s_given;
-  qv_settings settings;
+  bool alpha_s_given, layout_given;
+  qv_settings settings; // with a backend's name, and the grid of BLOCKS and THREADS
 
   bool performance, verbose, debug, json;
-  uint64_t blocks, threads, iterations, json_date, json_run;
+  uint64_t iterations, json_date, json_run;
   qv_generator generator;
   uint64_t seed, first_event;
   double energy;
   bool massless;
   qv_cuts cuts;
-  const char *dump_path;
+  const char *dump_path, *csv_path;
 
   const char *momenta_path; // of --momenta or --validate
   double tolerance;
 } qv_options;
 
-qv_status qv_parse_options(int argc, char **argv, qv_options *options, qv_error *error);
+// `backend` is the default one, or NULL for the library's.
+qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
+                           qv_error *error);
+
+// The events that the options describe.
+qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error);
+
+static inline uint64_t qv_event_total(const qv_options *options) {
+  return options->settings.blocks * options->settings.block_threads * options->iterations;
+}
 
 // One line of help for each flag.
 void qv_print_flags(FILE *out);
 
-extern const char *const qv_layout_names[QV_LAYOUT_COUNT];
+// Prints the command that gives the table for these options.
+void qv_print_command(const qv_options *options);
 
 #endif

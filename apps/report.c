@@ -1,19 +1,23 @@
 #include "apps/report.h"
 
+#include "apps/about.h"
 #include "backends/cpu/cpu.h"
+#include "sampling/stream.h"
 
+// Each generator's name, and its tag in the workflow.
 static const struct {
-  const char *tag, *description;
-} generators[] = {[QV_PHILOX] = {"PHILOX", "PHILOX4x32-10 HOST (C code)"},
-                  [QV_COMMON] = {"COMMON", "COMMON RANDOM HOST (C code)"},
-                  [QV_CURAND_HOST] = {"CURHST", "CURAND HOST (C code)"}};
+  const char *name, *tag;
+} generators[] = {[QV_PHILOX] = {"PHILOX4x32-10", "PHILOX"},
+                  [QV_COMMON] = {"COMMON RANDOM", "COMMON"},
+                  [QV_CURAND_HOST] = {"CURAND", "CURHST"},
+                  [QV_CURAND_DEVICE] = {"CURAND", "CURDEV"}};
 
-static void name_process(const qv_process *process, char *name, size_t size) {
+static void name_process(const qv_process *process, bool on_gpu, char *name, size_t size) {
   size_t used = (size_t)snprintf(name, size, "SIGMA_SM_");
   for (int leg = 0; leg < process->leg_count; leg++)
     used += (size_t)snprintf(name + used, size - used, "%s%s", leg == QV_INCOMING ? "_" : "",
                              process->particle[leg]->tag);
-  snprintf(name + used, size - used, "_CPP");
+  snprintf(name + used, size - used, on_gpu ? "_CUDA" : "_CPP");
 }
 
 static void name_layout(size_t page, const char *remark, char *name, size_t size) {
@@ -23,17 +27,28 @@ static void name_layout(size_t page, const char *remark, char *name, size_t size
 static void describe_setup(qv_report *r) {
   const qv_setup *setup = &r->engine->setup;
   const qv_generator generator = r->options->generator;
-  name_process(&r->options->process, r->process, sizeof r->process);
-  snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+MESHST/%s+%s",
-           generators[generator].tag, setup->isa->tag, setup->isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
+  const qv_isa *isa = setup->isa;
+  const bool device_rambo = !isa && setup->settings.rambo_place != QV_RAMBO_ON_HOST;
+  name_process(&r->options->process, !isa, r->process, sizeof r->process);
+  if (isa) {
+    snprintf(r->compiler, sizeof r->compiler, "%s", qv_compiler);
+    snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+MESHST/%s+%s",
+             generators[generator].tag, isa->tag, isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
+  } else {
+    snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->gpu.compiler, qv_compiler);
+    snprintf(r->workflow, sizeof r->workflow, "CUD:DBL+CXS:%s+%s+MESDEV/none+NAVBRK",
+             generators[generator].tag, device_rambo ? "RMBDEV" : "RMBHST");
+    r->kernel = qv_engine_kernel(r->engine);
+  }
+  snprintf(r->generator, sizeof r->generator, "%s %s (%s code)", generators[generator].name,
+           device_rambo && !qv_is_host_stream(generator) ? "DEVICE" : "HOST", isa ? "C" : "CUDA");
   if (generator == QV_PHILOX)
-    name_layout((size_t)setup->isa->lanes, "", r->random_layout, sizeof r->random_layout);
+    name_layout(setup->random_page, "", r->random_layout, sizeof r->random_layout);
   else
     name_layout(QV_STREAM_PAGE, " [HARDCODED FOR REPRODUCIBILITY]", r->random_layout,
                 sizeof r->random_layout);
-  name_layout(setup->page, setup->layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
+  name_layout(setup->page, setup->settings.layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
               sizeof r->momenta_layout);
-  r->generator = generators[generator].description;
   qv_format_cuts(r->options->cuts, r->cuts);
   snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));
 }
@@ -99,8 +114,7 @@ qv_report qv_make_report(const qv_options *options, const qv_engine *engine,
                       .engine = engine,
                       .space = space,
                       .result = result,
-                      .partial =
-                          result->events < options->blocks * options->threads * options->iterations,
+                      .partial = result->events < qv_event_total(options),
                       .normal = result->tally.passed - result->tally.abnormal};
   describe_setup(&report);
   add_up_times(&report, output_seconds);

@@ -34,7 +34,8 @@ typedef struct {
   char process[64];  // SIGMA_SM_GG_TTX_CPP
   char workflow[64]; // CPP:DBL+CXS:...
   char random_layout[48], momenta_layout[48];
-  const char *generator;
+  char compiler[64], generator[48];
+  qv_kernel_facts kernel; // on a GPU
   char cuts[QV_CUTS_TEXT];
   char unit[16]; // of |M|^2
 

@@ -2,24 +2,10 @@
 #include "apps/event_output.h"
 #include "apps/progress.h"
 #include "apps/report.h"
+#include "apps/signals.h"
 
 #include <inttypes.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <unistd.h>
-
-static atomic_int caught_signal; // any thread may run the handler
-
-static void catch_signal(int number) {
-  caught_signal = number;
-}
-
-// Repeats are caught too, since launchers such as `timeout` send a signal twice. A round is short.
-static void catch_stop_signals(void) {
-  const struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-}
 
 typedef struct {
   qv_event_output output;
@@ -34,7 +20,7 @@ static void on_events(void *context, uint64_t first, size_t count, const qv_fetc
 
 static bool on_round(void *context, const qv_result *so_far) {
   watcher *w = context;
-  const bool stop = caught_signal;
+  const bool stop = qv_stop_signal();
   if (so_far->between_iterations || stop) {
     qv_end_iteration(&w->output, so_far);
     if (w->dots)
@@ -55,21 +41,16 @@ static qv_status refuse_abnormal(const qv_options *options, const qv_tally *tall
                  options->generator == QV_PHILOX ? "1 1 1'" : "', keeping BLOCKS x THREADS");
 }
 
-qv_status qv_sample_command(const qv_options *options, qv_engine *engine, int *stop_signal,
-                            qv_error *error) {
+qv_status qv_sample_command(const qv_options *options, qv_engine *engine, qv_error *error) {
   watcher w = {.dots = !options->performance && !options->verbose && !options->debug};
-  qv_benchmark benchmark = {.source = {.generator = options->generator,
-                                       .seed = options->seed,
-                                       .iteration_events = options->blocks * options->threads},
-                            .first_event = options->first_event,
+  qv_benchmark benchmark = {.first_event = options->first_event,
                             .iterations = options->iterations,
-                            .on_events = options->verbose || options->dump_path ? on_events : NULL,
+                            .on_events = options->settings.fetches_events ? on_events : NULL,
                             .on_round = on_round,
                             .context = &w};
-  const uint64_t events = benchmark.source.iteration_events * options->iterations;
-  QV_TRY(qv_make_phase_space(&options->process, &options->parameters, options->energy,
-                             options->massless, options->cuts, &benchmark.source.space, error));
-  catch_stop_signals();
+  const uint64_t events = qv_event_total(options);
+  QV_TRY(qv_source_of(options, &benchmark.source, error));
+  qv_catch_stop_signals();
   QV_TRY(qv_event_output_open(options, &w.output, error));
   const bool dumps_to_stdout = w.output.dump.stream == stdout;
   w.dots &= !dumps_to_stdout;
@@ -85,7 +66,7 @@ qv_status qv_sample_command(const qv_options *options, qv_engine *engine, int *s
 
   const qv_report report =
       qv_make_report(options, engine, &benchmark.source.space, &result, w.output.seconds);
-  *stop_signal = report.partial ? caught_signal : 0;
+
   if (options->performance || report.partial)
     qv_print_table(&report);
   if (options->json)

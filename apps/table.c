@@ -42,13 +42,24 @@ static void range(const char *label, double least, double greatest, const char *
 
 static void print_grid(const qv_report *r) {
   const qv_options *options = r->options;
-  line("Process", "%s [%s] [inlineHel=1] [hardcodePARAM=0]", r->process, qv_compiler);
-  line("NumBlocksPerGrid", "%" PRIu64, options->blocks);
-  line("NumThreadsPerBlock", "%" PRIu64, options->threads);
+  line("Process", "%s [%s] [inlineHel=1] [hardcodePARAM=0]", r->process, r->compiler);
+  line("NumBlocksPerGrid", "%" PRIu64, options->settings.blocks);
+  line("NumThreadsPerBlock", "%" PRIu64, options->settings.block_threads);
   line("NumIterations", "%" PRIu64, options->iterations);
   if (r->partial)
     printf("WARNING! PARTIAL RESULTS: interrupted after %" PRIu64 " of %" PRIu64 " events\n",
-           r->result->events, options->blocks * options->threads * options->iterations);
+           r->result->events, qv_event_total(options));
+}
+
+static void print_gpu(const qv_report *r) {
+  const qv_kernel_facts *kernel = &r->kernel;
+  line("GPU", "%s", r->engine->setup.gpu.name);
+  line("KernelMapping", "%s, %d events a block%s", qv_mapping_names[kernel->mapping],
+       kernel->block_events, kernel->global_workspace ? ", currents in global memory" : "");
+  line("KernelResources",
+       "%d registers (maxregcount %d), %zu B stack, %zu B shared, %.0f%% occupancy",
+       kernel->registers, kernel->register_cap, kernel->stack_bytes, kernel->shared_bytes,
+       100 * kernel->occupancy);
 }
 
 static void print_workflow(const qv_report *r) {
@@ -59,16 +70,19 @@ static void print_workflow(const qv_report *r) {
   line("Complex type", "CXSIMPLE");
   line("RanNumb memory layout", "%s", r->random_layout);
   line("Momenta memory layout", "%s", r->momenta_layout);
-  if (setup->isa->lanes == 1)
+  if (setup->isa && setup->isa->lanes == 1)
     line("Internal loops fptype_sv", "SCALAR ('%s': %s)", setup->isa->tag, setup->isa->description);
-  else
+  else if (setup->isa)
     line("Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)", setup->isa->lanes, setup->isa->tag,
          setup->isa->description);
   line("Random number generation", "%s", r->generator);
-  line("OMP threads / `nproc --all`", "%d / %ld", r->result->workers,
-       sysconf(_SC_NPROCESSORS_CONF));
+  if (setup->isa)
+    line("OMP threads / `nproc --all`", "%d / %ld", r->result->workers,
+         sysconf(_SC_NPROCESSORS_CONF));
+  else
+    print_gpu(r);
   line("Backend", "%s (Quiver %s%s)", setup->backend, qv_version,
-       qv_default_backend() == qv_backends ? "" : ", built without OpenMP");
+       qv_openmp_backend.configure ? "" : ", built without OpenMP");
 }
 
 static void print_physics(const qv_report *r) {
@@ -110,7 +124,8 @@ static void print_rates(const qv_report *r) {
   one_value("EvtsPerSec[Rmb+ME]     (23)", r->rate[QV_TIME_23], "sec^-1");
   one_value("EvtsPerSec[MatrixElems] (3)", r->rate[QV_TIME_3], "sec^-1");
   one_value("EvtsPerSec[MECalcOnly] (3a)", r->rate[QV_TIME_3A], "sec^-1");
-  one_value("EvtsPerSecPerThread     (3)", r->rate[QV_TIME_3] / result->workers, "sec^-1");
+  if (r->engine->setup.isa)
+    one_value("EvtsPerSecPerThread     (3)", r->rate[QV_TIME_3] / result->workers, "sec^-1");
 }
 
 static void print_statistics(const qv_report *r) {

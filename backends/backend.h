@@ -6,7 +6,7 @@
 #define QV_BACKENDS_BACKEND_H
 
 #include "core/plan.h"
-#include "sampling/phase_space.h"
+#include "sampling/source.h"
 #include "sampling/tally.h"
 
 #include <stddef.h>
@@ -15,14 +15,34 @@
 // and AOSOA pages of one vector.
 typedef enum { QV_AOSOA, QV_SOA, QV_AOS, QV_LAYOUT_COUNT } qv_layout;
 
-enum { QV_MAX_THREADS = 4096 };
+// How a GPU kernel walks a plan: a thread for each event, or a block for a few events.
+typedef enum { QV_AUTO_MAPPING, QV_THREAD_MAPPING, QV_BLOCK_MAPPING, QV_MAPPING_COUNT } qv_mapping;
 
-// What the user asks for. Zero or NULL leaves the choice to the backend.
+typedef enum { QV_RAMBO_WITH_BACKEND, QV_RAMBO_ON_HOST, QV_RAMBO_ON_DEVICE } qv_rambo_place;
+
+extern const char *const qv_layout_names[QV_LAYOUT_COUNT];
+extern const char *const qv_mapping_names[QV_MAPPING_COUNT];
+
+enum { QV_MAX_THREADS = 4096, QV_MAX_BATCH = 1 << 20 };
+
+// What the user asks for. Zero or NULL leaves the choice to the backend. A backend refuses a
+// setting that it cannot honour.
 typedef struct {
   const char *backend;
-  const char *isa;
-  int threads;
   qv_layout layout;
+  size_t batch_events; // a power of two from QV_CHUNK to QV_MAX_BATCH
+  qv_rambo_place rambo_place;
+
+  const char *isa; // for a CPU
+  int threads;
+
+  qv_mapping mapping; // for a GPU
+  int register_cap;
+  int device; // its number plus one
+
+  // What is to be run. A GPU sizes its buffers and its blocks by them.
+  uint64_t blocks, block_threads;
+  bool fetches_events;
 } qv_settings;
 
 // The parts of a batch that are timed.
@@ -40,17 +60,30 @@ typedef struct {
   double seconds[QV_PHASES];           // of the batch, if it was stamped
 } qv_fetched;
 
+// The matrix-element kernel of a GPU, as it is launched.
+typedef struct {
+  qv_mapping mapping;
+  int register_cap, registers;
+  bool cap_binds;        // whether the kernel takes more registers without the cap
+  size_t stack_bytes;    // of a thread
+  size_t shared_bytes;   // of a block
+  bool global_workspace; // whether the currents are in global memory
+  int block_events;      // that a block works on at once
+  double occupancy;      // resident threads over the most that a multiprocessor holds
+} qv_kernel_facts;
+
 typedef struct qv_setup qv_setup;
 
 // A stage may only queue its work. Its failure is then reported by `wait`.
 typedef struct {
-  // The plan and the setup outlive the worker.
+  // The plan outlives the worker. Close any worker that is not NULL, even on failure.
   qv_status (*open)(const qv_plan *plan, const qv_setup *setup, void **worker, qv_error *error);
   void (*close)(void *worker);
 
   // Each of these starts a batch of 1 to batch_events events. Arrays are by event, and are read
-  // before the call returns. Without alpha_s, the plan's holds.
-  void (*draw)(void *worker, uint64_t seed, uint64_t first, size_t count);
+  // before the call returns. Without alpha_s, the plan's holds. `draw` gives Philox numbers unless
+  // the source is QV_CURAND_DEVICE.
+  void (*draw)(void *worker, const qv_source *source, uint64_t first, size_t count);
   void (*put_random)(void *worker, const double *numbers, size_t count);
   void (*put_events)(void *worker, const double *momenta, const double *alpha_s, size_t count);
 
@@ -65,41 +98,67 @@ typedef struct {
   qv_status (*wait)(void *worker, qv_fetched *fetched, qv_error *error);
   // Moves all that `reduce` has summed into `tally`. Call it at least every 2^36 events.
   qv_status (*take_tally)(void *worker, qv_tally *tally, qv_error *error);
+  qv_kernel_facts (*kernel_facts)(const void *worker); // only on a GPU
 } qv_stages;
 
-typedef void qv_task(void *context, int worker);
+// Does one step of a worker's work, and returns whether there is more.
+typedef bool qv_task(void *context, int worker);
 
 // What a backend settles on, for a process and settings.
 struct qv_setup {
   const char *backend;
+  qv_settings settings;
   const qv_stages *stages;
-  // Calls task(context, k) for each k below `workers`, on the thread that owns worker k.
+  // Calls task(context, k) until it is done, for each k below `workers`, on the thread of worker k.
   void (*team)(int workers, qv_task *task, void *context);
   int workers;
-  size_t batch_events; // a multiple of QV_CHUNK
-  qv_layout layout;
-  size_t page;              // events in a page of momenta
-  const struct qv_isa *isa; // on a CPU
-  uint32_t group_slots;     // for the planner
+  size_t batch_events;      // a multiple of QV_CHUNK
+  size_t page, random_page; // events in a page of momenta, and of Philox numbers
+  qv_plan_options plan_options;
+  const struct qv_isa *isa; // NULL on a GPU
+  struct {
+    char name[320];       // with its number and architecture
+    const char *compiler; // "nvcc 13.0.88"
+    int multiprocessors, multiprocessor_threads;
+    size_t shared_bytes; // the most that a block can have
+  } gpu;
 };
+
+// Sets the batch size, and the page size that goes with the layout. A vector has `lanes` events.
+void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes);
+
+enum { QV_MOST_CANDIDATES = 128 };
+
+// The settings that --tune tries. The search goes in sweeps, each around the best of those before.
+typedef struct {
+  qv_settings asked; // what is set here is not varied
+  bool layout_asked;
+  qv_settings best; // at first, `asked` with a grid
+  qv_settings candidates[QV_MOST_CANDIDATES];
+  int count;
+} qv_sweep;
 
 typedef struct {
   const char *name, *summary;
-  // NULL if the backend is not in this build.
-  qv_status (*configure)(const qv_process *process, const qv_settings *settings, qv_setup *setup,
-                         qv_error *error);
+  // Fills in a setup that has its name and settings. NULL if the backend is not in this build.
+  qv_status (*configure)(const qv_process *process, qv_setup *setup, qv_error *error);
+  // Adds the candidates of a sweep, from 0 on. Returns false past the last sweep.
+  bool (*list_candidates)(int number, qv_sweep *sweep);
   const char *needs; // what a build lacks if `configure` is NULL
 } qv_backend;
 
-// Every backend. The first that is built is the default. The list ends with a NULL name.
-extern const qv_backend qv_backends[];
+// Every backend, built or not. The list ends with NULL.
+extern const qv_backend *const qv_backends[];
 
 const qv_backend *qv_default_backend(void);
+
+// A backend of this build by its name, or the default for NULL.
+qv_status qv_find_backend(const char *name, const qv_backend **backend, qv_error *error);
 
 qv_status qv_configure(const qv_process *process, const qv_settings *settings, qv_setup *setup,
                        qv_error *error);
 
-// A team whose workers all belong to the calling thread.
+// A team of up to 64 workers that belong to the calling thread, and take turns.
 void qv_serial_team(int workers, qv_task *task, void *context);
 
 #endif

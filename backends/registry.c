@@ -1,48 +1,64 @@
 #include "backends/backend.h"
 
 #include "backends/cpu/cpu.h"
+#include "backends/cuda/cuda.h"
 
 #include <strings.h>
 
-#ifdef QV_HAVE_OPENMP
-#define CONFIGURE_OPENMP qv_configure_openmp
-#else
-#define CONFIGURE_OPENMP NULL
-#endif
+const char *const qv_layout_names[QV_LAYOUT_COUNT] = {"aosoa", "soa", "aos"};
+const char *const qv_mapping_names[QV_MAPPING_COUNT] = {"auto", "thread", "block"};
 
-const qv_backend qv_backends[] = {
-    {"openmp", "SIMD on every allowed core", CONFIGURE_OPENMP, "a compiler with OpenMP"},
-    {"simd", "SIMD on one thread", qv_configure_simd, NULL},
-    {"scalar", "one event at a time, on one thread", qv_configure_scalar, NULL},
-    {"cuda", "an NVIDIA GPU", NULL, "the CUDA toolkit"},
-    {NULL, NULL, NULL, NULL},
+const qv_backend *const qv_backends[] = {
+    &qv_openmp_backend, &qv_simd_backend, &qv_scalar_backend, &qv_cuda_backend, NULL,
 };
 
 const qv_backend *qv_default_backend(void) {
-  const qv_backend *backend = qv_backends;
-  while (!backend->configure)
-    backend++;
-  return backend;
+  return qv_openmp_backend.configure ? &qv_openmp_backend : &qv_simd_backend;
+}
+
+qv_status qv_find_backend(const char *name, const qv_backend **backend, qv_error *error) {
+  *backend = name ? NULL : qv_default_backend();
+  for (int k = 0; name && qv_backends[k]; k++)
+    if (strcasecmp(name, qv_backends[k]->name) == 0)
+      *backend = qv_backends[k];
+  if (!*backend)
+    return QV_FAIL(error, QV_BAD_INPUT, "unknown backend '%s': --list shows the backends", name);
+  if (!(*backend)->configure)
+    return QV_FAIL(error, QV_UNAVAILABLE,
+                   "backend '%s' is not in this build, which was made without %s", (*backend)->name,
+                   (*backend)->needs);
+  return QV_OK;
 }
 
 qv_status qv_configure(const qv_process *process, const qv_settings *settings, qv_setup *setup,
                        qv_error *error) {
-  const char *name = settings->backend ? settings->backend : qv_default_backend()->name;
-  const qv_backend *backend = qv_backends;
-  while (backend->name && strcasecmp(name, backend->name) != 0)
-    backend++;
-  if (!backend->name)
-    return QV_FAIL(error, QV_BAD_INPUT, "unknown backend '%s': --list shows the backends", name);
-  if (!backend->configure)
-    return QV_FAIL(error, QV_UNAVAILABLE,
-                   "backend '%s' is not in this build, which was made without %s", backend->name,
-                   backend->needs);
+  const qv_backend *backend = NULL;
+  QV_TRY(qv_find_backend(settings->backend, &backend, error));
+  const size_t batch = settings->batch_events;
+  if (batch && (batch < QV_CHUNK || batch > QV_MAX_BATCH || batch & (batch - 1)))
+    return QV_FAIL(error, QV_BAD_INPUT, "--batch must be a power of two from %d to %d, not %zu",
+                   QV_CHUNK, QV_MAX_BATCH, batch);
   *setup = (qv_setup){
-      .backend = backend->name, .team = qv_serial_team, .workers = 1, .layout = settings->layout};
-  return backend->configure(process, settings, setup, error);
+      .backend = backend->name, .settings = *settings, .team = qv_serial_team, .workers = 1};
+  return backend->configure(process, setup, error);
+}
+
+void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
+  size_t whole = 1;
+  while (whole < batch_events)
+    whole *= 2;
+  const size_t pages[QV_LAYOUT_COUNT] = {[QV_AOSOA] = lanes, [QV_SOA] = whole, [QV_AOS] = 1};
+  setup->batch_events = batch_events;
+  setup->random_page = lanes;
+  setup->page = pages[setup->settings.layout];
 }
 
 void qv_serial_team(int workers, qv_task *task, void *context) {
-  for (int k = 0; k < workers; k++)
-    task(context, k);
+  uint64_t done = 0; // a bit for each worker
+  for (int k = 0, left = workers; left; k = (k + 1) % workers) {
+    if (!(done >> k & 1) && !task(context, k)) {
+      done |= (uint64_t)1 << k;
+      left--;
+    }
+  }
 }

@@ -57,6 +57,12 @@ static void schedule_states(qv_schedule *schedule, const qv_plan *plan, qv_plan_
   }
 }
 
+bool qv_can_unroll(const qv_process *process) {
+  qv_pairing pairings[QV_MAX_PAIRINGS];
+  return process->leg_count == 4 && process->leptons == qv_all_legs(process) &&
+         qv_list_pairings(process, pairings) == 1;
+}
+
 static void describe_four_fermions(qv_plan *plan) {
   const qv_process *process = &plan->process;
   qv_four_fermions *four = &plan->program.four_fermions;
@@ -93,7 +99,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   qv_list_flows(process, flows);
   const qv_closing closing = qv_close_flows(planner, flows, plan->flow_count);
 
-  qv_schedule schedule = {.arena = &planner->arena};
+  qv_schedule schedule = {.arena = &planner->arena, .odd_slots = options.odd_slots};
   qv_colour_sum colour = {0};
   if (options.keep_amplitudes) {
     colour.place = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *colour.place);
@@ -135,8 +141,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .alpha_s_order = (uint32_t)(process->leg_count - (process->leptons ? 4 : 2)),
       // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
       .scale = (double)(1 << qv_leg_total(process->barred)) / qv_process_divisor(process)};
-  if (process->leptons == qv_all_legs(process) && process->leg_count == 4 &&
-      closing.pairing_count == 1 && !options.keep_amplitudes && !options.general_walk)
+  if (qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
     describe_four_fermions(plan);
   return QV_OK;
 }

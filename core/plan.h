@@ -15,6 +15,9 @@ typedef struct {
   // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
   // workspace in cache; large ones give a stage more items to run at once.
   uint32_t group_slots;
+  // Give each current an odd number of slots. Items that run at once on a GPU then tend to use
+  // different banks of shared memory.
+  bool odd_slots;
 } qv_plan_options;
 
 typedef struct {
@@ -36,9 +39,14 @@ qv_status qv_plan_create(const qv_process *process, const qv_parameters *paramet
                          qv_plan_options options, qv_plan **plan, qv_error *error);
 void qv_plan_destroy(qv_plan *plan);
 
-// The number of slots that the amplitudes fill, in a plan that keeps them.
+// Whether the process has an unrolled walk.
+bool qv_can_unroll(const qv_process *process);
+
+// The number of slots that the amplitudes fill; 0 unless the plan keeps them.
 static inline uint32_t qv_amplitude_slots(const qv_plan *plan) {
-  return (uint32_t)(plan->state_count * plan->flow_count * QV_AMPLITUDE_SIZE);
+  return plan->keeps_amplitudes
+             ? (uint32_t)(plan->state_count * plan->flow_count * QV_AMPLITUDE_SIZE)
+             : 0;
 }
 
 #endif

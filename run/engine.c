@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void open_worker(void *context, int index) {
+static bool open_worker(void *context, int index) {
   qv_engine *engine = context;
   qv_worker *worker = &engine->workers[index];
   worker->status =
       engine->setup.stages->open(engine->plan, &engine->setup, &worker->state, &worker->error);
+  return false;
 }
 
 qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *parameters,
@@ -17,8 +18,8 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
                                qv_error *error) {
   const double start = qv_now();
   *engine = (qv_engine){.setup = *setup};
-  if (!options.group_slots)
-    options.group_slots = setup->group_slots;
+  options.general_walk |= setup->plan_options.general_walk;
+  options.odd_slots |= setup->plan_options.odd_slots;
   QV_TRY(qv_plan_create(process, parameters, options, &engine->plan, error));
   engine->plan_seconds = qv_now() - start;
 
@@ -79,29 +80,39 @@ typedef struct {
   double *results;
 } evaluation;
 
-static void evaluate_share(void *context, int worker) {
+// The number of events in the batch that starts at `first`.
+static size_t batch_size(const evaluation *job, size_t first) {
+  const size_t batch = job->engine->setup.batch_events;
+  return job->count - first < batch ? job->count - first : batch;
+}
+
+// Collects the worker's last batch and starts its next. The workers take the batches in turn.
+static bool evaluate_step(void *context, int index) {
   const evaluation *job = context;
   const qv_plan *plan = job->engine->plan;
-  const qv_stages *stages = job->engine->setup.stages;
-  void *state = job->engine->workers[worker].state;
-  const size_t batch = job->engine->setup.batch_events;
-  const size_t width = 4 * (size_t)plan->process.leg_count;
-  const size_t result_width = plan->keeps_amplitudes ? qv_amplitude_slots(plan) : 1;
+  const qv_setup *setup = &job->engine->setup;
+  qv_worker *worker = &job->engine->workers[index];
+  const size_t stride = (size_t)job->workers * setup->batch_events;
+  const size_t first = (size_t)index * setup->batch_events + worker->step * stride;
 
-  for (size_t first = (size_t)worker * batch; first < job->count;
-       first += (size_t)job->workers * batch) {
-    const size_t count = job->count - first < batch ? job->count - first : batch;
-    stages->put_events(state, job->momenta + first * width,
-                       job->alpha_s ? job->alpha_s + first : NULL, count);
-    stages->evaluate(state);
-    stages->fetch(state, plan->keeps_amplitudes ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
+  if (worker->step++) {
     qv_fetched fetched;
-    if (!qv_engine_wait(job->engine, worker, &fetched))
-      return;
-    memcpy(job->results + first * result_width,
+    if (!qv_engine_wait(job->engine, index, &fetched))
+      return false;
+    const size_t width = plan->keeps_amplitudes ? qv_amplitude_slots(plan) : 1;
+    memcpy(job->results + (first - stride) * width,
            plan->keeps_amplitudes ? fetched.amplitudes : fetched.values,
-           count * result_width * sizeof(double));
+           batch_size(job, first - stride) * width * sizeof(double));
   }
+  if (first >= job->count)
+    return false;
+  setup->stages->put_events(worker->state,
+                            job->momenta + first * 4 * (size_t)plan->process.leg_count,
+                            job->alpha_s ? job->alpha_s + first : NULL, batch_size(job, first));
+  setup->stages->evaluate(worker->state);
+  setup->stages->fetch(worker->state,
+                       plan->keeps_amplitudes ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
+  return true;
 }
 
 qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
@@ -111,7 +122,14 @@ qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, co
   job.results = results;
   if (batches < (size_t)job.workers)
     job.workers = (int)batches;
+  for (int k = 0; k < job.workers; k++)
+    engine->workers[k].step = 0;
   if (job.workers)
-    engine->setup.team(job.workers, evaluate_share, &job);
+    engine->setup.team(job.workers, evaluate_step, &job);
   return qv_engine_status(engine, error);
+}
+
+double qv_deviation(double value, double reference) {
+  const double deviation = value == reference ? 0 : fabs((value - reference) / reference);
+  return isnan(deviation) ? INFINITY : deviation;
 }

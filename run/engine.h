@@ -8,6 +8,7 @@ typedef struct {
   void *state; // the backend's
   qv_status status;
   qv_error error; // of the first failure
+  size_t step;    // how far it is in qv_evaluate
 } qv_worker;
 
 typedef struct {
@@ -28,6 +29,11 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
                                qv_error *error);
 void qv_engine_close(qv_engine *engine);
 
+// Only for a GPU.
+static inline qv_kernel_facts qv_engine_kernel(const qv_engine *engine) {
+  return engine->setup.stages->kernel_facts(engine->workers[0].state);
+}
+
 // Waits for a worker's batch. A failure is kept in the worker, for qv_engine_status.
 bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched);
 
@@ -40,5 +46,8 @@ qv_status qv_engine_status(const qv_engine *engine, qv_error *error);
 // [event][qv_amplitude_slots].
 qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
                       double *results, qv_error *error);
+
+// How far a value is from its reference, relatively. It is infinite if either is NaN.
+double qv_deviation(double value, double reference);
 
 #endif

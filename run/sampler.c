@@ -2,6 +2,7 @@
 
 #include "run/open_chunk.h"
 #include "run/phase_shares.h"
+#include "sampling/stream.h"
 #include "timing/clock.h"
 
 #include <stdatomic.h>
@@ -22,6 +23,7 @@ typedef struct {
   _Alignas(128) batch running; // none if its count is 0
   bool stamped;
   uint64_t until_stamp; // batches
+  uint64_t next, last;  // its run of the round's batches is from `next` to before `last`
   qv_fetched fetched;
   qv_phase_shares shares;
 } lane;
@@ -54,12 +56,13 @@ static uint64_t divide_up(uint64_t a, uint64_t b) {
   return a / b + (a % b != 0);
 }
 
-static size_t random_width(const qv_sampler *sampler) {
-  return 4 * (size_t)(sampler->source.space.leg_count - QV_INCOMING);
-}
-
 qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observer *observer,
                           void *context, qv_sampler **sampler, qv_error *error) {
+  *sampler = NULL;
+  if (source->generator == QV_CURAND_DEVICE &&
+      (engine->setup.isa || engine->setup.settings.rambo_place == QV_RAMBO_ON_HOST))
+    return QV_FAIL(error, QV_UNAVAILABLE,
+                   "--curdev needs Rambo on a GPU; --curhst gives the same numbers on the host");
   qv_sampler *s = *sampler = calloc(1, sizeof *s);
   if (!s)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
@@ -74,7 +77,7 @@ qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observe
                             divide_up(source->iteration_events, batch_events));
   s->stamp_interval = divide_up(WORK_BETWEEN_STAMPS, batch_work);
   s->round_batches = (uint64_t)s->workers * (FEWEST_ROUND_BATCHES + ROUND_WORK / batch_work);
-  if (source->generator != QV_PHILOX)
+  if (qv_is_host_stream(source->generator))
     s->round_batches =
         smaller(s->round_batches, (uint64_t)s->workers + STREAM_ROUND_EVENTS / batch_events);
   if (observer) // each worker holds its one batch until it has been observed
@@ -85,10 +88,10 @@ qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observe
   s->lanes = aligned_alloc(_Alignof(lane), (size_t)s->workers * sizeof(lane));
   for (int k = 0; s->lanes && k < s->workers; k++)
     s->lanes[k] = (lane){0};
-  if (source->generator != QV_PHILOX) {
-    s->numbers = malloc(s->round_batches * batch_events * random_width(s) * sizeof(double));
-    status = qv_stream_open(source->generator, source->seed, source->iteration_events,
-                            random_width(s), &s->stream, error);
+  if (qv_is_host_stream(source->generator)) {
+    s->numbers =
+        malloc(s->round_batches * batch_events * qv_random_width(&s->source) * sizeof(double));
+    status = qv_stream_open(source, NULL, &s->stream, error);
   }
   if (!s->lanes || (s->stream && !s->numbers))
     status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
@@ -112,14 +115,20 @@ int qv_sampler_workers(const qv_sampler *sampler) {
   return sampler->workers;
 }
 
-static void warm_up_worker(void *context, int worker) {
+// Its events are from an iteration that no run reaches, so that no stream has a head start.
+static bool warm_up_worker(void *context, int worker) {
   qv_sampler *s = context;
-  const qv_stages *stages = s->engine->setup.stages;
+  const qv_setup *setup = &s->engine->setup;
   void *state = s->engine->workers[worker].state;
-  stages->draw(state, s->source.seed, 0, QV_STREAM_PAGE);
-  stages->sample(state, &s->source.space);
-  stages->evaluate(state);
+  const uint64_t iteration = s->source.iteration_events;
+  setup->stages->draw(state, &s->source, (INT64_MAX / iteration + 1) * iteration,
+                      setup->random_page);
+  setup->stages->sample(state, &s->source.space);
+  if (s->source.space.jets)
+    setup->stages->compact(state);
+  setup->stages->evaluate(state);
   qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
+  return false;
 }
 
 qv_status qv_sampler_warm_up(qv_sampler *sampler, qv_error *error) {
@@ -184,9 +193,10 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
 
   stamp(s, worker, QV_RANDOM);
   if (s->stream)
-    stages->put_random(state, s->numbers + (b.first - s->start) * random_width(s), b.count);
+    stages->put_random(state, s->numbers + (b.first - s->start) * qv_random_width(&s->source),
+                       b.count);
   else
-    stages->draw(state, s->source.seed, b.first, b.count);
+    stages->draw(state, &s->source, b.first, b.count);
   stamp(s, worker, QV_RAMBO);
   stages->sample(state, &s->source.space);
   if (s->source.space.jets)
@@ -201,19 +211,25 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
   stamp(s, worker, QV_PHASES);
 }
 
-// Workers take runs of batches that shrink toward the end of the round.
-static void work_through_round(void *context, int worker) {
+// Starts a worker's next batch. Workers take runs of batches that shrink toward the round's end.
+static bool step_through_round(void *context, int worker) {
   qv_sampler *s = context;
+  lane *l = &s->lanes[worker];
   if (s->batches <= (uint64_t)s->workers) {
     start_batch(s, worker, batch_of_round(s, (uint64_t)worker));
-    return;
+    return false;
   }
-  for (uint64_t done = 0; done < s->batches;) {
-    const uint64_t run = 1 + (s->batches - done) / (8 * (uint64_t)s->workers);
-    uint64_t index = atomic_fetch_add_explicit(&s->next_batch, run, memory_order_relaxed);
-    for (done = index + run; index < done && index < s->batches; index++)
-      start_batch(s, worker, batch_of_round(s, index));
+  if (l->next == l->last) {
+    const uint64_t run = 1 + (s->batches - l->last) / (8 * (uint64_t)s->workers);
+    l->next = atomic_fetch_add_explicit(&s->next_batch, run, memory_order_relaxed);
+    l->last = smaller(l->next + run, s->batches);
   }
+  if (l->next >= s->batches) {
+    l->next = l->last = 0;
+    return false;
+  }
+  start_batch(s, worker, batch_of_round(s, l->next++));
+  return true;
 }
 
 static qv_status take_tallies(qv_sampler *s, qv_error *error) {
@@ -235,7 +251,7 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
     seconds[QV_RANDOM] += drawn - start;
     start = drawn;
   }
-  s->engine->setup.team(workers, work_through_round, s);
+  s->engine->setup.team(workers, step_through_round, s);
   qv_phase_shares shares = {0};
   for (int k = 0; k < workers; k++) {
     settle(s, k);
@@ -256,7 +272,7 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
   }
   *next = s->end;
   s->untallied += s->end - s->start;
-  return s->untallied >> 30 ? take_tallies(s, error) : QV_OK;
+  return s->untallied >> 35 ? take_tallies(s, error) : QV_OK;
 }
 
 qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_error *error) {

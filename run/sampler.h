@@ -4,15 +4,6 @@
 #define QV_RUN_SAMPLER_H
 
 #include "run/engine.h"
-#include "sampling/stream.h"
-
-// Which events exist.
-typedef struct {
-  qv_phase_space space;
-  qv_generator generator;
-  uint64_t seed;
-  uint64_t iteration_events; // cudacpp's streams restart after so many; Philox ignores it
-} qv_source;
 
 // Consecutive events, with their momenta, values and weights.
 typedef void qv_observer(void *context, uint64_t first, size_t count, const qv_fetched *events);

@@ -14,8 +14,9 @@ enum { QV_CURAND_PIECE = 1 << 14 };
 
 typedef struct qv_curand qv_curand;
 
-// cudacpp's generator: MTGP32 in the ordering BEST.
-qv_status qv_curand_open(qv_curand **curand, qv_error *error);
+// cudacpp's generator: MTGP32 in the ordering BEST. With a CUDA stream it runs in that stream and
+// writes to device memory; with NULL it runs on the host.
+qv_status qv_curand_open(void *cuda_stream, qv_curand **curand, qv_error *error);
 void qv_curand_close(qv_curand *curand);
 
 // Restarts the sequence.

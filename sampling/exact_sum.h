@@ -39,7 +39,20 @@ QV_KERNEL void qv_exact_add(qv_exact_sum *sum, double x) {
     sum->digit[term.first + k] += term.digit[k];
 }
 
-void qv_exact_merge(qv_exact_sum *sum, const qv_exact_sum *other);
+// Brings every digit but the last, which holds the sign, into [0, 2^32).
+QV_KERNEL void qv_pass_carries(qv_exact_sum *sum) {
+  for (int k = 0; k + 1 < QV_EXACT_DIGITS; k++) {
+    const int64_t low = sum->digit[k] & (int64_t)UINT32_MAX;
+    sum->digit[k + 1] += (sum->digit[k] - low) / ((int64_t)1 << 32);
+    sum->digit[k] = low;
+  }
+}
+
+QV_KERNEL void qv_exact_merge(qv_exact_sum *sum, const qv_exact_sum *other) {
+  for (int k = 0; k < QV_EXACT_DIGITS; k++)
+    sum->digit[k] += other->digit[k];
+  qv_pass_carries(sum);
+}
 
 // The sum to within an ulp. Equal sums give equal bits.
 double qv_exact_value(const qv_exact_sum *sum);

@@ -1,13 +1,10 @@
 #include "sampling/stream.h"
 
-#include "sampling/curand.h"
+#include "sampling/pages.h"
 
 #include <stdlib.h>
 
 static const uint64_t MINSTD_MODULUS = 2147483647, MINSTD_MULTIPLIER = 48271;
-
-// The events of a full buffer take a whole number of cuRAND pieces, at any width.
-enum { BUFFER_EVENTS = QV_CURAND_PIECE / 4 };
 
 struct qv_stream {
   uint64_t seed, iteration_events;
@@ -15,8 +12,9 @@ struct qv_stream {
   qv_curand *curand; // NULL for the common generator
   uint64_t minstd;
   uint64_t sequence;   // the iteration that the generator is in
-  uint64_t start, end; // the events of that iteration that are in the buffer
-  double buffer[];
+  uint64_t start, end; // the events of that iteration that are in the window
+  qv_stream_window window;
+  double host_window[];
 };
 
 // Two states make a number, by the rule of libstdc++'s generate_canonical.
@@ -27,22 +25,26 @@ static double next_common(uint64_t *state) {
   return ((double)(low - 1) + (double)(*state - 1) * range) / (range * range);
 }
 
-qv_status qv_stream_open(qv_generator generator, uint64_t seed, uint64_t iteration_events,
-                         size_t width, qv_stream **stream, qv_error *error) {
+qv_status qv_stream_open(const qv_source *source, const qv_stream_window *device_window,
+                         qv_stream **stream, qv_error *error) {
   qv_curand *curand = NULL;
   *stream = NULL;
-  if (generator == QV_CURAND_HOST)
-    QV_TRY(qv_curand_open(&curand, error));
-  *stream = malloc(sizeof **stream + sizeof(double) * BUFFER_EVENTS * width);
-  if (!*stream) {
+  if (source->generator != QV_COMMON)
+    QV_TRY(qv_curand_open(device_window ? device_window->cuda_stream : NULL, &curand, error));
+  const size_t width = qv_random_width(source);
+  const size_t host_numbers = device_window ? 0 : QV_WINDOW_STEP * width;
+  qv_stream *s = *stream = malloc(sizeof *s + host_numbers * sizeof(double));
+  if (!s) {
     qv_curand_close(curand);
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the random numbers");
   }
-  **stream = (qv_stream){.seed = seed,
-                         .iteration_events = iteration_events,
-                         .width = width,
-                         .curand = curand,
-                         .sequence = UINT64_MAX};
+  *s = (qv_stream){.seed = source->seed,
+                   .iteration_events = source->iteration_events,
+                   .width = width,
+                   .curand = curand,
+                   .sequence = UINT64_MAX};
+  s->window =
+      device_window ? *device_window : (qv_stream_window){s->host_window, QV_WINDOW_STEP, NULL};
   return QV_OK;
 }
 
@@ -62,31 +64,43 @@ static qv_status restart(qv_stream *stream, uint64_t sequence, qv_error *error) 
 
 static qv_status refill(qv_stream *stream, qv_error *error) {
   const uint64_t left = stream->iteration_events - stream->end;
-  const size_t events = left < BUFFER_EVENTS
+  const size_t events = left < stream->window.events
                             ? (left + QV_STREAM_PAGE - 1) / QV_STREAM_PAGE * QV_STREAM_PAGE
-                            : BUFFER_EVENTS;
+                            : stream->window.events;
   stream->start = stream->end;
   stream->end += events;
   if (stream->curand)
-    return qv_curand_generate(stream->curand, stream->buffer, events * stream->width, error);
+    return qv_curand_generate(stream->curand, stream->window.numbers, events * stream->width,
+                              error);
   for (size_t k = 0; k < events * stream->width; k++)
-    stream->buffer[k] = next_common(&stream->minstd);
+    stream->window.numbers[k] = next_common(&stream->minstd);
+  return QV_OK;
+}
+
+qv_status qv_stream_seek(qv_stream *stream, uint64_t first, size_t *place, size_t *count,
+                         qv_error *error) {
+  const uint64_t sequence = first / stream->iteration_events;
+  const uint64_t event = first % stream->iteration_events;
+  if (sequence != stream->sequence || event < stream->start)
+    QV_TRY(restart(stream, sequence, error));
+  while (event >= stream->end)
+    QV_TRY(refill(stream, error));
+  const uint64_t end =
+      stream->end < stream->iteration_events ? stream->end : stream->iteration_events;
+  *place = event - stream->start;
+  if (*count > end - event)
+    *count = end - event;
   return QV_OK;
 }
 
 qv_status qv_stream_read(qv_stream *stream, uint64_t first, size_t count, double *numbers,
                          qv_error *error) {
-  for (size_t k = 0; k < count; k++) {
-    const uint64_t sequence = (first + k) / stream->iteration_events;
-    const uint64_t event = (first + k) % stream->iteration_events;
-    if (sequence != stream->sequence || event < stream->start)
-      QV_TRY(restart(stream, sequence, error));
-    while (event >= stream->end)
-      QV_TRY(refill(stream, error));
-    const size_t place = event - stream->start, lane = place % QV_STREAM_PAGE;
-    const double *page = stream->buffer + (place - lane) * stream->width;
-    for (size_t number = 0; number < stream->width; number++)
-      *numbers++ = page[number * QV_STREAM_PAGE + lane];
+  const qv_pages window = {stream->window.numbers, stream->width, QV_STREAM_PAGE};
+  for (size_t done = 0, place = 0, span = 0; done < count; done += span) {
+    span = count - done;
+    QV_TRY(qv_stream_seek(stream, first + done, &place, &span, error));
+    for (size_t k = 0; k < span; k++)
+      qv_copy_event(qv_plain_pages(numbers, stream->width), done + k, window, place + k);
   }
   return QV_OK;
 }

@@ -5,27 +5,32 @@
 #ifndef QV_SAMPLING_STREAM_H
 #define QV_SAMPLING_STREAM_H
 
-#include "core/status.h"
+#include "sampling/curand.h"
+#include "sampling/source.h"
 
-#include <stddef.h>
-#include <stdint.h>
+// The events of a window take a whole number of cuRAND's pieces, at any width.
+enum { QV_STREAM_PAGE = 8, QV_WINDOW_STEP = QV_CURAND_PIECE / 4 };
 
-typedef enum {
-  QV_PHILOX,     // not a stream: a backend computes it from the event number
-  QV_COMMON,     // std::minstd_rand
-  QV_CURAND_HOST // MTGP32
-} qv_generator;
-
-enum { QV_STREAM_PAGE = 8 };
+// The part of a sequence that has been generated.
+typedef struct {
+  double *numbers;
+  size_t events; // a multiple of QV_WINDOW_STEP
+  void *cuda_stream;
+} qv_stream_window;
 
 typedef struct qv_stream qv_stream;
 
-// `width` is the count of random numbers an event, at most 32.
-qv_status qv_stream_open(qv_generator generator, uint64_t seed, uint64_t iteration_events,
-                         size_t width, qv_stream **stream, qv_error *error);
+// For QV_CURAND_DEVICE the caller provides a window in device memory; otherwise pass NULL.
+qv_status qv_stream_open(const qv_source *source, const qv_stream_window *device_window,
+                         qv_stream **stream, qv_error *error);
 void qv_stream_close(qv_stream *stream);
 
-// Writes numbers[count][width] for the events from `first` on. Reading in order is fastest.
+// Brings event `first` into the window, at `*place`, and lowers `*count` to the events that are
+// there from it on. Going forward is fastest.
+qv_status qv_stream_seek(qv_stream *stream, uint64_t first, size_t *place, size_t *count,
+                         qv_error *error);
+
+// Writes numbers[count][width] for the events from `first` on, from a stream on the host.
 qv_status qv_stream_read(qv_stream *stream, uint64_t first, size_t count, double *numbers,
                          qv_error *error);
 

@@ -2,29 +2,6 @@
 
 #include "sampling/chunk_sums.h"
 
-void qv_tally_clear(qv_tally *tally) {
-  memset(tally, 0, sizeof *tally);
-  tally->first_abnormal = UINT64_MAX;
-  for (int q = 0; q < QV_QUANTITIES; q++) {
-    tally->of[q].least = INFINITY;
-    tally->of[q].greatest = -INFINITY;
-  }
-}
-
-void qv_tally_merge(qv_tally *tally, const qv_tally *other) {
-  tally->passed += other->passed;
-  tally->abnormal += other->abnormal;
-  tally->zeros += other->zeros;
-  if (other->first_abnormal < tally->first_abnormal)
-    tally->first_abnormal = other->first_abnormal;
-  for (int q = 0; q < QV_QUANTITIES; q++) {
-    qv_exact_merge(&tally->of[q].sum, &other->of[q].sum);
-    qv_exact_merge(&tally->of[q].squares, &other->of[q].squares);
-    tally->of[q].least = fmin(tally->of[q].least, other->of[q].least);
-    tally->of[q].greatest = fmax(tally->of[q].greatest, other->of[q].greatest);
-  }
-}
-
 void qv_tally_chunks(qv_tally *tally, uint64_t first, size_t chunks, const double *values,
                      const double *weights, const double *log_weights) {
   qv_add_chunks(tally, first, chunks, values, weights, log_weights);

@@ -24,8 +24,28 @@ typedef struct {
   } of[QV_QUANTITIES];
 } qv_tally;
 
-void qv_tally_clear(qv_tally *tally);
-void qv_tally_merge(qv_tally *tally, const qv_tally *other);
+QV_KERNEL void qv_tally_clear(qv_tally *tally) {
+  memset(tally, 0, sizeof *tally);
+  tally->first_abnormal = UINT64_MAX;
+  for (int q = 0; q < QV_QUANTITIES; q++) {
+    tally->of[q].least = INFINITY;
+    tally->of[q].greatest = -INFINITY;
+  }
+}
+
+QV_KERNEL void qv_tally_merge(qv_tally *tally, const qv_tally *other) {
+  tally->passed += other->passed;
+  tally->abnormal += other->abnormal;
+  tally->zeros += other->zeros;
+  if (other->first_abnormal < tally->first_abnormal)
+    tally->first_abnormal = other->first_abnormal;
+  for (int q = 0; q < QV_QUANTITIES; q++) {
+    qv_exact_merge(&tally->of[q].sum, &other->of[q].sum);
+    qv_exact_merge(&tally->of[q].squares, &other->of[q].squares);
+    tally->of[q].least = fmin(tally->of[q].least, other->of[q].least);
+    tally->of[q].greatest = fmax(tally->of[q].greatest, other->of[q].greatest);
+  }
+}
 
 // Adds whole chunks, from event number `first` on. Every backend's reduction gives the same bits.
 void qv_tally_chunks(qv_tally *tally, uint64_t first, size_t chunks, const double *values,

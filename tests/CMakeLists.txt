@@ -4,6 +4,8 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 set_source_files_properties(../backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 quiver_isa_library(portable8 8 -O1 -Wno-psabi)
 
+include(cuda_stand_in/stand_in.cmake)
+
 add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
 target_link_libraries(quiver_test_support PUBLIC quiver_internal PkgConfig::CRITERION)
@@ -11,16 +13,17 @@ target_compile_definitions(quiver_test_support PUBLIC
   "QV_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"" "QV_PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
 
 function(quiver_test name)
-  add_executable(test_${name} test_${name}.c)
+  add_executable(test_${name} test_${name}.c ${STAND_IN_OBJECTS})
+  set_target_properties(test_${name} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(test_${name} PRIVATE quiver_test_support)
-  add_dependencies(test_${name} check)
+  add_dependencies(test_${name} check gcheck stand-in-gcheck)
   add_test(NAME ${name} COMMAND test_${name} --jobs 1)
   # Tests run more threads than there are cores, where spinning would waste the time.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-foreach(name awkward_events command_line laws long momenta_files numerics phase_space planner
-    reference reproducibility)
+foreach(name awkward_events command_line cuda gcheck laws long momenta_files numerics phase_space
+    planner reference reproducibility tuner)
   quiver_test(${name})
 endforeach()
 set_tests_properties(long PROPERTIES LABELS long)

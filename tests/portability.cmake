@@ -38,5 +38,6 @@ endfunction()
 other_build_test(emulated_aarch64
   "-DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/aarch64.cmake"
   ${emulated} neon avx2 "${QEMU_ARM}" -L /usr/aarch64-linux-gnu ./check)
-other_build_test(without_openmp -DQUIVER_OPENMP=OFF sh -c
-  "./check -p 1 | grep 'simd.*built without OpenMP' && ! ./check --backend openmp 1")
+other_build_test(bare_build "-DQUIVER_OPENMP=OFF;-DQUIVER_CUDA=OFF" sh -c
+  "./check -p 1 | grep 'simd.*built without OpenMP' && ! ./check --backend openmp 1 &&
+  ./gcheck 1 2>&1 | grep 'without the CUDA toolkit'")

@@ -193,6 +193,13 @@ Test(command, bad_input_is_refused_with_its_cause) {
                             {"check 1 --backend scalar --isa avx2", "cannot use"},
                             {"check 1 --isa vmx", "not in this build"},
                             {"check 1 --threads 0", "--threads"},
+                            {"check 1 --curdev", "--curhst gives the same numbers"},
+                            {"check 1 --rmbdev", "need the backend 'cuda'"},
+                            {"check 1 --maxregcount 128", "need the backend 'cuda'"},
+                            {"check 1 --batch 100", "power of two"},
+                            {"check 1 --csv sweep", "--csv needs --tune"},
+                            {"check --tune -v", "--verbose does not go with --tune"},
+                            {"check --tune --isa vmx", "not in this build"},
                             {"check 1 --hirdev", "no HIP backend"},
                             {"check 1 --tolerance 1e-3", "needs --validate"},
                             {"check --momenta - --cuts ptj=1", "--cuts does not go with --momenta"},
@@ -204,8 +211,9 @@ Test(command, bad_input_is_refused_with_its_cause) {
 }
 
 Test(command, the_examples_of_the_help_run) {
-  output_of("check --help | sed -n '/^Examples/,$ s/^  check/check/p' | sed 's/ 2048 / 8 /; s/256 "
+  output_of("check --help | sed -n '/^Examples/,$ s/^  check/check/p' | sed 's/--tune/& --batch 64 "
+            "1 64 1/; s/ 2048 / 8 /; s/256 "
             "256 8/8 8 8/; s/ 64 256 / 1 8 /' > examples");
-  cr_expect_str_eq(output_of("wc -l < examples"), "5\n");
+  cr_expect_str_eq(output_of("wc -l < examples"), "6\n");
   expect_text(output_of("sh -e examples"), "PASS: 100 events");
 }

@@ -1,6 +1,7 @@
 // Random numbers, elementary functions and exact sums.
 #include "core/kernels/elementary.h"
 #include "sampling/philox.h"
+#include "sampling/stream.h"
 #include "tests/support/events.h"
 
 #include <float.h>
@@ -86,7 +87,8 @@ static void check_stream(qv_generator generator, const double first[3]) {
   static double numbers[2 * EVENTS][WIDTH];
   qv_stream *stream = NULL;
   qv_error missing;
-  if (qv_stream_open(generator, 20200805, EVENTS, WIDTH, &stream, &missing) == QV_UNAVAILABLE)
+  qv_source source = {{.leg_count = QV_INCOMING + WIDTH / 4}, generator, 20200805, EVENTS};
+  if (qv_stream_open(&source, NULL, &stream, &missing) == QV_UNAVAILABLE)
     cr_skip_test("%s", missing.message);
   MUST(qv_stream_read(stream, 0, (size_t)2 * EVENTS, numbers[0], &error));
   for (int k = 0; k < 3; k++)
@@ -98,7 +100,8 @@ static void check_stream(qv_generator generator, const double first[3]) {
     cr_assert(same_bits(one, numbers[events[k]], WIDTH));
   }
   qv_stream_close(stream);
-  MUST(qv_stream_open(generator, 20200806, 8, WIDTH, &stream, &error));
+  source.seed++;
+  MUST(qv_stream_open(&source, NULL, &stream, &error));
   MUST(qv_stream_read(stream, 0, 1, one, &error));
   cr_assert(same_bits(one, numbers[EVENTS], WIDTH), "iteration 1 is seeded with seed + 1");
   qv_stream_close(stream);

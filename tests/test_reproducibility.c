@@ -3,16 +3,6 @@
 #include "run/phase_shares.h"
 #include "tests/support/events.h"
 
-static void check_same_statistics(const qv_result *a, const qv_result *b) {
-  cr_assert(a->events == b->events && a->tally.passed == b->tally.passed);
-  for (qv_quantity q = 0; q < QV_QUANTITIES; q++) {
-    const qv_summary x = qv_summarise(&a->tally, q, a->events),
-                     y = qv_summarise(&b->tally, q, b->events);
-    cr_assert(x.mean == y.mean && x.deviation == y.deviation && x.mean != 0);
-    cr_assert(x.least == y.least && x.greatest == y.greatest);
-  }
-}
-
 static qv_engine open_threads(const qv_process *process, const qv_isa *isa, int threads,
                               qv_layout layout) {
   const qv_parameters parameters = qv_default_parameters();

@@ -19,15 +19,12 @@ extern const int qv_isa_count;
 // Fills in a setup for one thread with this instruction set.
 void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup);
 
-// For the backends that allow several threads: all of qv_configure_simd but the limit of one.
-qv_status qv_choose_isa(const qv_process *process, const qv_settings *settings, qv_setup *setup,
-                        qv_error *error);
+// The same with the instruction set of the setup's settings, or the best that runs here.
+qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *error);
 
-qv_status qv_configure_scalar(const qv_process *process, const qv_settings *settings,
-                              qv_setup *setup, qv_error *error);
-qv_status qv_configure_simd(const qv_process *process, const qv_settings *settings, qv_setup *setup,
-                            qv_error *error);
-qv_status qv_configure_openmp(const qv_process *process, const qv_settings *settings,
-                              qv_setup *setup, qv_error *error);
+// Sweeps instruction set, layout and batch size.
+bool qv_list_cpu_candidates(int number, qv_sweep *sweep);
+
+extern const qv_backend qv_openmp_backend, qv_simd_backend, qv_scalar_backend;
 
 #endif

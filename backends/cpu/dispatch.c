@@ -48,14 +48,19 @@ void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup) {
   setup->isa = isa;
   setup->stages = isa->stages;
   // A batch stays in the first-level cache, and is small enough to balance threads.
-  setup->batch_events = process->leg_count <= 4 ? 2 * QV_CHUNK : QV_CHUNK;
-  const size_t pages[QV_LAYOUT_COUNT] = {
-      [QV_AOSOA] = (size_t)isa->lanes, [QV_SOA] = setup->batch_events, [QV_AOS] = 1};
-  setup->page = pages[setup->layout];
+  const size_t usual = process->leg_count <= 4 ? 2 * QV_CHUNK : QV_CHUNK;
+  const size_t asked = setup->settings.batch_events;
+  qv_set_batch(setup, asked ? asked : usual, (size_t)isa->lanes);
 }
 
-qv_status qv_choose_isa(const qv_process *process, const qv_settings *settings, qv_setup *setup,
-                        qv_error *error) {
+qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *error) {
+  const qv_settings *settings = &setup->settings;
+  if (settings->mapping || settings->register_cap || settings->device ||
+      settings->rambo_place == QV_RAMBO_ON_DEVICE)
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "--mapping, --maxregcount, --device and --rmbdev need the backend 'cuda', not '%s'",
+        setup->backend);
   for (const qv_isa *isa = qv_isas; isa < qv_isas + qv_isa_count; isa++) {
     if (settings->isa ? strcasecmp(settings->isa, isa->name) != 0 : !isa->runs_here())
       continue;
@@ -71,21 +76,50 @@ qv_status qv_choose_isa(const qv_process *process, const qv_settings *settings, 
                  settings->isa);
 }
 
-qv_status qv_configure_simd(const qv_process *process, const qv_settings *settings, qv_setup *setup,
-                            qv_error *error) {
-  if (settings->threads > 1)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "backend '%s' runs one thread, not %d: more need the backend 'openmp'",
-                   setup->backend, settings->threads);
-  return qv_choose_isa(process, settings, setup, error);
+bool qv_list_cpu_candidates(int number, qv_sweep *sweep) {
+  const qv_settings *asked = &sweep->asked;
+  for (const qv_isa *isa = qv_isas; number == 0 && isa < qv_isas + qv_isa_count; isa++) {
+    // Scalar code is tried only on request, or if nothing else runs.
+    if (asked->isa ? strcasecmp(asked->isa, isa->name) != 0
+                   : !isa->runs_here() || (isa->lanes == 1 && sweep->count))
+      continue;
+    for (qv_layout layout = 0; layout < QV_LAYOUT_COUNT; layout++) {
+      for (size_t k = 0; k < (asked->batch_events ? 1 : 4); k++) {
+        qv_settings candidate = sweep->best;
+        candidate.isa = isa->name;
+        candidate.layout = layout;
+        candidate.batch_events = asked->batch_events ? asked->batch_events : (size_t)QV_CHUNK << k;
+        if (!sweep->layout_asked || layout == asked->layout)
+          sweep->candidates[sweep->count++] = candidate;
+      }
+    }
+  }
+  return number == 0;
 }
 
-qv_status qv_configure_scalar(const qv_process *process, const qv_settings *settings,
-                              qv_setup *setup, qv_error *error) {
-  qv_settings scalar = *settings;
-  scalar.isa = qv_isas[qv_isa_count - 1].name;
-  if (settings->isa && strcasecmp(settings->isa, scalar.isa) != 0)
-    return QV_FAIL(error, QV_BAD_INPUT, "backend 'scalar' cannot use the instruction set '%s'",
-                   settings->isa);
-  return qv_configure_simd(process, &scalar, setup, error);
+static qv_status configure_simd(const qv_process *process, qv_setup *setup, qv_error *error) {
+  if (setup->settings.threads > 1)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "backend '%s' runs one thread, not %d: more need the backend 'openmp'",
+                   setup->backend, setup->settings.threads);
+  return qv_choose_isa(process, setup, error);
 }
+
+static qv_status configure_scalar(const qv_process *process, qv_setup *setup, qv_error *error) {
+  const char *asked = setup->settings.isa;
+  setup->settings.isa = qv_isas[qv_isa_count - 1].name;
+  if (asked && strcasecmp(asked, setup->settings.isa) != 0)
+    return QV_FAIL(error, QV_BAD_INPUT, "backend 'scalar' cannot use the instruction set '%s'",
+                   asked);
+  return configure_simd(process, setup, error);
+}
+
+static bool list_scalar_candidates(int number, qv_sweep *sweep) {
+  sweep->asked.isa = qv_isas[qv_isa_count - 1].name;
+  return qv_list_cpu_candidates(number, sweep);
+}
+
+const qv_backend qv_simd_backend = {"simd", "SIMD on one thread", configure_simd,
+                                    qv_list_cpu_candidates, NULL};
+const qv_backend qv_scalar_backend = {"scalar", "one event at a time, on one thread",
+                                      configure_scalar, list_scalar_candidates, NULL};

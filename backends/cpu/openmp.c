@@ -5,12 +5,13 @@
 
 static void openmp_team(int workers, qv_task *task, void *context) {
   if (workers == 1) {
-    task(context, 0);
+    qv_serial_team(1, task, context);
     return;
   }
 #pragma omp parallel for schedule(static, 1) num_threads(workers)
   for (int k = 0; k < workers; k++)
-    task(context, k);
+    while (task(context, k))
+      continue;
 }
 
 // OMP_THREAD_LIMIT, OMP_DYNAMIC or an enclosing parallel region can grant fewer than are asked for.
@@ -22,9 +23,9 @@ static int threads_granted(int wanted) {
   return granted;
 }
 
-qv_status qv_configure_openmp(const qv_process *process, const qv_settings *settings,
-                              qv_setup *setup, qv_error *error) {
-  QV_TRY(qv_choose_isa(process, settings, setup, error));
+static qv_status configure(const qv_process *process, qv_setup *setup, qv_error *error) {
+  const qv_settings *settings = &setup->settings;
+  QV_TRY(qv_choose_isa(process, setup, error));
   const int wanted = settings->threads ? settings->threads : omp_get_max_threads();
   if (wanted > QV_MAX_THREADS)
     return QV_FAIL(error, QV_BAD_INPUT, "%d threads are more than the limit of %d", wanted,
@@ -38,3 +39,6 @@ qv_status qv_configure_openmp(const qv_process *process, const qv_settings *sett
                    setup->workers, settings->threads);
   return QV_OK;
 }
+
+const qv_backend qv_openmp_backend = {"openmp", "SIMD on every allowed core", configure,
+                                      qv_list_cpu_candidates, NULL};

@@ -1,17 +1,16 @@
 // A CPU worker: runs the kernels over a batch, QV_LANES events at a time. The last vector of a
 // batch is padded with valid events, whose results are ignored.
 #include "backends/backend.h"
+#include "backends/buffers.h"
 #include "backends/cpu/reduce.h"
-#include "backends/pages.h"
 #include "core/kernels/walk.h"
 #include "sampling/cuts.h"
+#include "sampling/pages.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
 #include "timing/clock.h"
 
 #include <stdlib.h>
-
-enum { CACHE_LINE = 64 };
 
 typedef struct {
   const qv_plan *plan;
@@ -25,60 +24,49 @@ typedef struct {
   qv_real *workspace;
   double stamps[QV_PHASES + 1];
   qv_tally tally;
+  qv_buffers buffers;
 } cpu_worker;
 
-// Lays the buffers out after the worker, and returns the size of it all. With no worker it only
-// measures.
-static size_t lay_out(const qv_plan *plan, const qv_setup *setup, cpu_worker *worker) {
-  cpu_worker scratch;
-  cpu_worker *w = worker ? worker : &scratch;
-  const size_t events = setup->batch_events, width = 4 * (size_t)plan->process.leg_count;
-  w->random = (qv_pages){NULL, width - (size_t)4 * QV_INCOMING, QV_LANES};
-  w->momenta = w->packed = (qv_pages){NULL, width, setup->page};
-  double *workspace = NULL;
-  const struct {
-    double **buffer;
-    size_t size;
-  } buffers[] = {{&workspace, (size_t)plan->program.slot_count * QV_LANES},
-                 {&w->random.numbers, events * w->random.width},
-                 {&w->momenta.numbers, events * width},
-                 {&w->weights, events},
-                 {&w->log_weights, events},
-                 {&w->values, events},
-                 {&w->alpha_s, events},
-                 {&w->packed.numbers, events * width},
-                 {&w->packed_values, events},
-                 {&w->plain_momenta, events * width},
-                 {&w->amplitudes, plan->keeps_amplitudes ? events * qv_amplitude_slots(plan) : 0}};
-  size_t bytes = sizeof *w;
-  for (int k = 0; k <= QV_COUNT(buffers); k++) {
-    bytes = (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    if (k == QV_COUNT(buffers))
-      break;
-    if (worker)
-      *buffers[k].buffer = (double *)((char *)worker + bytes);
-    bytes += buffers[k].size * sizeof(double);
-  }
-  w->workspace = (qv_real *)workspace;
-  return bytes;
+// On cache lines of its own. The owner touches the pages first, and anything unwritten reads as
+// NaN.
+static void *allocate(size_t bytes) {
+  enum { LINE = 128 };
+  bytes = (bytes + LINE - 1) / LINE * LINE;
+  void *buffer = aligned_alloc(LINE, bytes);
+  return buffer ? memset(buffer, 0xFF, bytes) : NULL;
+}
+
+static void close_worker(void *worker) {
+  qv_free_buffers(&((cpu_worker *)worker)->buffers);
+  free(worker);
 }
 
 static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **worker,
                              qv_error *error) {
-  const size_t bytes = lay_out(plan, setup, NULL);
-  cpu_worker *w = *worker = aligned_alloc(CACHE_LINE, bytes);
+  cpu_worker *w = *worker = allocate(sizeof *w);
   if (!w)
-    return QV_FAIL(error, QV_NO_MEMORY, "out of memory: a thread needs %zu bytes", bytes);
-  // The owner touches the pages first, and a read of anything unwritten shows as NaN.
-  memset(w, 0xFF, bytes);
-  *w = (cpu_worker){.plan = plan};
-  lay_out(plan, setup, w);
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a thread");
+  *w = (cpu_worker){.plan = plan, .buffers = {.allocate = allocate, .release = free}};
   qv_tally_clear(&w->tally);
-  return QV_OK;
-}
 
-static void close_worker(void *worker) {
-  free(worker);
+  qv_buffers *b = &w->buffers;
+  const size_t column = setup->batch_events * sizeof(double); // one number for each event
+  const size_t width = 4 * (size_t)plan->process.leg_count;
+  const size_t random_width = width - (size_t)4 * QV_INCOMING;
+  w->workspace = qv_add_buffer(b, plan->program.slot_count, sizeof *w->workspace);
+  w->random = (qv_pages){qv_add_buffer(b, random_width, column), random_width, QV_LANES};
+  w->momenta = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
+  w->weights = qv_add_buffer(b, 1, column);
+  w->log_weights = qv_add_buffer(b, 1, column);
+  w->values = qv_add_buffer(b, 1, column);
+  w->alpha_s = qv_add_buffer(b, 1, column);
+  w->packed = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
+  w->packed_values = qv_add_buffer(b, 1, column);
+  w->plain_momenta = qv_add_buffer(b, width, column);
+  w->amplitudes = qv_add_buffer(b, qv_amplitude_slots(plan), column);
+  return b->failed
+             ? QV_FAIL(error, QV_NO_MEMORY, "out of memory: a thread needs %zu bytes", b->bytes)
+             : QV_OK;
 }
 
 static void start_batch(cpu_worker *w, size_t count) {
@@ -122,11 +110,11 @@ static void copy_in(qv_pages pages, const double *numbers, size_t count) {
   pad(pages, count);
 }
 
-static void draw(void *worker, uint64_t seed, uint64_t first, size_t count) {
+static void draw(void *worker, const qv_source *source, uint64_t first, size_t count) {
   cpu_worker *w = worker;
   start_batch(w, count);
   for (size_t k = 0; k < count; k += QV_LANES)
-    qv_draw_event(seed, first + k, (uint32_t)w->random.width / 4, in_place(w->random, k));
+    qv_draw_event(source->seed, first + k, (uint32_t)w->random.width / 4, in_place(w->random, k));
 }
 
 static void put_random(void *worker, const double *numbers, size_t count) {

@@ -69,8 +69,9 @@ static uint32_t take_slot(qv_schedule *schedule, uint32_t size) {
   qv_list *free_slots = &schedule->free_slots[size];
   if (free_slots->count)
     return ((uint32_t *)free_slots->data)[--free_slots->count];
-  schedule->slot_count += size;
-  return schedule->slot_count - size;
+  const uint32_t slot = schedule->slot_count;
+  schedule->slot_count += size | schedule->odd_slots;
+  return slot;
 }
 
 static void add_item(qv_schedule *schedule, qv_node *node) {

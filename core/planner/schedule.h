@@ -11,6 +11,7 @@ typedef struct {
   qv_list stages, items, operands;         // of qv_stage, qv_item and uint32_t
   uint32_t slot_count;                     // starts at the number of slots kept for pinned nodes
   qv_list free_slots[QV_LARGEST_NODE + 1]; // of uint32_t, by size
+  bool odd_slots;                          // as in qv_plan_options
   uint64_t multiply_adds;
 } qv_schedule;
 

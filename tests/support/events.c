@@ -16,11 +16,12 @@ qv_process process_of(const char *name) {
   return process;
 }
 
-static named_setup configure(const qv_process *process, qv_settings settings) {
+named_setup configure(const qv_process *process, qv_settings settings) {
   named_setup named;
   MUST(qv_configure(process, &settings, &named.setup, &error));
-  snprintf(named.name, sizeof named.name, "%s/%s/layout %d", settings.backend,
-           settings.isa ? settings.isa : "", settings.layout);
+  snprintf(named.name, sizeof named.name, "%s/%s/%s", settings.backend,
+           settings.isa ? settings.isa : qv_mapping_names[settings.mapping],
+           qv_layout_names[settings.layout]);
   return named;
 }
 
@@ -31,11 +32,21 @@ int list_setups(const qv_process *process, bool all_layouts, named_setup setups[
     for (const qv_isa *isa = qv_isas; isa->lanes > 1; isa++) {
       if (!isa->runs_here())
         continue;
-      setups[count++] = configure(process, (qv_settings){"simd", isa->name, 1, layout});
+      setups[count++] =
+          configure(process, (qv_settings){.backend = "simd", .layout = layout, .isa = isa->name});
 #ifdef QV_HAVE_OPENMP
-      setups[count++] = configure(process, (qv_settings){"openmp", isa->name, 2, layout});
+      setups[count++] = configure(
+          process,
+          (qv_settings){.backend = "openmp", .layout = layout, .isa = isa->name, .threads = 2});
 #endif
     }
+    for (qv_mapping mapping = QV_THREAD_MAPPING; mapping < QV_MAPPING_COUNT; mapping++)
+      setups[count++] = configure(process, (qv_settings){.backend = "cuda",
+                                                         .layout = layout,
+                                                         .mapping = mapping,
+                                                         .blocks = 8,
+                                                         .block_threads = 16,
+                                                         .fetches_events = true});
     setups[count] = configure(process, (qv_settings){.backend = "simd", .layout = layout});
     qv_use_isa(process, &portable8, &setups[count++].setup);
   }
@@ -114,6 +125,16 @@ void free_sample(sample *events) {
   free(events->momenta);
   free(events->values);
   free(events->weights);
+}
+
+void check_same_statistics(const qv_result *a, const qv_result *b) {
+  cr_assert(a->events == b->events && a->tally.passed == b->tally.passed);
+  for (qv_quantity q = 0; q < QV_QUANTITIES; q++) {
+    const qv_summary x = qv_summarise(&a->tally, q, a->events),
+                     y = qv_summarise(&b->tally, q, b->events);
+    cr_assert(x.mean == y.mean && x.deviation == y.deviation && x.mean != 0);
+    cr_assert(x.least == y.least && x.greatest == y.greatest);
+  }
 }
 
 double deviation(double value, double truth) {

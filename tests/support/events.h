@@ -23,8 +23,10 @@ typedef struct {
 // A name on offer, or any spelling.
 qv_process process_of(const char *name);
 
-// Every backend, instruction set and layout that runs here, and eight lanes in portable code. The
-// first is scalar. Returns their number.
+named_setup configure(const qv_process *process, qv_settings settings);
+
+// Every backend, instruction set and layout that runs here; eight lanes in portable code; and both
+// CUDA mappings, on the stand-in. The first is scalar. Returns their number.
 int list_setups(const qv_process *process, bool all_layouts, named_setup setups[MOST_SETUPS]);
 
 qv_engine open_setup(const qv_process *process, const qv_parameters *parameters,
@@ -51,6 +53,9 @@ typedef struct {
 sample record(qv_engine *engine, qv_benchmark benchmark);
 sample draw_events(qv_engine *engine, double energy, size_t count);
 void free_sample(sample *events);
+
+// Asserts that two runs have the same statistics, bit for bit.
+void check_same_statistics(const qv_result *a, const qv_result *b);
 
 double deviation(double value, double truth); // relative; infinite if either is NaN
 bool same_bits(const double *a, const double *b, size_t count);

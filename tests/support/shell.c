@@ -13,7 +13,7 @@ static outcome latest;
 void enter_scratch_folder(void) {
   cr_assert(mkdtemp(folder) && chdir(folder) == 0);
   char path[8192];
-  snprintf(path, sizeof path, "%s:%s", QV_PROGRAMS, getenv("PATH"));
+  snprintf(path, sizeof path, "%s:%s/tests:%s", QV_PROGRAMS, QV_PROGRAMS, getenv("PATH"));
   setenv("PATH", path, 1);
   setenv("DATA", QV_DATA, 1);
   unsetenv("OMP_NUM_THREADS");

@@ -1,5 +1,5 @@
-// Runs the programs as a user would. Each test gets an empty working folder, in which `check` is on
-// the PATH and $DATA names tests/data.
+// Runs the programs as a user would. Each test gets an empty working folder, in which the programs
+// are on the PATH and $DATA names tests/data.
 #ifndef QV_TESTS_SUPPORT_SHELL_H
 #define QV_TESTS_SUPPORT_SHELL_H
 

@@ -1,6 +1,6 @@
 // An array of events in one of the layouts.
-#ifndef QV_BACKENDS_PAGES_H
-#define QV_BACKENDS_PAGES_H
+#ifndef QV_SAMPLING_PAGES_H
+#define QV_SAMPLING_PAGES_H
 
 #include "core/kernels/real.h"
 

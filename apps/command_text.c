@@ -1,0 +1,76 @@
+// Writes options back as a command line.
+#include "apps/options.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// In single quotes if a shell would otherwise change it.
+static void print_word(const char *word) {
+  if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./")]) {
+    fputs(word, stdout);
+    return;
+  }
+  putchar('\'');
+  for (; *word; word++)
+    if (*word == '\'')
+      fputs("'\\''", stdout);
+    else
+      putchar(*word);
+  putchar('\'');
+}
+
+// With the fewest digits that read back as the same number.
+static void print_real(const char *flag, double value) {
+  char text[32];
+  int digits = 15;
+  do
+    snprintf(text, sizeof text, "%.*g", digits, value);
+  while (strtod(text, NULL) != value && ++digits <= 17);
+  printf(" %s %s", flag, text);
+}
+
+static void print_physics(const qv_options *o) {
+  static const char *const generators[] = {[QV_PHILOX] = "",
+                                           [QV_COMMON] = " --common",
+                                           [QV_CURAND_HOST] = " --curhst",
+                                           [QV_CURAND_DEVICE] = " --curdev"};
+  for (const qv_named_process *named = qv_processes; named->name; named++)
+    if (strcmp(named->spelling, o->process.spelling) == 0)
+      printf(" --process %s", named->name);
+  if (o->energy != QV_DEFAULT_ENERGY)
+    print_real("--energy", o->energy);
+  if (o->alpha_s_given)
+    print_real("--alphas", o->parameters.alpha_s);
+  if (o->massless)
+    fputs(" --rambo massless", stdout);
+  char cuts[QV_CUTS_TEXT];
+  qv_format_cuts(o->cuts, cuts);
+  if (qv_has_cuts(o->cuts))
+    printf(" --cuts %s", cuts);
+  fputs(generators[o->generator], stdout);
+  if (o->seed != QV_DEFAULT_SEED)
+    printf(" --seed %" PRIu64, o->seed);
+}
+
+void qv_print_command(const qv_options *options) {
+  const qv_settings *s = &options->settings;
+  print_word(options->path);
+  print_physics(options);
+  printf(" --backend %s --layout %s", s->backend, qv_layout_names[s->layout]);
+  if (s->isa)
+    printf(" --isa %s", s->isa);
+  if (s->threads)
+    printf(" --threads %d", s->threads);
+  if (s->batch_events)
+    printf(" --batch %zu", s->batch_events);
+  if (s->mapping)
+    printf(" --mapping %s", qv_mapping_names[s->mapping]);
+  if (s->register_cap)
+    printf(" --maxregcount %d", s->register_cap);
+  if (s->device)
+    printf(" --device %d", s->device - 1);
+  if (s->rambo_place == QV_RAMBO_ON_HOST)
+    fputs(" --rmbhst", stdout);
+  printf(" -p %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", s->blocks, s->block_threads,
+         options->iterations);
+}

@@ -1,0 +1,121 @@
+// --tune: a row for each candidate, on standard output and in the CSV file, and the winner's
+// command.
+#include "apps/commands.h"
+#include "apps/output_file.h"
+#include "apps/signals.h"
+#include "run/tune.h"
+
+#include <inttypes.h>
+
+enum { CSV_VERSION = 1, USUAL_ITERATIONS = 12 };
+
+typedef struct {
+  const qv_options *options;
+  qv_output_file csv;
+  int trials, wrong;
+} sweep_log;
+
+static void print_heading(const qv_trial *trial) {
+  if (trial->settings.isa)
+    printf("%-7s %-6s %6s", "isa", "layout", "batch");
+  else
+    printf("%-7s %4s %7s %7s %-6s %4s %5s %6s %9s", "mapping", "cap", "blocks", "threads", "layout",
+           "regs", "stack", "shared", "occupancy");
+  printf(" %10s %10s %9s\n", "ME/s", "events/s", "deviation");
+}
+
+static void print_row(const qv_trial *trial) {
+  const qv_settings *s = &trial->settings;
+  const qv_kernel_facts *kernel = &trial->kernel;
+  if (s->isa)
+    printf("%-7s %-6s %6zu", s->isa, qv_layout_names[s->layout], s->batch_events);
+  else
+    printf("%-7s %3d%c %7" PRIu64 " %7" PRIu64 " %-6s", qv_mapping_names[s->mapping],
+           s->register_cap, trial->on_gpu && !kernel->cap_binds ? '*' : ' ', s->blocks,
+           s->block_threads, qv_layout_names[s->layout]);
+  if (trial->on_gpu)
+    printf(" %4d %5zu %6zu %8.0f%%", kernel->registers, kernel->stack_bytes, kernel->shared_bytes,
+           100 * kernel->occupancy);
+  if (trial->status == QV_OK)
+    printf(" %10.3e %10.3e %9.1e\n", trial->rate, trial->chain_rate, trial->deviation);
+  else
+    printf(" %s: %.*s\n", trial->status == QV_BAD_RESULT ? "WRONG" : "skipped",
+           (int)(trial->status == QV_BAD_RESULT ? 80 : strcspn(trial->error.message, ".")),
+           trial->error.message);
+  fflush(stdout);
+}
+
+static void write_csv_row(FILE *out, const qv_options *options, const qv_trial *trial) {
+  const qv_settings *s = &trial->settings;
+  const qv_kernel_facts *kernel = &trial->kernel;
+  fprintf(out, "%d,%s,%s,%s,%" PRIu64 ",%" PRIu64 ",", CSV_VERSION, options->process.spelling,
+          s->backend, qv_layout_names[s->layout], s->blocks, s->block_threads);
+  if (s->isa)
+    fprintf(out, "%s,%zu,,,", s->isa, s->batch_events);
+  else
+    fprintf(out, ",,%s,%d,", qv_mapping_names[s->mapping], s->register_cap);
+  if (trial->on_gpu)
+    fprintf(out, "%s,%d,%zu,%zu,%.4f,", kernel->cap_binds ? "yes" : "no", kernel->registers,
+            kernel->stack_bytes, kernel->shared_bytes, kernel->occupancy);
+  else
+    fputs(",,,,,", out);
+  if (trial->status == QV_OK)
+    fprintf(out, "ok,%.6e,%.6e,%.2e\n", trial->rate, trial->chain_rate, trial->deviation);
+  else if (trial->status == QV_BAD_RESULT)
+    fprintf(out, "wrong,,,%.2e\n", trial->deviation);
+  else
+    fputs("skipped,,,\n", out);
+}
+
+static bool on_trial(void *context, const qv_trial *trial) {
+  sweep_log *log = context;
+  if (log->trials++ == 0)
+    print_heading(trial);
+  log->wrong += trial->status == QV_BAD_RESULT;
+  print_row(trial);
+  if (log->csv.stream)
+    write_csv_row(log->csv.stream, log->options, trial);
+  return !qv_stop_signal() && !ferror(stdout);
+}
+
+static void print_winner(const qv_options *options, const qv_trial *best) {
+  printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
+  if (best->on_gpu)
+    printf("* marks a register cap that does not bind. Stack and shared memory are in bytes.\n");
+  printf("Fastest%s, at %.3e matrix elements a second:\n",
+         qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate);
+  qv_options winner = *options;
+  winner.settings = best->settings;
+  if (!winner.iterations)
+    winner.iterations = USUAL_ITERATIONS;
+  qv_print_command(&winner);
+}
+
+qv_status qv_tune_command(const qv_options *options, qv_error *error) {
+  sweep_log log = {.options = options};
+  qv_tuning tuning = {.process = options->process,
+                      .parameters = options->parameters,
+                      .settings = options->settings,
+                      .layout_asked = options->layout_given,
+                      .on_trial = on_trial,
+                      .context = &log};
+  QV_TRY(qv_source_of(options, &tuning.source, error));
+  qv_catch_stop_signals();
+  if (options->csv_path) {
+    QV_TRY(qv_output_open(options->csv_path, &log.csv, error));
+    fputs("format,process,backend,layout,blocks,threads,isa,batch,mapping,maxregcount,cap_binds,"
+          "registers,stack_bytes,shared_bytes,occupancy,status,matrix_elements_per_second,"
+          "events_per_second,deviation\n",
+          log.csv.stream);
+  }
+  qv_trial best;
+  qv_status status = qv_tune(&tuning, &best, error);
+  if (status == QV_OK)
+    print_winner(options, &best);
+  if (log.csv.stream)
+    status = qv_output_close(&log.csv, status, error);
+  if (status == QV_OK && log.wrong)
+    return QV_FAIL(error, QV_BAD_RESULT, "%d of %d settings gave wrong values", log.wrong,
+                   log.trials);
+  return status;
+}

@@ -1,0 +1,157 @@
+// Makes and frees a worker: its stream, its device and pinned buffers, and its copy of the program.
+
+#include "backends/cuda/worker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_TALLIES = 8192 };
+
+static size_t round_up(size_t count, size_t step) {
+  return (count + step - 1) / step * step;
+}
+
+static void *allocate_device(size_t bytes) {
+  void *buffer = NULL;
+  return cudaMalloc(&buffer, bytes) == cudaSuccess ? buffer : NULL;
+}
+
+static void *allocate_pinned(size_t bytes) {
+  void *buffer = NULL;
+  return cudaMallocHost(&buffer, bytes) == cudaSuccess ? buffer : NULL;
+}
+
+static void release_device(void *buffer) {
+  cudaFree(buffer);
+}
+
+static void release_pinned(void *buffer) {
+  cudaFreeHost(buffer);
+}
+
+static qv_status check_buffers(const qv_buffers *memory, const char *kind, qv_error *error) {
+  char action[96];
+  snprintf(action, sizeof action, "allocate %zu bytes of %s memory", memory->bytes, kind);
+  return qv_cuda_check(memory->failed ? cudaErrorMemoryAllocation : cudaSuccess, action, error);
+}
+
+static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
+  qv_buffers *memory = &w->device_buffers;
+  *memory = (qv_buffers){.allocate = allocate_device, .release = release_device};
+  qv_launch *b = &w->batch;
+  qv_program *program = &b->program;
+  const size_t events = w->setup.batch_events, number = sizeof(double);
+  program->stages = qv_add_buffer(memory, program->stage_count, sizeof *program->stages);
+  program->items = qv_add_buffer(memory, program->item_count, sizeof *program->items);
+  program->operands = qv_add_buffer(memory, program->operand_count, sizeof *program->operands);
+  program->constants = qv_add_buffer(memory, program->constant_count, number);
+  b->random.numbers = qv_add_buffer(memory, events * b->random.width, number);
+  b->momenta.numbers =
+      qv_add_buffer(memory, round_up(events, b->momenta.page) * b->momenta.width, number);
+  b->weights = qv_add_buffer(memory, events, number);
+  b->log_weights = qv_add_buffer(memory, events, number);
+  b->values = qv_add_buffer(memory, events, number);
+  b->amplitudes = qv_add_buffer(memory, events * b->amplitude_slots, number);
+  b->tallies = qv_add_buffer(memory, b->tally_count, sizeof *b->tallies);
+  w->device.plain = qv_add_buffer(memory, events * b->momenta.width, number);
+  w->device.alpha_s = qv_add_buffer(memory, events, number);
+  w->device.survivors = qv_add_buffer(memory, 1 + events, sizeof *w->device.survivors);
+  w->device.window.numbers =
+      qv_add_buffer(memory, w->device.window.events * b->random.width, number);
+  b->scratch = qv_add_buffer(memory, w->walk.scratch_bytes, 1);
+  return check_buffers(memory, "device", error);
+}
+
+static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
+  qv_buffers *memory = &w->pinned_buffers;
+  *memory = (qv_buffers){.allocate = allocate_pinned, .release = release_pinned};
+  const size_t events = w->setup.batch_events, number = sizeof(double);
+  w->pinned.tally = qv_add_buffer(memory, 1, sizeof *w->pinned.tally);
+  w->pinned.alpha_s = qv_add_buffer(memory, events, number);
+  w->pinned.values = qv_add_buffer(memory, events, number);
+  w->pinned.weights = qv_add_buffer(memory, events, number);
+  w->pinned.log_weights = qv_add_buffer(memory, events, number);
+  w->pinned.amplitudes = qv_add_buffer(memory, events * w->batch.amplitude_slots, number);
+  w->pinned.plain = qv_add_buffer(memory, events * w->batch.momenta.width, number);
+  return check_buffers(memory, "pinned", error);
+}
+
+// In the worker's stream, which does not wait for the default one.
+static qv_status copy_program(qv_cuda_worker *w, const qv_program *from, qv_error *error) {
+  const qv_program *to = &w->batch.program;
+  const struct {
+    const void *to, *from;
+    size_t bytes;
+  } arrays[] = {{to->stages, from->stages, from->stage_count * sizeof *from->stages},
+                {to->items, from->items, from->item_count * sizeof *from->items},
+                {to->operands, from->operands, from->operand_count * sizeof *from->operands},
+                {to->constants, from->constants, from->constant_count * sizeof *from->constants}};
+  for (int k = 0; k < QV_COUNT(arrays); k++)
+    QV_TRY(qv_cuda_check(cudaMemcpyAsync((void *)arrays[k].to, arrays[k].from, arrays[k].bytes,
+                                         cudaMemcpyHostToDevice, w->stream),
+                         "copy the plan", error));
+  return QV_OK;
+}
+
+static qv_status open_host_rambo(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
+  QV_TRY(qv_configure_host_rambo(&plan->process, &w->setup, &w->host_setup, error));
+  return w->host_setup.stages->open(plan, &w->host_setup, &w->host, error);
+}
+
+static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
+  const qv_setup *setup = &w->setup;
+  size_t free_bytes = 0, total_bytes = 0;
+  QV_TRY(qv_cuda_check(cudaSetDevice(setup->settings.device - 1), "start the GPU", error));
+  QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
+  QV_TRY(qv_choose_launch(plan, setup, free_bytes / 3, &w->walk, error));
+  QV_TRY(qv_cuda_check(cudaStreamCreateWithFlags(&w->stream, cudaStreamNonBlocking),
+                       "make a stream", error));
+  for (int k = 0; k < QV_COUNT(w->stamps); k++)
+    QV_TRY(qv_cuda_check(cudaEventCreate(&w->stamps[k]), "make an event", error));
+
+  const size_t width = 4 * (size_t)plan->process.leg_count;
+  w->batch = (qv_launch){.random = {NULL, width - (size_t)4 * QV_INCOMING, QV_WARP},
+                         .momenta = {NULL, width, setup->page},
+                         .program = plan->program,
+                         .alpha_s = plan->parameters.alpha_s,
+                         .block_events = (uint32_t)w->walk.facts.block_events,
+                         .amplitude_slots = qv_amplitude_slots(plan),
+                         .tally_count = 1};
+  while (w->batch.tally_count < MOST_TALLIES &&
+         w->batch.tally_count < setup->batch_events / QV_CHUNK)
+    w->batch.tally_count *= 2;
+  w->device.window =
+      (qv_stream_window){NULL, round_up(setup->batch_events, QV_WINDOW_STEP), w->stream};
+  QV_TRY(make_device_buffers(w, error));
+  QV_TRY(make_pinned_buffers(w, error));
+  QV_TRY(copy_program(w, &plan->program, error));
+  return setup->settings.rambo_place == QV_RAMBO_ON_HOST ? open_host_rambo(w, plan, error) : QV_OK;
+}
+
+qv_status qv_cuda_open(const qv_plan *plan, const qv_setup *setup, qv_cuda_worker **worker,
+                       qv_error *error) {
+  *worker = calloc(1, sizeof **worker);
+  if (!*worker)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a CUDA worker");
+  (*worker)->setup = *setup;
+  return fill(*worker, plan, error);
+}
+
+// Failures are of no use here: the results have been taken, or one has been reported.
+void qv_cuda_close(void *worker) {
+  qv_cuda_worker *w = worker;
+  cudaSetDevice(w->setup.settings.device - 1);
+  if (w->stream)
+    cudaStreamSynchronize(w->stream);
+  if (w->host)
+    w->host_setup.stages->close(w->host);
+  qv_stream_close(w->curand);
+  qv_free_buffers(&w->device_buffers);
+  qv_free_buffers(&w->pinned_buffers);
+  for (int k = 0; k < QV_COUNT(w->stamps); k++)
+    if (w->stamps[k])
+      cudaEventDestroy(w->stamps[k]);
+  if (w->stream)
+    cudaStreamDestroy(w->stream);
+  free(w);
+}

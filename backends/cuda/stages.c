@@ -1,0 +1,266 @@
+// The stages of a CUDA worker. Each queues its work in the worker's stream and returns. Events stay
+// on the device unless they are fetched.
+#include "backends/cuda/worker.h"
+
+// Every GPU can launch the small kernels with this, whatever registers they take.
+enum { SMALL_BLOCK = 128 };
+
+static bool check(qv_cuda_worker *w, cudaError_t result, const char *action) {
+  if (w->status == QV_OK)
+    w->status = qv_cuda_check(result, action, &w->error);
+  return w->status == QV_OK;
+}
+
+static void launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
+                   unsigned blocks, unsigned threads, size_t shared_bytes) {
+  const dim3 grid = {blocks, 1, 1}, block = {threads, 1, 1};
+  void *arguments[] = {argument};
+  if (w->status == QV_OK)
+    check(
+        w,
+        cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, shared_bytes, w->stream),
+        "launch a kernel");
+}
+
+static void launch_threads(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
+                           uint32_t threads) {
+  launch(w, kernel, argument, (threads + SMALL_BLOCK - 1) / SMALL_BLOCK, SMALL_BLOCK, 0);
+}
+
+static void transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
+                     enum cudaMemcpyKind kind) {
+  if (w->status == QV_OK)
+    check(w, cudaMemcpyAsync(to, from, bytes, kind, w->stream), "copy a batch");
+}
+
+// `width` numbers for each event of the batch.
+static void download(qv_cuda_worker *w, double *pinned, const double *device, size_t width) {
+  transfer(w, pinned, device, w->batch.count * width * sizeof(double), cudaMemcpyDeviceToHost);
+}
+
+static void upload(qv_cuda_worker *w, double *device, double *pinned, const double *from,
+                   size_t width) {
+  const size_t bytes = w->batch.count * width * sizeof(double);
+  memcpy(pinned, from, bytes);
+  transfer(w, device, pinned, bytes, cudaMemcpyHostToDevice);
+}
+
+// Copies events between layouts on the device.
+static void rearrange(qv_cuda_worker *w, qv_pages to, size_t to_event, qv_pages from,
+                      size_t from_event, size_t count) {
+  qv_launch copy = {.count = (uint32_t)count,
+                    .from = from,
+                    .to = to,
+                    .from_event = (uint32_t)from_event,
+                    .to_event = (uint32_t)to_event};
+  launch_threads(w, qv_cuda_sampling.copy, &copy, copy.count);
+}
+
+static bool synchronise(qv_cuda_worker *w) {
+  return check(w, cudaStreamSynchronize(w->stream), "run a batch");
+}
+
+// The last batch may still be reading the pinned buffers, so this waits for it.
+static void upload_pages(qv_cuda_worker *w, qv_pages to, const double *from) {
+  synchronise(w);
+  upload(w, w->device.plain, w->pinned.plain, from, to.width);
+  rearrange(w, to, 0, qv_plain_pages(w->device.plain, to.width), 0, w->batch.count);
+}
+
+// The calling thread may have used another GPU meanwhile.
+static void select_device(qv_cuda_worker *w) {
+  check(w, cudaSetDevice(w->setup.settings.device - 1), "select the GPU");
+}
+
+static void start_batch(qv_cuda_worker *w, size_t count) {
+  select_device(w);
+  w->batch.count = (uint32_t)count;
+  w->batch.survivors = NULL;
+  w->batch.running_alpha_s = NULL;
+}
+
+static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, uint64_t first) {
+  if (!w->curand || source->seed != w->curand_source.seed ||
+      source->iteration_events != w->curand_source.iteration_events) {
+    qv_stream_close(w->curand);
+    w->curand_source = *source;
+    QV_TRY(qv_stream_open(source, &w->device.window, &w->curand, &w->error));
+  }
+  const qv_pages window = {w->device.window.numbers, w->batch.random.width, QV_STREAM_PAGE};
+  for (size_t done = 0, place = 0, span = 0; done < w->batch.count; done += span) {
+    span = w->batch.count - done;
+    QV_TRY(qv_stream_seek(w->curand, first + done, &place, &span, &w->error));
+    rearrange(w, w->batch.random, done, window, place, span);
+    QV_TRY(w->status);
+  }
+  return QV_OK;
+}
+
+static void draw(void *worker, const qv_source *source, uint64_t first, size_t count) {
+  qv_cuda_worker *w = worker;
+  start_batch(w, count);
+  w->batch.seed = source->seed;
+  w->batch.first = first;
+  if (w->host)
+    w->host_setup.stages->draw(w->host, source, first, count);
+  else if (source->generator != QV_CURAND_DEVICE)
+    launch_threads(w, qv_cuda_sampling.draw, &w->batch, w->batch.count);
+  else if (w->status == QV_OK)
+    w->status = draw_with_curand(w, source, first);
+}
+
+static void put_random(void *worker, const double *numbers, size_t count) {
+  qv_cuda_worker *w = worker;
+  start_batch(w, count);
+  if (w->host)
+    w->host_setup.stages->put_random(w->host, numbers, count);
+  else
+    upload_pages(w, w->batch.random, numbers);
+}
+
+static void put_events(void *worker, const double *momenta, const double *alpha_s, size_t count) {
+  qv_cuda_worker *w = worker;
+  start_batch(w, count);
+  upload_pages(w, w->batch.momenta, momenta);
+  if (alpha_s) {
+    upload(w, w->device.alpha_s, w->pinned.alpha_s, alpha_s, 1);
+    w->batch.running_alpha_s = w->device.alpha_s;
+  }
+}
+
+static void sample_on_host(qv_cuda_worker *w, const qv_phase_space *space) {
+  const qv_stages *host = w->host_setup.stages;
+  qv_fetched events;
+  host->sample(w->host, space);
+  host->fetch(w->host, QV_FETCH_MOMENTA | QV_FETCH_WEIGHTS);
+  if (w->status != QV_OK || (w->status = host->wait(w->host, &events, &w->error)) != QV_OK)
+    return;
+  upload_pages(w, w->batch.momenta, events.momenta);
+  upload(w, w->batch.weights, w->pinned.weights, events.weights, 1);
+  upload(w, w->batch.log_weights, w->pinned.log_weights, events.log_weights, 1);
+}
+
+static void sample(void *worker, const qv_phase_space *space) {
+  qv_cuda_worker *w = worker;
+  w->batch.space = *space;
+  if (w->host)
+    sample_on_host(w, space);
+  else
+    launch_threads(w, qv_cuda_sampling.sample, &w->batch, w->batch.count);
+}
+
+// The number of survivors stays on the device: the next kernel reads it there.
+static void compact(void *worker) {
+  qv_cuda_worker *w = worker;
+  w->batch.survivors = w->device.survivors;
+  check(w, cudaMemsetAsync(w->batch.survivors, 0, sizeof *w->batch.survivors, w->stream),
+        "reset a counter");
+  launch_threads(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
+}
+
+static void evaluate(void *worker) {
+  qv_cuda_worker *w = worker;
+  const unsigned blocks = (w->batch.count + w->batch.block_events - 1) / w->batch.block_events;
+  launch(w, w->walk.kernel, &w->batch, blocks < w->walk.most_blocks ? blocks : w->walk.most_blocks,
+         w->walk.threads, w->walk.facts.shared_bytes);
+}
+
+static void reduce(void *worker, uint64_t first) {
+  qv_cuda_worker *w = worker;
+  w->batch.first = first;
+  launch_threads(w, qv_cuda_statistics.reduce, &w->batch, w->batch.tally_count);
+}
+
+static void fetch(void *worker, unsigned what) {
+  qv_cuda_worker *w = worker;
+  const qv_launch *b = &w->batch;
+  if (what & QV_FETCH_VALUES)
+    download(w, w->pinned.values, b->values, 1);
+  if (what & QV_FETCH_WEIGHTS) {
+    download(w, w->pinned.weights, b->weights, 1);
+    download(w, w->pinned.log_weights, b->log_weights, 1);
+  }
+  if (what & QV_FETCH_MOMENTA) {
+    rearrange(w, qv_plain_pages(w->device.plain, b->momenta.width), 0, b->momenta, 0, b->count);
+    download(w, w->pinned.plain, w->device.plain, b->momenta.width);
+  }
+  if (what & QV_FETCH_AMPLITUDES)
+    download(w, w->pinned.amplitudes, b->amplitudes, b->amplitude_slots);
+}
+
+static void stamp(void *worker, qv_phase phase) {
+  qv_cuda_worker *w = worker;
+  select_device(w);
+  check(w, cudaEventRecord(w->stamps[phase], w->stream), "record an event");
+  w->stamped = phase == QV_PHASES;
+}
+
+static qv_status outcome(const qv_cuda_worker *w, qv_error *error) {
+  if (w->status != QV_OK)
+    *error = w->error;
+  return w->status;
+}
+
+static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
+  qv_cuda_worker *w = worker;
+  *fetched = (qv_fetched){w->pinned.values, w->pinned.weights,    w->pinned.log_weights,
+                          w->pinned.plain,  w->pinned.amplitudes, {0}};
+  synchronise(w);
+  for (int phase = 0; w->stamped && phase < QV_PHASES; phase++) {
+    float milliseconds = 0;
+    check(w, cudaEventElapsedTime(&milliseconds, w->stamps[phase], w->stamps[phase + 1]),
+          "read its timers");
+    fetched->seconds[phase] = 1e-3 * (double)milliseconds;
+  }
+  w->stamped = false;
+  return outcome(w, error);
+}
+
+static void clear_tallies(qv_cuda_worker *w) {
+  launch_threads(w, qv_cuda_statistics.clear, &w->batch, w->batch.tally_count);
+}
+
+static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
+  qv_cuda_worker *w = worker;
+  select_device(w);
+  qv_launch half = w->batch;
+  while (half.tally_count /= 2)
+    launch_threads(w, qv_cuda_statistics.fold, &half, half.tally_count);
+  transfer(w, w->pinned.tally, w->batch.tallies, sizeof *tally, cudaMemcpyDeviceToHost);
+  clear_tallies(w);
+  if (synchronise(w))
+    qv_tally_merge(tally, w->pinned.tally);
+  return outcome(w, error);
+}
+
+static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **worker,
+                             qv_error *error) {
+  qv_cuda_worker *w = NULL;
+  const qv_status status = qv_cuda_open(plan, setup, &w, error);
+  *worker = w;
+  QV_TRY(status);
+  clear_tallies(w);
+  synchronise(w);
+  return outcome(w, error);
+}
+
+static qv_kernel_facts kernel_facts(const void *worker) {
+  return ((const qv_cuda_worker *)worker)->walk.facts;
+}
+
+const qv_stages qv_cuda_stages = {
+    .open = open_worker,
+    .close = qv_cuda_close,
+    .draw = draw,
+    .put_random = put_random,
+    .put_events = put_events,
+    .sample = sample,
+    .compact = compact,
+    .evaluate = evaluate,
+    .reduce = reduce,
+    .fetch = fetch,
+    .stamp = stamp,
+    .wait = wait_for_batch,
+    .take_tally = take_tally,
+    .kernel_facts = kernel_facts,
+};
