@@ -82,8 +82,8 @@ static void print_winner(const qv_options *options, const qv_trial *best) {
   printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
   if (best->on_gpu)
     printf("* marks a register cap that does not bind. Stack and shared memory are in bytes.\n");
-  printf("Fastest%s, at %.3e matrix elements a second:\n",
-         qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate);
+  printf("Fastest%s, at %.3e matrix elements a second on %s:\n",
+         qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate, best->hardware);
   qv_options winner = *options;
   winner.settings = best->settings;
   if (!winner.iterations)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Quiver beside cudacpp on one thread, and prints the ratios as a Markdown table.
+"""Times Quiver beside cudacpp, on one thread or one GPU, and prints a Markdown table of ratios.
 
 Give any number of cudacpp executables. For each process the fastest is found first. It then
 alternates with Quiver, and the ratio is the median over the pairs of runs. Both programs evaluate
@@ -29,6 +29,7 @@ class Peer:
     build: str
     process: str
     mean: float
+    on_gpu: bool
 
 
 def run_peer(path: Path, arguments: list[str]) -> Run:
@@ -44,20 +45,23 @@ def run_quiver(path: Path, process: str, arguments: list[str]) -> Run:
 def identify(path: Path) -> Peer:
     program = partial(run_peer, path.resolve())
     sample = program(SAMPLE)
-    name = re.sub(r"^SIGMA_SM_|_CPP .*", "", sample.text("Process"))
+    name = re.sub(r"^SIGMA_SM_|_(CPP|CUDA) .*", "", sample.text("Process"))
     if name not in PROCESSES:
         sys.exit(f"{path}: the process {name} is not one of {', '.join(PROCESSES)}")
     if not sample.text("FP precision").startswith("DOUBLE"):
         sys.exit(f"{path} is not a double build: make it with FPTYPE=d")
     isa = re.findall(r"/(\w+)", sample.text("Workflow"))[0]
     options = re.findall(r"\[(\w+=\d)\]", sample.text("Process"))
-    return Peer(program, " ".join([isa, *options]), PROCESSES[name], sample.number("MeanMatrix"))
+    on_gpu = "_CUDA" in sample.text("Process")
+    build = " ".join(["cuda" if on_gpu else isa, *options])
+    return Peer(program, build, PROCESSES[name], sample.number("MeanMatrix"), on_gpu)
 
 
 def sized(program: Program, flags: list[str], seconds: float) -> Callable[[], Run]:
     """The program, with enough events to run for about `seconds`."""
     rate = program([*flags, "1", "256", "1"]).number(END_TO_END)
-    rate = program([*flags, *grid_for(rate, seconds / 5)]).number(END_TO_END)
+    for _ in range(2):  # a small grid underestimates the rate, on a GPU by far
+        rate = program([*flags, *grid_for(rate, seconds / 5)]).number(END_TO_END)
     return partial(program, [*flags, *grid_for(rate, seconds)])
 
 
@@ -90,10 +94,11 @@ def main() -> None:
 
     peers = [identify(path) for path in options.peers]
     about = run([options.quiver.resolve(), "-p", "1"])
-    print(
-        f"{cpu_name()}; Quiver: {about.text('Process').split(' ', 1)[1].split(']')[0]}],", end=" "
-    )
-    print(about.text("Internal loops"), end="\n\n")
+    on_gpu = "_CUDA" in about.text("Process")
+    if any(peer.on_gpu != on_gpu for peer in peers):
+        sys.exit("compare check with check_cpp.exe, or gcheck with check_cuda.exe")
+    hardware = about.text("GPU") if on_gpu else f"{cpu_name()}, {about.text('Internal loops')}"
+    print(f"{hardware}; Quiver is {about.text('Process')}\n")
     print(
         "| process | Quiver, events/s | cudacpp, events/s | ratio (range) | cudacpp's best build |"
     )

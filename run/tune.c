@@ -2,6 +2,7 @@
 
 #include "timing/clock.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { CHECKED_EVENTS = 100, FEWEST_ROUNDS = 3, MOST_ROUNDS = 1001 };
@@ -110,8 +111,12 @@ static qv_trial try_candidate(const qv_tuning *tuning, const reference *r, qv_se
   if (trial.status != QV_OK)
     return trial;
   trial.on_gpu = !engine.setup.isa;
-  if (trial.on_gpu)
+  if (trial.on_gpu) {
     trial.kernel = qv_engine_kernel(&engine);
+    snprintf(trial.hardware, sizeof trial.hardware, "%s", engine.setup.gpu.name);
+  } else {
+    snprintf(trial.hardware, sizeof trial.hardware, "%d CPU thread(s)", engine.setup.workers);
+  }
   trial.status = check_values(&engine, r, &trial);
   if (trial.status == QV_OK)
     trial.status = measure(&engine, tuning, &trial);

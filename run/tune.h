@@ -11,6 +11,7 @@ typedef struct {
   qv_status status;
   qv_error error;
   bool on_gpu;
+  char hardware[320];     // the GPU, or the number of CPU threads
   qv_kernel_facts kernel; // on a GPU
   double deviation;       // the worst, relative to the scalar backend
   double rate,

@@ -18,6 +18,13 @@ foreach(precision QV_DOUBLE QV_FLOAT)
   endif()
 endforeach()
 
+# The kernel that gg_ttgg gets by default on an H100 has no spills, and under 256 bytes of stack.
+if(NVCC)
+  add_test(NAME kernels_without_spills COMMAND sh -c
+    "CUDACXX='${NVCC}' '${PROJECT_SOURCE_DIR}/bench/kernel_resources.sh' 90 | awk -F '|' '
+      /shared_block . 255/ {good = $5 < 256 && $6 + $7 == 0} END {exit !good}'")
+endif()
+
 # Older x86 CPUs and aarch64, under qemu-user.
 find_program(QEMU_X86 qemu-x86_64 REQUIRED)
 find_program(QEMU_ARM qemu-aarch64 REQUIRED)

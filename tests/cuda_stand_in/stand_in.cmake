@@ -11,6 +11,8 @@ set(sources device.c memory.c streams.c threads.c sampling_kernels.c statistics_
 list(TRANSFORM sources PREPEND cuda_stand_in/)
 stand_in_library(stand_in ${sources} ${QUIVER_CUDA_HOST_SOURCES})
 target_compile_definitions(stand_in PRIVATE "QV_CUDA_COMPILER=\"stand-in\"")
+# A fortified longjmp refuses to change stacks.
+set_source_files_properties(cuda_stand_in/threads.c PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
 set_source_files_properties(cuda_stand_in/statistics_kernels.c PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off)
 foreach(cap IN LISTS QUIVER_REGISTER_CAPS)

@@ -1,6 +1,7 @@
 // The stand-in's blocks. Each thread is a coroutine, which runs until its next barrier.
 #include "tests/cuda_stand_in/stand_in.h"
 
+#include <setjmp.h>
 #include <stdlib.h>
 #include <ucontext.h>
 
@@ -11,7 +12,9 @@ double shared_memory[MOST_SHARED_BYTES / sizeof(double)]; // the name that the k
 
 // A thread, or the scheduler.
 typedef struct {
-  ucontext_t context;
+  ucontext_t start;
+  jmp_buf place;
+  bool started;
   const void *stack;
   size_t stack_bytes;
   int stop; // the line of the barrier that it waits at, or FINISHED
@@ -33,20 +36,20 @@ static void arrive(void *fake_stack) {
                                     current ? &scheduler.stack_bytes : NULL);
 }
 
-// This is swapcontext, which ASan would intercept and warn about.
+// swapcontext would make a system call each time, and ASan warns about it.
 static void jump(coroutine *from, coroutine *to) {
   void *fake_stack = NULL;
-  volatile bool back = false;
-  getcontext(&from->context);
-  if (back) {
+  from->started = true;
+  if (_setjmp(from->place)) {
     arrive(fake_stack);
     return;
   }
-  back = true;
   current = to == &scheduler ? NULL : to;
   if (__sanitizer_start_switch_fiber)
     __sanitizer_start_switch_fiber(&fake_stack, to->stack, to->stack_bytes);
-  setcontext(&to->context);
+  if (to->started)
+    _longjmp(to->place, 1);
+  setcontext(&to->start);
 }
 
 // A coroutine lives on, and runs the same thread of every later block.
@@ -62,10 +65,10 @@ static void thread_main(void) {
 static void resume(unsigned index) {
   coroutine *thread = &threads[index];
   if (!thread->stack) {
-    getcontext(&thread->context);
-    thread->stack = thread->context.uc_stack.ss_sp = malloc(STACK_BYTES);
-    thread->stack_bytes = thread->context.uc_stack.ss_size = STACK_BYTES;
-    makecontext(&thread->context, thread_main, 0);
+    getcontext(&thread->start);
+    thread->stack = thread->start.uc_stack.ss_sp = malloc(STACK_BYTES);
+    thread->stack_bytes = thread->start.uc_stack.ss_size = STACK_BYTES;
+    makecontext(&thread->start, thread_main, 0);
   }
   threadIdx.x = index;
   jump(&scheduler, thread);

@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Plots the sweep that check or gcheck wrote with `--tune --csv F`. Needs matplotlib."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+Row = dict[str, str]
+RATE = "matrix_elements_per_second"
+
+
+def read_sweep(path: Path) -> list[Row]:
+    """The settings that ran and gave right values."""
+    try:
+        with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
+            rows = [row for row in csv.DictReader(file) if any(row.values())]
+    except (OSError, csv.Error) as error:
+        sys.exit(f"cannot read {path}: {error}")
+    if any(row.get("format") != "1" for row in rows):
+        sys.exit(f"{path} is not a comma-separated sweep of format 1, as --tune --csv writes it")
+    rows = [row for row in rows if row["status"] == "ok"]
+    return rows or sys.exit(f"{path} has no setting that ran")
+
+
+def draw(axes: Axes, rows: list[Row], x: str, series: str, title: str) -> None:
+    """One line for each value of `series`, with the best rate at each value of `x`."""
+    lines: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for row in rows:
+        line = lines[row[series]]
+        line[int(row[x])] = max(line[int(row[x])], float(row[RATE]))
+    for label, line in lines.items():
+        axes.plot(sorted(line), [line[at] for at in sorted(line)], marker="o", label=label)
+    ticks = sorted({int(row[x]) for row in rows})
+    axes.set_xscale("log", base=2)
+    axes.set_xticks(ticks, [str(tick) for tick in ticks])
+    axes.set(xlabel=x, title=title)
+    axes.grid(alpha=0.3)
+    axes.legend(title=series)
+
+
+def panels(rows: list[Row]) -> list[tuple[list[Row], str, str, str]]:
+    """The arguments of `draw` for each panel."""
+
+    def split(
+        among: list[Row], key: str, x: str, series: str
+    ) -> list[tuple[list[Row], str, str, str]]:
+        values = dict.fromkeys(row[key] for row in among)
+        return [([r for r in among if r[key] == v], x, series, f"{key} {v}") for v in values]
+
+    if rows[0]["isa"]:
+        return split(rows, "isa", "batch", "layout")
+    # The first sweep varies the kernel; the later ones vary the winner's blocks and layout.
+    kernel = ["mapping", "maxregcount", "threads"]
+    first = {tuple(row[key] for key in kernel): row for row in reversed(rows)}
+    best = max(rows, key=lambda row: float(row[RATE]))
+    winner = [row for row in rows if all(row[key] == best[key] for key in kernel)]
+    title = ", ".join(f"{key} {best[key]}" for key in kernel)
+    first_sweep = list(reversed(first.values()))
+    return [
+        *split(first_sweep, "mapping", "threads", "maxregcount"),
+        (winner, "blocks", "layout", title),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sweep", type=Path, help="the CSV file")
+    parser.add_argument("picture", type=Path, help="the PNG, SVG or PDF file to write")
+    options = parser.parse_args()
+
+    rows = read_sweep(options.sweep)
+    try:
+        parts = panels(rows)
+        figure = Figure(figsize=(4.5 * len(parts), 4), layout="constrained")
+        row_of_axes = figure.subplots(1, len(parts), sharey=True, squeeze=False)[0]
+        for axes, part in zip(row_of_axes, parts):
+            draw(axes, *part)
+        row_of_axes[0].set(ylabel="matrix elements a second", ylim=(0, None))
+        figure.suptitle(f"{rows[0]['process']}, backend {rows[0]['backend']}")
+        figure.savefig(options.picture)
+    except (KeyError, OSError, TypeError, ValueError) as error:
+        sys.exit(f"cannot plot {options.sweep} as {options.picture}: {error!r}")
+
+
+if __name__ == "__main__":
+    main()
