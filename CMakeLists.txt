@@ -3,6 +3,8 @@ project(Quiver VERSION 0.1.0 LANGUAGES C)
 
 option(QUIVER_OPENMP "Build the OpenMP backend if the compiler has OpenMP" ON)
 option(QUIVER_CUDA "Build the CUDA backend if nvcc is found" ON)
+option(QUIVER_HWLOC "Bind threads with hwloc if it is found" ON)
+option(QUIVER_MPI "Build the MPI module if MPI is found" ON)
 option(QUIVER_WERROR "Treat warnings as errors" OFF)
 option(QUIVER_SANITIZE "Build with ASan and UBSan" OFF)
 option(QUIVER_TESTS "Build the tests, which need Criterion" OFF)
@@ -36,12 +38,14 @@ add_library(quiver_internal STATIC
   sampling/phase_space.c
   sampling/stream.c
   sampling/tally.c
+  backends/node.c
   backends/registry.c
   run/benchmark.c
   run/engine.c
   run/sampler.c
   run/tune.c
-  timing/clock.c)
+  timing/clock.c
+  timing/profile.c)
 target_link_libraries(quiver_internal PUBLIC quiver_flags m ${CMAKE_DL_LIBS})
 set_source_files_properties(sampling/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 include(backends/cpu/cpu.cmake)
@@ -50,21 +54,30 @@ include(backends/cuda/cuda.cmake)
 add_library(quiver_apps STATIC
   apps/about.c
   apps/command_text.c
+  apps/diagnose_command.c
   apps/event_output.c
   apps/file_command.c
+  apps/findings.c
   apps/json.c
+  apps/json_text.c
   apps/kinematics.c
+  apps/measure.c
   apps/momenta_file.c
   apps/numbers.c
   apps/options.c
   apps/output_file.c
+  apps/placement.c
+  apps/profile_output.c
   apps/progress.c
+  apps/ranks.c
+  apps/record.c
   apps/report.c
   apps/sample_command.c
   apps/signals.c
   apps/table.c
   apps/tune_command.c)
 target_link_libraries(quiver_apps PUBLIC quiver_internal)
+include(cmake/node.cmake)
 string(REPLACE "GNU" "gcc" compiler "${CMAKE_C_COMPILER_ID}")
 string(TOLOWER "${compiler} ${CMAKE_C_COMPILER_VERSION}" compiler)
 set_source_files_properties(apps/about.c PROPERTIES COMPILE_DEFINITIONS
@@ -97,4 +110,6 @@ if(QUIVER_HAVE_CUDA)
 else()
   message(STATUS "  CUDA:             off; gcheck will only say so")
 endif()
+message(STATUS "  hwloc:            ${QUIVER_HWLOC_SUMMARY}")
+message(STATUS "  MPI:              ${QUIVER_MPI_SUMMARY}")
 message(STATUS "  Tests:            ${QUIVER_TESTS}")

@@ -12,11 +12,12 @@ static void print_help(const char *program, const char *backend) {
   printf("Usage: %s [FLAGS] [BLOCKS THREADS] ITERATIONS [DATE RUN]\n"
          "       %s [FLAGS] --momenta FILE\n"
          "       %s [FLAGS] --validate FILE\n"
-         "       %s [FLAGS] --tune [BLOCKS THREADS ITERATIONS]\n\n"
+         "       %s [FLAGS] --tune [BLOCKS THREADS ITERATIONS]\n"
+         "       %s [FLAGS] --diagnose\n\n"
          "Draws phase-space points and evaluates tree-level matrix elements. An iteration has\n"
          "BLOCKS x THREADS events (1 x 32 if only ITERATIONS is given). DATE and RUN name the\n"
          "JSON file. The backend is '%s' unless --backend is given.\n\nFlags:\n",
-         program, program, program, program, backend);
+         program, program, program, program, program, backend);
   qv_print_flags(stdout);
   printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
          "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n\n"

@@ -6,44 +6,73 @@
 #include "apps/signals.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
-static qv_status run(const qv_options *options, qv_error *error) {
-  if (options->mode == QV_INFORM) {
-    qv_inform(options);
-    return QV_OK;
-  }
-  if (options->mode == QV_TUNE)
-    return qv_tune_command(options, error);
-  qv_engine engine;
-  QV_TRY(qv_engine_open(&options->process, &options->parameters, &options->settings,
-                        (qv_plan_options){0}, &engine, error));
-  if (options->debug)
-    qv_print_setup(&engine);
-  const qv_status status = options->mode == QV_SAMPLE ? qv_sample_command(options, &engine, error)
-                                                      : qv_file_command(options, &engine, error);
-  qv_engine_close(&engine);
-  return status;
+static qv_status open_session(qv_session *s, qv_error *error) {
+  const qv_options *options = s->options;
+  qv_setup setup;
+  QV_TRY(qv_place(options, s->ranks, &setup, &s->placement, error));
+  s->place_seconds = qv_now() - s->start;
+  return qv_agree(s->ranks,
+                  qv_engine_open_setup(&options->process, &options->parameters, &setup,
+                                       (qv_plan_options){0}, &s->engine, error),
+                  error);
 }
 
-static bool gpu_is_at_fault(const qv_options *options, qv_status status) {
-  return strcasecmp(options->settings.backend, "cuda") == 0 &&
-         (status == QV_UNAVAILABLE || status == QV_DEVICE_FAILED || status == QV_NO_MEMORY);
+static qv_status run(qv_session *session, qv_error *error) {
+  const qv_options *options = session->options;
+  if (options->mode == QV_INFORM) {
+    if (session->ranks->rank == 0)
+      qv_inform(options);
+    return QV_OK;
+  }
+  if (session->ranks->size > 1 &&
+      (options->verbose || !(options->mode & (QV_SAMPLE | QV_DIAGNOSE))))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "--verbose, --momenta, --validate and --tune need a single rank, not %d",
+                   session->ranks->size);
+  if (options->mode == QV_TUNE)
+    return qv_tune_command(options, error);
+
+  QV_TRY(open_session(session, error));
+  if (options->debug)
+    qv_print_setup(&session->engine);
+  if (options->mode == QV_SAMPLE)
+    return qv_sample_command(session, error);
+  if (options->mode != QV_DIAGNOSE)
+    return qv_file_command(options, &session->engine, error);
+  qv_diagnose_command(session);
+  return QV_OK;
+}
+
+static void print_failure(const qv_options *options, qv_status status, const qv_error *error) {
+  fprintf(stderr, "%s: error: %s\n", options->program, error->message);
+  if (qv_wants_gpu(options) &&
+      (status == QV_UNAVAILABLE || status == QV_DEVICE_FAILED || status == QV_NO_MEMORY))
+    fprintf(stderr, "%s: to run the same physics on the CPU, use check\n", options->program);
 }
 
 int main(int argc, char **argv) {
   qv_options options;
-  qv_error error;
-  qv_status status = qv_parse_options(argc, argv, QV_DEFAULT_BACKEND, &options, &error);
+  qv_ranks ranks;
+  qv_session session = {.options = &options, .ranks = &ranks, .start = qv_now()};
+  qv_error error, parsing;
+  const qv_status parsed = qv_parse_options(argc, argv, QV_DEFAULT_BACKEND, &options, &parsing);
+  qv_status status = qv_ranks_start(options.program, &ranks, &error);
+  if (status == QV_OK) {
+    error = parsing;
+    status = qv_agree(&ranks, parsed, &error);
+  }
   if (status == QV_OK)
-    status = run(&options, &error);
+    status = run(&session, &error);
+  qv_engine_close(&session.engine);
   fflush(stdout);
   if (status == QV_OK)
     status = qv_check_stream(stdout, "standard output", &error);
-  if (status == QV_OK)
-    return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_SUCCESS;
-  fprintf(stderr, "%s: error: %s\n", options.program, error.message);
-  if (gpu_is_at_fault(&options, status))
-    fprintf(stderr, "%s: to run the same physics on the CPU, use check\n", options.program);
-  return EXIT_FAILURE;
+  // By now a failure is rank 0's own, or one that the ranks have agreed on.
+  if (status != QV_OK && ranks.rank == 0)
+    print_failure(&options, status, &error);
+  qv_ranks_finish(&ranks);
+  if (status != QV_OK)
+    return EXIT_FAILURE;
+  return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_SUCCESS;
 }

@@ -2,11 +2,14 @@
 #ifndef QV_APPS_COMMANDS_H
 #define QV_APPS_COMMANDS_H
 
-#include "apps/options.h"
-#include "run/engine.h"
+#include "apps/session.h"
 
-// Draws events and reports on them: if a signal stops the run, on those so far.
-qv_status qv_sample_command(const qv_options *options, qv_engine *engine, qv_error *error);
+// Draws events and reports on them: if a signal stops the run, on those so far. Every rank calls
+// it.
+qv_status qv_sample_command(qv_session *session, qv_error *error);
+
+// --diagnose. Every rank calls it.
+void qv_diagnose_command(const qv_session *session);
 
 // --momenta and --validate.
 qv_status qv_file_command(const qv_options *options, qv_engine *engine, qv_error *error);

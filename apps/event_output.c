@@ -33,10 +33,15 @@ static void write_dump_header(FILE *out, const qv_options *options) {
           options->massless ? "massless" : "massive", cuts, options->seed, options->first_event);
 }
 
-qv_status qv_event_output_open(const qv_options *options, qv_event_output *output,
-                               qv_error *error) {
-  *output = (qv_event_output){.options = options};
-  if (options->dump_path) {
+qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
+                               qv_event_output *output, qv_error *error) {
+  *output = (qv_event_output){.options = options, .ranks = ranks};
+  if (options->dump_path && ranks->rank) {
+    output->dump =
+        (qv_output_file){.stream = tmpfile(), .path = "the temporary file of --dump-momenta"};
+    if (!output->dump.stream)
+      return QV_FAIL(error, QV_IO_FAILED, "cannot make %s: %s", output->dump.path, strerror(errno));
+  } else if (options->dump_path) {
     QV_TRY(qv_output_open(options->dump_path, &output->dump, error));
     write_dump_header(output->dump.stream, options);
   }
@@ -81,7 +86,7 @@ void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *ev
       fprintf(dump, "%.17e %.17e\n", options->parameters.alpha_s, events->values[event]);
   }
   check(output, output->listing, LISTING);
-  check(output, dump, options->dump_path);
+  check(output, dump, output->dump.path);
   output->seconds += qv_now() - start;
 }
 
@@ -93,7 +98,7 @@ void qv_end_iteration(qv_event_output *output, const qv_result *so_far) {
   printf("Iteration #%" PRIu64 " of %" PRIu64 "\n", so_far->iterations,
          output->options->iterations);
   if (output->options->performance)
-    printf("Wave function time: %e\n", so_far->latest);
+    printf("Wave function time: %e\n", so_far->times.latest);
   fflush(output->listing);
   check(output, output->listing, LISTING);
   size_t left = (size_t)ftell(output->listing);
@@ -108,12 +113,29 @@ void qv_end_iteration(qv_event_output *output, const qv_result *so_far) {
   output->seconds += qv_now() - start;
 }
 
+// The ranks have consecutive events. An empty message ends a rank's text.
+void qv_gather_events(qv_event_output *output) {
+  const qv_ranks *ranks = output->ranks;
+  FILE *dump = output->dump.stream;
+  char buffer[1 << 16];
+  size_t bytes = 0;
+  if (dump && ranks->rank) {
+    fflush(dump);
+    check(output, dump, output->dump.path);
+    rewind(dump);
+    do
+      ranks->mpi->send(0, buffer, bytes = fread(buffer, 1, sizeof buffer, dump));
+    while (bytes);
+  }
+  for (int rank = 1; dump && ranks->rank == 0 && rank < ranks->size; rank++)
+    while ((bytes = ranks->mpi->receive(rank, buffer, sizeof buffer)))
+      fwrite(buffer, 1, bytes, dump);
+  check(output, dump, output->dump.path);
+}
+
 qv_status qv_event_output_close(qv_event_output *output, bool partial, qv_status status,
                                 qv_error *error) {
-  if (status == QV_OK && output->status != QV_OK) {
-    status = output->status;
-    *error = output->error;
-  }
+
   if (output->listing)
     fclose(output->listing);
   if (!output->dump.stream)

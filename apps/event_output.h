@@ -5,20 +5,26 @@
 
 #include "apps/options.h"
 #include "apps/output_file.h"
+#include "apps/ranks.h"
 #include "run/benchmark.h"
 
 typedef struct {
   const qv_options *options;
-  qv_output_file dump;
-  FILE *listing; // an iteration's events wait here, since its time is printed before them
+  const qv_ranks *ranks;
+  qv_output_file dump; // on other ranks than 0, a temporary file
+  FILE *listing;       // an iteration's events wait here, since its time is printed before them
   double seconds;
   qv_status status; // of the first write that failed
   qv_error error;
 } qv_event_output;
 
-qv_status qv_event_output_open(const qv_options *options, qv_event_output *output, qv_error *error);
+qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
+                               qv_event_output *output, qv_error *error);
 void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *events);
 void qv_end_iteration(qv_event_output *output, const qv_result *so_far);
+
+// Appends the other ranks' events to rank 0's dump. Every rank must call this.
+void qv_gather_events(qv_event_output *output);
 
 // Keeps the dump if `status` is QV_OK, with a note if the run was `partial`.
 qv_status qv_event_output_close(qv_event_output *output, bool partial, qv_status status,

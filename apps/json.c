@@ -1,6 +1,7 @@
 // The JSON file of `check -j`: one array, with a record for each run. A record has cudacpp's keys
 // in cudacpp's order, and then Quiver's.
 #include "apps/about.h"
+#include "apps/json_text.h"
 #include "apps/output_file.h"
 #include "apps/report.h"
 
@@ -26,10 +27,8 @@ text(FILE *out, const char *key, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(value, sizeof value, format, arguments);
   va_end(arguments);
-  fprintf(out, ",\n\"%s\": \"", key);
-  for (const char *c = value; *c; c++)
-    fprintf(out, *c == '"' || *c == '\\' || iscntrl((unsigned char)*c) ? "\\u%04x" : "%c", *c);
-  fputc('"', out);
+  fprintf(out, ",\n\"%s\": ", key);
+  qv_write_json_string(out, value);
 }
 
 // A string with its unit, as in cudacpp, but with every digit.
@@ -45,8 +44,8 @@ static void write_times(FILE *out, const qv_report *r) {
   measure(out, "TotalTime[Rambo] (2)", r->time[QV_TIME_2], "sec");
   measure(out, "TotalTime[MatrixElems] (3)", r->time[QV_TIME_3], "sec");
   measure(out, "MeanTimeInMatrixElems", r->time[QV_TIME_3] / (double)r->result->iterations, "sec");
-  measure(out, "MinTimeInMatrixElems", r->result->fastest, "sec");
-  measure(out, "MaxTimeInMatrixElems", r->result->slowest, "sec");
+  measure(out, "MinTimeInMatrixElems", r->result->times.fastest, "sec");
+  measure(out, "MaxTimeInMatrixElems", r->result->times.slowest, "sec");
   count(out, "TotalEventsComputed", r->result->events);
   measure(out, "EvtsPerSec[Rnd+Rmb+ME](123)", r->rate[QV_TIME_123], "sec^-1");
   measure(out, "EvtsPerSec[Rmb+ME] (23)", r->rate[QV_TIME_23], "sec^-1");
@@ -93,6 +92,7 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
     text(out, "Mapping", "%s", qv_mapping_names[r->kernel.mapping]);
     count(out, "MaxRegCount", (uint64_t)r->kernel.register_cap);
   }
+  count(out, "Ranks", (uint64_t)r->session->ranks->size);
   measure(out, "Energy", options->energy, "GeV");
   fprintf(out, ",\n\"AlphaS\": %.17g", options->parameters.alpha_s);
   text(out, "Rambo", options->massless ? "massless" : "massive");

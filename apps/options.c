@@ -7,7 +7,11 @@
 #include <math.h>
 #include <strings.h>
 
-enum { FILES = QV_MOMENTA | QV_VALIDATE, DRAWN = QV_SAMPLE | QV_TUNE, ALWAYS = DRAWN | FILES };
+enum {
+  FILES = QV_MOMENTA | QV_VALIDATE,
+  DRAWN = QV_SAMPLE | QV_TUNE,
+  ALWAYS = DRAWN | FILES | QV_DIAGNOSE
+};
 
 typedef enum {
   PERFORMANCE,
@@ -42,6 +46,12 @@ typedef enum {
   TOLERANCE,
   TUNE,
   CSV,
+  MIN_TIME,
+  CLOCK,
+  BIND,
+  JSON_FILE,
+  PROFILE,
+  DIAGNOSE,
   LIST,
   VERSION,
   HELP,
@@ -53,7 +63,8 @@ static const struct {
   unsigned modes;
   const char *help;
 } flags[FLAG_COUNT] = {
-    [PERFORMANCE] = {"--performance", "-p", NULL, DRAWN, "print the throughput table"},
+    [PERFORMANCE] = {"--performance", "-p", NULL, DRAWN | QV_DIAGNOSE,
+                     "print the throughput table"},
     [VERBOSE] = {"--verbose", "-v", NULL, QV_SAMPLE, "print the parameters and every event"},
     [DEBUG] = {"--debug", "-d", NULL, ALWAYS, "describe the set-up on standard error"},
     [JSON] = {"--json", "-j", NULL, QV_SAMPLE, "append to perf/data/DATE-perf-test-runRUN.json"},
@@ -86,6 +97,13 @@ static const struct {
     [TOLERANCE] = {"--tolerance", NULL, "T", QV_VALIDATE, "greatest relative deviation (1e-7)"},
     [TUNE] = {"--tune", NULL, NULL, QV_TUNE, "find the fastest settings, and print them"},
     [CSV] = {"--csv", NULL, "F", QV_TUNE, "write the sweep of --tune to F"},
+    [MIN_TIME] = {"--min-time", NULL, "S", QV_SAMPLE, "repeat for S seconds, and give the median"},
+    [CLOCK] = {"--clock", NULL, "C", DRAWN | QV_DIAGNOSE, "auto (default), tsc, monotonic"},
+    [BIND] = {"--bind", NULL, "B", ALWAYS, "bind threads to CPUs: auto (default), none"},
+    [JSON_FILE] = {"--json-file", NULL, "F", QV_SAMPLE, "write a full record of the run"},
+    [PROFILE] = {"--profile", NULL, "DIR", QV_SAMPLE, "write TAU profiles and folded stacks"},
+    [DIAGNOSE] = {"--diagnose", NULL, NULL, QV_DIAGNOSE,
+                  "check the node's clock, CPUs, GPU and MPI"},
     [LIST] = {"--list", NULL, NULL, ALWAYS, "the processes, backends and instruction sets"},
     [VERSION] = {"--version", NULL, NULL, ALWAYS, "the version and the compiler"},
     [HELP] = {"--help", "-h", NULL, ALWAYS, "this text"},
@@ -171,6 +189,10 @@ static qv_status apply_setting(qv_settings *s, flag_id flag, const char *value, 
     QV_TRY(read_choice(value, qv_mapping_names, QV_MAPPING_COUNT, &number, error));
     s->mapping = (qv_mapping)number;
     break;
+  case CLOCK:
+    QV_TRY(read_choice(value, qv_clock_names, QV_CLOCK_KINDS, &number, error));
+    s->clock = (qv_clock_kind)number;
+    break;
   case MAXREGCOUNT:
     return read_int(value, 1, INT_MAX, &s->register_cap, error);
   case DEVICE:
@@ -184,7 +206,7 @@ static qv_status apply_setting(qv_settings *s, flag_id flag, const char *value, 
 }
 
 static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_error *error) {
-  static const char *const rambos[] = {"massive", "massless"};
+  static const char *const rambos[] = {"massive", "massless"}, *const bindings[] = {"auto", "none"};
   int choice = 0;
   switch (flag) {
   case PROCESS:
@@ -213,6 +235,19 @@ static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_
     break;
   case TOLERANCE:
     return read_real(value, &o->tolerance, error);
+  case MIN_TIME:
+    return read_real(value, &o->min_time, error);
+  case BIND:
+    QV_TRY(read_choice(value, bindings, QV_COUNT(bindings), &choice, error));
+    o->unbound = choice;
+    break;
+  case JSON_FILE:
+    o->record_path = value;
+    break;
+  case PROFILE:
+    o->profile_path = value;
+    o->settings.profiles = true;
+    break;
   case CSV:
     o->csv_path = value;
     break;
@@ -311,8 +346,8 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
     return QV_OK;
   }
   flag_id source = place[VALIDATE] ? VALIDATE : MOMENTA;
-  if (place[TUNE])
-    source = TUNE;
+  if (place[TUNE] || place[DIAGNOSE])
+    source = place[TUNE] ? TUNE : DIAGNOSE;
   o->mode = place[source] ? (qv_mode)flags[source].modes : QV_SAMPLE;
   for (int k = 0; k < FLAG_COUNT; k++) {
     if (place[k] && !(flags[k].modes & o->mode))
@@ -321,13 +356,19 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
                                   : QV_FAIL(error, QV_BAD_INPUT, "%s does not go with %s",
                                             flags[k].name, flags[source].name);
   }
+  if (o->min_time > 0 && (o->verbose || o->dump_path))
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "--min-time repeats the events, so it does not go with --verbose or --dump-momenta");
   return read_numbers(seen, o, error);
 }
 
 qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
                            qv_error *error) {
   const char *slash = strrchr(argv[0], '/');
-  *options = (qv_options){.path = argv[0],
+  *options = (qv_options){.argc = argc,
+                          .argv = argv,
+                          .path = argv[0],
                           .program = slash ? slash + 1 : argv[0],
                           .parameters = qv_default_parameters(),
                           .settings = {.backend = backend ? backend : qv_default_backend()->name},
@@ -347,6 +388,10 @@ qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_option
       seen.numbers[seen.number_count - 1] = number;
   }
   return finish(&seen, options, error);
+}
+
+bool qv_wants_gpu(const qv_options *options) {
+  return strcasecmp(options->settings.backend, "cuda") == 0;
 }
 
 qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error) {

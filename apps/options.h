@@ -12,13 +12,16 @@ typedef enum {
   QV_MOMENTA = 2,
   QV_VALIDATE = 4,
   QV_TUNE = 8,
-  QV_INFORM = 16
+  QV_DIAGNOSE = 16,
+  QV_INFORM = 32
 } qv_mode;
 
 enum { QV_DEFAULT_ENERGY = 1500, QV_DEFAULT_SEED = 20200805 };
 
 typedef struct {
   const char *path, *program; // as it was called, and its name for messages
+  int argc;
+  char **argv;
   qv_mode mode;
   bool help, list, version;
 
@@ -34,7 +37,9 @@ typedef struct {
   double energy;
   bool massless;
   qv_cuts cuts;
-  const char *dump_path, *csv_path;
+  double min_time;
+  bool unbound;
+  const char *dump_path, *csv_path, *record_path, *profile_path;
 
   const char *momenta_path; // of --momenta or --validate
   double tolerance;
@@ -50,6 +55,8 @@ qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *e
 static inline uint64_t qv_event_total(const qv_options *options) {
   return options->settings.blocks * options->settings.block_threads * options->iterations;
 }
+
+bool qv_wants_gpu(const qv_options *options);
 
 // One line of help for each flag.
 void qv_print_flags(FILE *out);

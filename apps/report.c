@@ -2,6 +2,7 @@
 
 #include "apps/about.h"
 #include "backends/cpu/cpu.h"
+#include "backends/node.h"
 #include "sampling/stream.h"
 
 // Each generator's name, and its tag in the workflow.
@@ -49,13 +50,14 @@ static void describe_setup(qv_report *r) {
                 sizeof r->random_layout);
   name_layout(setup->page, setup->settings.layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
               sizeof r->momenta_layout);
+  qv_cpu_model(r->cpu, sizeof r->cpu);
   qv_format_cuts(r->options->cuts, r->cuts);
   snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));
 }
 
 static void add_up_times(qv_report *r, double output_seconds) {
   const qv_result *result = r->result;
-  const double *seconds = result->seconds;
+  const double *seconds = result->times.seconds;
   r->time[QV_TIME_1] = seconds[QV_RANDOM];
   r->time[QV_TIME_2] = seconds[QV_RAMBO];
   r->time[QV_TIME_3] = r->time[QV_TIME_3A] = seconds[QV_MATRIX_ELEMENTS];
@@ -66,22 +68,26 @@ static void add_up_times(qv_report *r, double output_seconds) {
     r->rate[k] = r->time[k] > 0 ? (double)events / r->time[k] : 0;
   }
 
+  r->least_rate = (double)result->tally.passed / r->measurement->longest;
+  r->greatest_rate = (double)result->tally.passed / r->measurement->quickest;
+
   // All of cudacpp's keys, since scripts look them up. Those at zero have no separate work here.
-  const qv_timer timers[QV_TIMERS] = {{"0a ProcInit", r->engine->plan_seconds},
-                                      {"0b MemAlloc", r->engine->open_seconds},
-                                      {"0c GenCreat", result->setup_seconds},
-                                      {"0e SGoodHel", 0},
-                                      {"0f WarmUp  ", result->warm_up_seconds},
-                                      {"1a GenSeed ", 0},
-                                      {"1b GenRnGen", seconds[QV_RANDOM]},
-                                      {"2a RamboIni", 0},
-                                      {"2b RamboFin", seconds[QV_RAMBO]},
-                                      {"3a SigmaKin", seconds[QV_MATRIX_ELEMENTS]},
-                                      {"4@ UpdtStat", seconds[QV_STATISTICS]},
-                                      {"4a DumpLoop", output_seconds},
-                                      {"8a CompStat", 0},
-                                      {"9a DumpScrn", 0},
-                                      {"9b DumpJson", 0}};
+  const qv_timer timers[QV_TIMERS] = {
+      {"0a ProcInit", r->engine->plan_seconds},
+      {"0b MemAlloc", r->session->place_seconds + r->engine->open_seconds},
+      {"0c GenCreat", result->setup_seconds},
+      {"0e SGoodHel", 0},
+      {"0f WarmUp  ", result->warm_up_seconds},
+      {"1a GenSeed ", 0},
+      {"1b GenRnGen", seconds[QV_RANDOM]},
+      {"2a RamboIni", 0},
+      {"2b RamboFin", seconds[QV_RAMBO]},
+      {"3a SigmaKin", seconds[QV_MATRIX_ELEMENTS]},
+      {"4@ UpdtStat", seconds[QV_STATISTICS]},
+      {"4a DumpLoop", output_seconds},
+      {"8a CompStat", 0},
+      {"9a DumpScrn", 0},
+      {"9b DumpJson", 0}};
   for (int k = 0; k < QV_TIMERS; k++) {
     r->timers[k] = timers[k];
     r->total_seconds += timers[k].seconds;
@@ -107,11 +113,14 @@ static void find_cross_section(qv_report *r) {
   r->cross_section.error *= qv_picobarn_factor(r->space);
 }
 
-qv_report qv_make_report(const qv_options *options, const qv_engine *engine,
-                         const qv_phase_space *space, const qv_result *result,
-                         double output_seconds) {
-  qv_report report = {.options = options,
-                      .engine = engine,
+qv_report qv_make_report(const qv_session *session, const qv_phase_space *space,
+                         const qv_measurement *measurement, double output_seconds) {
+  const qv_options *options = session->options;
+  const qv_result *result = &measurement->result;
+  qv_report report = {.session = session,
+                      .measurement = measurement,
+                      .options = options,
+                      .engine = &session->engine,
                       .space = space,
                       .result = result,
                       .partial = result->events < qv_event_total(options),

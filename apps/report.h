@@ -2,8 +2,7 @@
 #ifndef QV_APPS_REPORT_H
 #define QV_APPS_REPORT_H
 
-#include "apps/options.h"
-#include "run/benchmark.h"
+#include "apps/measure.h"
 
 typedef struct {
   const char *key; // cudacpp's
@@ -25,22 +24,25 @@ typedef enum {
 enum { QV_TIMERS = 15 };
 
 typedef struct {
-  const qv_options *options;
-  const qv_engine *engine;
+  const qv_session *session;
+  const qv_measurement *measurement;
   const qv_phase_space *space;
+  const qv_options *options; // these three are parts of the above
+  const qv_engine *engine;
   const qv_result *result;
   bool partial;
 
   char process[64];  // SIGMA_SM_GG_TTX_CPP
   char workflow[64]; // CPP:DBL+CXS:...
   char random_layout[48], momenta_layout[48];
-  char compiler[64], generator[48];
+  char cpu[128], compiler[64], generator[48];
   qv_kernel_facts kernel; // on a GPU
   char cuts[QV_CUTS_TEXT];
   char unit[16]; // of |M|^2
 
   double time[QV_TIMES];
-  double rate[QV_TIMES]; // with cuts, (3) and (3a) count only the events evaluated
+  double rate[QV_TIMES];            // with cuts, (3) and (3a) count only the events evaluated
+  double least_rate, greatest_rate; // of rate (3), among the repeats
   qv_timer timers[QV_TIMERS];
   double total_seconds;
 
@@ -51,15 +53,17 @@ typedef struct {
 } qv_report;
 
 // `output_seconds` is the time spent writing events. The arguments must outlive the report.
-qv_report qv_make_report(const qv_options *options, const qv_engine *engine,
-                         const qv_phase_space *space, const qv_result *result,
-                         double output_seconds);
+qv_report qv_make_report(const qv_session *session, const qv_phase_space *space,
+                         const qv_measurement *measurement, double output_seconds);
 
 // cudacpp's table, with a few more lines.
-void qv_print_table(const qv_report *report);
+void qv_print_table(const qv_report *report, FILE *out);
 void qv_print_rule(FILE *out, char character);
 
 // Appends a record to the JSON file that the options name.
 qv_status qv_append_json(const qv_report *report, qv_error *error);
+
+// The record of --json-file.
+qv_status qv_write_record(const qv_report *report, FILE *out, qv_error *error);
 
 #endif

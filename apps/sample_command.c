@@ -1,10 +1,12 @@
 #include "apps/commands.h"
 #include "apps/event_output.h"
+#include "apps/profile_output.h"
 #include "apps/progress.h"
 #include "apps/report.h"
 #include "apps/signals.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
@@ -27,7 +29,7 @@ static bool on_round(void *context, const qv_result *so_far) {
       putchar('.');
   }
   qv_show_progress(&w->progress, so_far->events);
-  return !stop && w->output.status == QV_OK;
+  return qv_abort_on_failure(w->output.ranks, w->output.status, &w->output.error) == QV_OK && !stop;
 }
 
 static qv_status refuse_abnormal(const qv_options *options, const qv_tally *tally,
@@ -41,35 +43,84 @@ static qv_status refuse_abnormal(const qv_options *options, const qv_tally *tall
                  options->generator == QV_PHILOX ? "1 1 1'" : "', keeping BLOCKS x THREADS");
 }
 
-qv_status qv_sample_command(const qv_options *options, qv_engine *engine, qv_error *error) {
-  watcher w = {.dots = !options->performance && !options->verbose && !options->debug};
+// Before the run, so that a path that cannot be written costs no time.
+static qv_status open_outputs(const qv_session *session, watcher *w, qv_output_file *record,
+                              qv_error *error) {
+  const qv_options *options = session->options;
+  if (session->ranks->rank == 0 && options->profile_path)
+    QV_TRY(qv_prepare_profile(options->profile_path, error));
+  if (session->ranks->rank == 0 && options->record_path)
+    QV_TRY(qv_output_open(options->record_path, record, error));
+  QV_TRY(qv_event_output_open(options, session->ranks, &w->output, error));
+  const bool data_on_stdout = w->output.dump.stream == stdout || record->stream == stdout;
+  w->dots = !options->performance && !options->verbose && !options->debug && !data_on_stdout &&
+            options->min_time == 0 && session->ranks->rank == 0;
+  w->progress.enabled &= session->ranks->rank == 0 && options->min_time == 0 &&
+                         !((options->verbose || data_on_stdout) && isatty(STDOUT_FILENO));
+  return QV_OK;
+}
+
+// Runs this rank's share, and gives every rank the result of all.
+static qv_status run(qv_session *session, qv_benchmark *benchmark, watcher *w,
+                     qv_measurement *measurement, qv_error *error) {
+  const qv_status status = qv_measure(session, benchmark, measurement, error);
+  qv_hide_progress(&w->progress);
+  if (w->dots && measurement->result.events)
+    putchar('\n');
+  QV_TRY(status);
+  qv_gather_events(&w->output);
+  *error = w->output.error;
+  return qv_agree(session->ranks, w->output.status, error);
+}
+
+static qv_status report_run(const qv_report *report, FILE *record, qv_error *error) {
+  const qv_options *options = report->options;
+  if (options->performance || options->min_time > 0 || report->partial)
+    qv_print_table(report, stdout);
+  if (record)
+    QV_TRY(qv_write_record(report, record, error));
+  return options->json ? qv_append_json(report, error) : QV_OK;
+}
+
+qv_status qv_sample_command(qv_session *session, qv_error *error) {
+  const qv_options *options = session->options;
+  const qv_ranks *ranks = session->ranks;
+  watcher w = {0};
   qv_benchmark benchmark = {.first_event = options->first_event,
+                            .events = qv_event_total(options),
                             .iterations = options->iterations,
                             .on_events = options->settings.fetches_events ? on_events : NULL,
                             .on_round = on_round,
                             .context = &w};
-  const uint64_t events = qv_event_total(options);
   QV_TRY(qv_source_of(options, &benchmark.source, error));
+  qv_share_events(ranks->rank, ranks->size, &benchmark.first_event, &benchmark.events);
+  benchmark.profile =
+      qv_must_allocate(ranks, (size_t)session->engine.setup.workers, sizeof *benchmark.profile);
+  w.progress = qv_start_progress(benchmark.events);
   qv_catch_stop_signals();
-  QV_TRY(qv_event_output_open(options, &w.output, error));
-  const bool dumps_to_stdout = w.output.dump.stream == stdout;
-  w.dots &= !dumps_to_stdout;
-  w.progress = qv_start_progress(events);
-  w.progress.enabled &= !((options->verbose || dumps_to_stdout) && isatty(STDOUT_FILENO));
 
-  qv_result result = {0};
-  qv_status status = qv_run_benchmark(engine, &benchmark, &result, error);
-  qv_hide_progress(&w.progress);
-  if (w.dots && result.events)
-    putchar('\n');
-  QV_TRY(qv_event_output_close(&w.output, result.events < events, status, error));
-
-  const qv_report report =
-      qv_make_report(options, engine, &benchmark.source.space, &result, w.output.seconds);
-
-  if (options->performance || report.partial)
-    qv_print_table(&report);
-  if (options->json)
-    QV_TRY(qv_append_json(&report, error));
-  return refuse_abnormal(options, &result.tally, error);
+  qv_output_file record = {0};
+  qv_measurement measurement = {0};
+  qv_status status = qv_agree(ranks, open_outputs(session, &w, &record, error), error);
+  if (status == QV_OK)
+    status = run(session, &benchmark, &w, &measurement, error);
+  const double run_end = qv_now();
+  status = qv_event_output_close(&w.output, measurement.result.events < qv_event_total(options),
+                                 status, error);
+  if (status == QV_OK && ranks->rank == 0) {
+    const qv_report report =
+        qv_make_report(session, &benchmark.source.space, &measurement, w.output.seconds);
+    status = report_run(&report, record.stream, error);
+  }
+  if (record.stream)
+    status = qv_output_close(&record, status, error);
+  status = qv_agree(ranks, status, error);
+  if (status == QV_OK && options->profile_path)
+    status = qv_write_profile(
+        session,
+        (qv_profile_input){&measurement, benchmark.profile, w.output.seconds, qv_now() - run_end},
+        error);
+  free(benchmark.profile);
+  QV_TRY(status);
+  return refuse_abnormal(options, &measurement.result.tally, error);
 }

@@ -3,6 +3,7 @@
 #include "apps/commands.h"
 #include "apps/output_file.h"
 #include "apps/signals.h"
+#include "backends/node.h"
 #include "run/tune.h"
 
 #include <inttypes.h>
@@ -99,6 +100,7 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
                       .layout_asked = options->layout_given,
                       .on_trial = on_trial,
                       .context = &log};
+  tuning.settings.usual_threads = qv_usual_threads(1, 0, qv_cpu_quota(""));
   QV_TRY(qv_source_of(options, &tuning.source, error));
   qv_catch_stop_signals();
   if (options->csv_path) {

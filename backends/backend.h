@@ -8,6 +8,7 @@
 #include "core/plan.h"
 #include "sampling/source.h"
 #include "sampling/tally.h"
+#include "timing/clock.h"
 
 #include <stddef.h>
 
@@ -32,13 +33,17 @@ typedef struct {
   qv_layout layout;
   size_t batch_events; // a power of two from QV_CHUNK to QV_MAX_BATCH
   qv_rambo_place rambo_place;
+  qv_clock_kind clock;
+  bool profiles; // whether to time each worker, and the stages of the plan
 
   const char *isa; // for a CPU
   int threads;
+  int usual_threads; // the most to start if neither `threads` nor OMP_NUM_THREADS is set
 
   qv_mapping mapping; // for a GPU
   int register_cap;
-  int device; // its number plus one
+  int device;    // its number plus one
+  int node_rank; // without a device, the ranks of a node take the GPUs in turn
 
   // What is to be run. A GPU sizes its buffers and its blocks by them.
   uint64_t blocks, block_threads;
@@ -53,11 +58,12 @@ enum { QV_FETCH_VALUES = 1, QV_FETCH_WEIGHTS = 2, QV_FETCH_MOMENTA = 4, QV_FETCH
 
 // Arrays by event, which belong to the worker and hold until its next batch starts.
 typedef struct {
-  const double *values;                // |M|^2; zero for an event that failed the cuts
-  const double *weights, *log_weights; // the weight is zero for an event that failed the cuts
-  const double *momenta;               // [event][leg][E px py pz]
-  const double *amplitudes;            // [event][qv_amplitude_slots]
-  double seconds[QV_PHASES];           // of the batch, if it was stamped
+  const double *values;                   // |M|^2; zero for an event that failed the cuts
+  const double *weights, *log_weights;    // the weight is zero for an event that failed the cuts
+  const double *momenta;                  // [event][leg][E px py pz]
+  const double *amplitudes;               // [event][qv_amplitude_slots]
+  double seconds[QV_PHASES];              // of the batch, if it was stamped
+  double kernel_seconds[QV_KERNEL_COUNT]; // of its first vector's stages, if profiled on a CPU
 } qv_fetched;
 
 // The matrix-element kernel of a GPU, as it is launched.
@@ -98,7 +104,10 @@ typedef struct {
   qv_status (*wait)(void *worker, qv_fetched *fetched, qv_error *error);
   // Moves all that `reduce` has summed into `tally`. Call it at least every 2^36 events.
   qv_status (*take_tally)(void *worker, qv_tally *tally, qv_error *error);
-  qv_kernel_facts (*kernel_facts)(const void *worker); // only on a GPU
+  // Only on a GPU. After `follow`, the worker's next batch starts when the other's last stamp has
+  // passed. So only copies overlap, and no phase is charged with another batch's kernels.
+  void (*follow)(void *worker, const void *other);
+  qv_kernel_facts (*kernel_facts)(const void *worker);
 } qv_stages;
 
 // Does one step of a worker's work, and returns whether there is more.
@@ -110,14 +119,16 @@ struct qv_setup {
   qv_settings settings;
   const qv_stages *stages;
   // Calls task(context, k) until it is done, for each k below `workers`, on the thread of worker k.
-  void (*team)(int workers, qv_task *task, void *context);
+  void (*team)(const qv_setup *setup, int workers, qv_task *task, void *context);
   int workers;
   size_t batch_events;      // a multiple of QV_CHUNK
   size_t page, random_page; // events in a page of momenta, and of Philox numbers
   qv_plan_options plan_options;
+  qv_clock clock;
   const struct qv_isa *isa; // NULL on a GPU
   struct {
-    char name[320];       // with its number and architecture
+    char name[320]; // with its number and architecture
+    char bus_id[32];
     const char *compiler; // "nvcc 13.0.88"
     int multiprocessors, multiprocessor_threads;
     size_t shared_bytes; // the most that a block can have
@@ -126,6 +137,9 @@ struct qv_setup {
 
 // Sets the batch size, and the page size that goes with the layout. A vector has `lanes` events.
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes);
+
+// The workers that so many events at a time have work for: at least one.
+int qv_busy_workers(const qv_setup *setup, uint64_t events);
 
 enum { QV_MOST_CANDIDATES = 128 };
 
@@ -159,6 +173,6 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
                        qv_error *error);
 
 // A team of up to 64 workers that belong to the calling thread, and take turns.
-void qv_serial_team(int workers, qv_task *task, void *context);
+void qv_serial_team(const qv_setup *setup, int workers, qv_task *task, void *context);
 
 #endif

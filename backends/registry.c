@@ -40,6 +40,11 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
                    QV_CHUNK, QV_MAX_BATCH, batch);
   *setup = (qv_setup){
       .backend = backend->name, .settings = *settings, .team = qv_serial_team, .workers = 1};
+  if (!qv_clock_open(settings->clock, &setup->clock))
+    return QV_FAIL(
+        error, QV_UNAVAILABLE,
+        "--clock tsc: this CPU does not say that its counter is invariant, as may happen "
+        "in a virtual machine; use --clock monotonic");
   return backend->configure(process, setup, error);
 }
 
@@ -53,7 +58,13 @@ void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
   setup->page = pages[setup->settings.layout];
 }
 
-void qv_serial_team(int workers, qv_task *task, void *context) {
+int qv_busy_workers(const qv_setup *setup, uint64_t events) {
+  const uint64_t batches = events ? (events - 1) / setup->batch_events + 1 : 1;
+  return batches < (uint64_t)setup->workers ? (int)batches : setup->workers;
+}
+
+void qv_serial_team(const qv_setup *setup, int workers, qv_task *task, void *context) {
+  (void)setup;
   uint64_t done = 0; // a bit for each worker
   for (int k = 0, left = workers; left; k = (k + 1) % workers) {
     if (!(done >> k & 1) && !task(context, k)) {

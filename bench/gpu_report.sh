@@ -33,6 +33,13 @@ check() {
   [ $result = ok ] || printf '%s\n%s\n' "$*" "$output" >>failures.log
 }
 
+# Starting CUDA takes most of a check's time, so checks run side by side, unless the GPU is exclusive.
+PATH=$PATH:/usr/local/cuda/bin
+exclusive=$(nvidia-smi --query-gpu=compute_mode --format=csv,noheader 2>/dev/null | grep -i exclusive)
+check_aside() {
+  if [ -n "$exclusive" ]; then check "$@"; else check "$@" & fi
+}
+
 grid() {
   case $1 in
   gg_ttgg) echo "$(((blocks + 7) / 8)) 256" ;;
@@ -70,11 +77,16 @@ fi
 "$GCHECK" -p 1 >first.txt 2>&1 || { say "gcheck cannot run here:" "$(cat first.txt)"; exit 1; }
 say '```' "$(grep -E '^(Process|GPU|Backend)' first.txt)" '```' ""
 
-# Starting CUDA takes most of each validation's time, so the register caps run side by side.
+# The global block kernel is otherwise used only where shared memory is too small.
+for cap in 64 96 128 168 255; do
+  check_aside env QUIVER_GLOBAL_WORKSPACE=1 timeout 60 "$GCHECK" --process gg_ttgg \
+    --validate "$data/gg_ttgg.txt" --tolerance 1e-9 --maxregcount $cap
+done
+wait
 for process in $("$CHECK" --list | awk '/ > / {print $1}'); do
   for mapping in thread block; do
     for cap in 64 96 128 168 255; do
-      check validate "$process" --mapping $mapping --maxregcount $cap &
+      check_aside validate "$process" --mapping $mapping --maxregcount $cap
     done
     wait
   done
@@ -96,12 +108,16 @@ else
 fi
 if [ "$blocks" -ge 2048 ] && command -v compute-sanitizer >/dev/null; then
   for tool in memcheck racecheck synccheck; do
-    for mapping in thread block; do
-      check within 40 compute-sanitizer --tool $tool --error-exitcode 1 "$GCHECK" \
-        --process gg_ttg --mapping $mapping --cuts ptj=50 -v 3 33 2 &
-    done
+    sanitize="compute-sanitizer --tool $tool --error-exitcode 1 $GCHECK -v"
+    # shellcheck disable=SC2086
+    {
+      check_aside within 30 $sanitize 3 33 2
+      check_aside within 30 $sanitize --process gg_ttg --mapping thread --cuts ptj=50 3 33 2
+      check_aside within 30 $sanitize --process gg_ttg --mapping block --cuts ptj=50 3 33 2
+      check_aside within 30 env QUIVER_GLOBAL_WORKSPACE=1 $sanitize --process gg_ttg 3 33 1
+    }
+    wait
   done
-  wait
 else
   say "compute-sanitizer was not run." ""
 fi
@@ -128,6 +144,11 @@ for process in $main_processes; do
   # shellcheck disable=SC2046
   within $((blocks < 64 ? 5 : share > 1 ? share : 1)) "$GCHECK" --process "$process" --tune \
     --csv "$process.csv" $(grid "$process") 12 >"$process.tune.txt" 2>&1
+  status=$?
+  # 124 is the end of its share of the time, which leaves the best so far.
+  if [ $status != 0 ] && [ $status != 124 ] || ! grep -q '^Fastest' "$process.tune.txt"; then
+    echo "Tuning $process ended with status $status: see $process.tune.txt" >>failures.log
+  fi
   grep -E 'WRONG|error' "$process.tune.txt" >>failures.log
   say "$(tail -n 2 "$process.tune.txt")"
 done

@@ -145,6 +145,38 @@ double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b) {
   return (double)numerator / (double)denominator;
 }
 
+static qv_links same_names(void) {
+  qv_links names;
+  for (int leg = 0; leg < QV_MAX_LEGS; leg++)
+    names.to[leg] = (uint8_t)leg;
+  return names;
+}
+
+static qv_links rename_legs(qv_links flow, qv_links names, bool reverse) {
+  qv_links image = qv_no_links();
+  for (int leg = 0; leg < QV_MAX_LEGS; leg++) {
+    if (flow.to[leg] == QV_NO_LEG)
+      continue;
+    const uint8_t from = names.to[leg], to = names.to[flow.to[leg]];
+    image.to[reverse ? to : from] = reverse ? from : to;
+  }
+  return image;
+}
+
+void qv_rename_gluons(const qv_process *process, qv_links *a, qv_links *b) {
+  const qv_legs gluons = inner_gluons(process);
+  qv_links names = same_names();
+  qv_legs unused = gluons;
+  for (qv_legs starts = string_starts(process); starts; starts &= starts - 1) {
+    for (int leg = a->to[qv_first_leg(starts)]; gluons & qv_leg(leg); leg = a->to[leg]) {
+      names.to[leg] = (uint8_t)qv_first_leg(unused);
+      unused &= unused - 1;
+    }
+  }
+  *a = rename_legs(*a, names, false);
+  *b = rename_legs(*b, names, false);
+}
+
 static void exchange_first(qv_links *names, qv_legs a, qv_legs b) {
   names->to[qv_first_leg(a)] = (uint8_t)qv_first_leg(b);
   names->to[qv_first_leg(b)] = (uint8_t)qv_first_leg(a);
@@ -152,9 +184,7 @@ static void exchange_first(qv_links *names, qv_legs a, qv_legs b) {
 
 qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow) {
   const bool reverse = k == 0;
-  qv_links names;
-  for (int leg = 0; leg < QV_MAX_LEGS; leg++)
-    names.to[leg] = (uint8_t)leg;
+  qv_links names = same_names();
   if (reverse) {
     qv_legs starts = string_starts(process), ends = string_ends(process);
     for (; starts && ends; starts &= starts - 1, ends &= ends - 1)
@@ -166,13 +196,5 @@ qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow) {
     if (gluons & (gluons - 1))
       exchange_first(&names, gluons, gluons & (gluons - 1));
   }
-
-  qv_links image = qv_no_links();
-  for (int leg = 0; leg < process->leg_count; leg++) {
-    if (flow.to[leg] == QV_NO_LEG)
-      continue;
-    const uint8_t from = names.to[leg], to = names.to[flow.to[leg]];
-    image.to[reverse ? to : from] = reverse ? from : to;
-  }
-  return image;
+  return rename_legs(flow, names, reverse);
 }

@@ -35,6 +35,10 @@ int qv_list_flows(const qv_process *process, qv_links *flows);
 // An element of the colour matrix: the sum over all colours of conj(a) b.
 double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b);
 
+// Renames the gluons of both flows so that they rise along the strings of `a`. That keeps the
+// overlap, and maps the many pairs of flows onto few.
+void qv_rename_gluons(const qv_process *process, qv_links *a, qv_links *b);
+
 enum { QV_MAX_SYMMETRIES = 3 };
 
 // Applies symmetry k of the colour matrix to a flow. The symmetries are commuting involutions: the

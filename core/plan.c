@@ -42,7 +42,7 @@ static void schedule_states(qv_schedule *schedule, const qv_plan *plan, qv_plan_
   for (size_t k = 0; k < roots->count; k++) {
     const qv_root root = ((const qv_root *)roots->data)[k];
     nodes[k] = root.node;
-    qv_pin(root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
+    qv_pin(schedule, root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
   }
   const qv_stage consumers[] = {
       repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies, group, state_slots),
@@ -99,7 +99,8 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   qv_list_flows(process, flows);
   const qv_closing closing = qv_close_flows(planner, flows, plan->flow_count);
 
-  qv_schedule schedule = {.arena = &planner->arena, .odd_slots = options.odd_slots};
+  qv_schedule schedule = {
+      .arena = &planner->arena, .nodes = &planner->nodes, .odd_slots = options.odd_slots};
   qv_colour_sum colour = {0};
   if (options.keep_amplitudes) {
     colour.place = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *colour.place);
@@ -124,6 +125,9 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   plan->closing_leg = closing.closing_leg;
   plan->helicity_count = qv_count_helicities(process, &plan->parameters);
   plan->program.columns = closing.columns;
+  qv_reserve(&planner->arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
+  qv_reserve(&planner->arena, &schedule.items, planner->nodes.count + colour.rows.count,
+             sizeof(qv_item));
   schedule_states(&schedule, plan, options, &roots, &colour);
 
   plan->multiply_adds = schedule.multiply_adds;

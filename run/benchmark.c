@@ -18,44 +18,56 @@ qv_status qv_count_events(uint64_t blocks, uint64_t threads, uint64_t iterations
   return QV_OK;
 }
 
-static void end_iteration(qv_result *result) {
-  if (result->iterations == 1 || result->latest < result->fastest)
-    result->fastest = result->latest;
-  if (result->latest > result->slowest)
-    result->slowest = result->latest;
+uint64_t qv_part_of(uint64_t count, uint64_t part, uint64_t parts) {
+  return count / parts * part + (part < count % parts ? part : count % parts);
 }
 
 static qv_status run_iterations(qv_sampler *sampler, const qv_benchmark *benchmark,
                                 qv_result *result, qv_error *error) {
-  uint64_t next = benchmark->first_event;
-  bool going = true;
-  while (going && result->iterations < benchmark->iterations) {
-    const uint64_t end = next + benchmark->source.iteration_events;
-    const double before = result->seconds[QV_MATRIX_ELEMENTS];
-    result->iterations++;
+  qv_times *times = &result->times;
+  const uint64_t first = benchmark->first_event;
+  uint64_t next = first;
+  for (bool going = true; going && result->events < benchmark->events;) {
+    const uint64_t end =
+        first + qv_part_of(benchmark->events, ++result->iterations, benchmark->iterations);
+    const double before = times->seconds[QV_MATRIX_ELEMENTS];
     while (going && next < end) {
-      QV_TRY(qv_sample_round(sampler, &next, end, result->seconds, error));
-      result->events = next - benchmark->first_event;
-      result->latest = result->seconds[QV_MATRIX_ELEMENTS] - before;
+      QV_TRY(qv_sample_round(sampler, &next, end, times->seconds, &times->stream_seconds, error));
+      result->rounds++;
+      result->events = next - first;
       result->between_iterations = next == end;
+      times->latest = times->seconds[QV_MATRIX_ELEMENTS] - before;
       going = !benchmark->on_round || benchmark->on_round(benchmark->context, result);
     }
-    end_iteration(result);
+    times->fastest = result->iterations == 1 ? times->latest : fmin(times->fastest, times->latest);
+    times->slowest = fmax(times->slowest, times->latest);
   }
-  return qv_sampler_finish(sampler, &result->tally, error);
+  return qv_sampler_finish(sampler, &result->tally, benchmark->profile, error);
+}
+
+static void calibrate(qv_times *times, double correction) {
+  for (int phase = 0; phase < QV_PHASES; phase++)
+    times->seconds[phase] *= correction;
+  times->stream_seconds *= correction;
+  times->fastest *= correction;
+  times->slowest *= correction;
 }
 
 qv_status qv_run_benchmark(qv_engine *engine, const qv_benchmark *benchmark, qv_result *result,
                            qv_error *error) {
   const double start = qv_now();
+  const int workers =
+      qv_busy_workers(&engine->setup, qv_part_of(benchmark->events, 1, benchmark->iterations));
   qv_sampler *sampler = NULL;
-  QV_TRY(qv_sampler_open(engine, &benchmark->source, benchmark->on_events, benchmark->context,
-                         &sampler, error));
-  *result = (qv_result){.workers = qv_sampler_workers(sampler), .setup_seconds = qv_now() - start};
+  QV_TRY(qv_sampler_open(engine, workers, &benchmark->source, benchmark->on_events,
+                         benchmark->context, &sampler, error));
+  *result =
+      (qv_result){.workers = benchmark->events ? workers : 0, .setup_seconds = qv_now() - start};
   qv_status status = qv_sampler_warm_up(sampler, error);
   result->warm_up_seconds = qv_now() - start - result->setup_seconds;
   if (status == QV_OK)
     status = run_iterations(sampler, benchmark, result, error);
+  calibrate(&result->times, qv_clock_correction(&engine->setup.clock));
   qv_sampler_close(sampler);
   return status;
 }

@@ -25,7 +25,7 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
 
   engine->workers = calloc((size_t)setup->workers, sizeof *engine->workers);
   if (engine->workers)
-    setup->team(setup->workers, open_worker, engine);
+    setup->team(setup, setup->workers, open_worker, engine);
   const qv_status status = engine->workers
                                ? qv_engine_status(engine, error)
                                : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
@@ -96,7 +96,7 @@ static bool evaluate_step(void *context, int index) {
   const size_t first = (size_t)index * setup->batch_events + worker->step * stride;
 
   if (worker->step++) {
-    qv_fetched fetched;
+    qv_fetched fetched = {0};
     if (!qv_engine_wait(job->engine, index, &fetched))
       return false;
     const size_t width = plan->keeps_amplitudes ? qv_amplitude_slots(plan) : 1;
@@ -117,15 +117,13 @@ static bool evaluate_step(void *context, int index) {
 
 qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
                       double *results, qv_error *error) {
-  const size_t batches = (count + engine->setup.batch_events - 1) / engine->setup.batch_events;
-  evaluation job = {engine, engine->setup.workers, count, momenta, alpha_s, NULL};
+  evaluation job = {
+      engine, count ? qv_busy_workers(&engine->setup, count) : 0, count, momenta, alpha_s, NULL};
   job.results = results;
-  if (batches < (size_t)job.workers)
-    job.workers = (int)batches;
   for (int k = 0; k < job.workers; k++)
     engine->workers[k].step = 0;
   if (job.workers)
-    engine->setup.team(job.workers, evaluate_step, &job);
+    engine->setup.team(&engine->setup, job.workers, evaluate_step, &job);
   return qv_engine_status(engine, error);
 }
 

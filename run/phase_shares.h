@@ -23,17 +23,19 @@ static inline double qv_phase_total(const double seconds[QV_PHASES]) {
 
 // Adds the times of a stamped batch. If stamped batches are `sparse`, one that the system
 // interrupted would outweigh all others, so a sample that is four times slower than the rest goes.
-static inline void qv_add_phase_sample(qv_phase_shares *shares, const double seconds[QV_PHASES],
+// Returns whether it counts.
+static inline bool qv_add_phase_sample(qv_phase_shares *shares, const double seconds[QV_PHASES],
                                        size_t events, bool sparse) {
   const double now = qv_phase_total(seconds) * shares->events;
   const double before = qv_phase_total(shares->seconds) * (double)events;
   if (sparse && now > 4 * before)
-    return;
+    return false;
   if (sparse && before > 4 * now)
     *shares = (qv_phase_shares){0};
   for (int phase = 0; phase < QV_PHASES; phase++)
     shares->seconds[phase] += seconds[phase];
   shares->events += (double)events;
+  return true;
 }
 
 static inline void qv_merge_phase_shares(qv_phase_shares *shares, const qv_phase_shares *other) {

@@ -25,7 +25,10 @@ typedef struct {
   uint64_t until_stamp; // batches
   uint64_t next, last;  // its run of the round's batches is from `next` to before `last`
   qv_fetched fetched;
-  qv_phase_shares shares;
+  qv_phase_shares shares, past_shares;
+  bool working;       // in this round, if it is profiled
+  double since, busy; // when it started, and its time in all rounds
+  qv_worker_times times;
 } lane;
 
 struct qv_sampler {
@@ -56,8 +59,17 @@ static uint64_t divide_up(uint64_t a, uint64_t b) {
   return a / b + (a % b != 0);
 }
 
-qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observer *observer,
-                          void *context, qv_sampler **sampler, qv_error *error) {
+// A slow clock is read less often, so that it costs at most a thousandth of the time.
+static uint64_t work_between_stamps(const qv_engine *engine) {
+  const qv_setup *setup = &engine->setup;
+  const uint32_t reads =
+      QV_PHASES + 1 + (setup->settings.profiles ? engine->plan->program.stage_count : 0);
+  return WORK_BETWEEN_STAMPS + (uint64_t)(1e3 * 1e10 * reads * setup->clock.read_seconds);
+}
+
+qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *source,
+                          qv_observer *observer, void *context, qv_sampler **sampler,
+                          qv_error *error) {
   *sampler = NULL;
   if (source->generator == QV_CURAND_DEVICE &&
       (engine->setup.isa || engine->setup.settings.rambo_place == QV_RAMBO_ON_HOST))
@@ -73,9 +85,8 @@ qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observe
   s->source = *source;
   s->observer = observer;
   s->context = context;
-  s->workers = (int)smaller((uint64_t)engine->setup.workers,
-                            divide_up(source->iteration_events, batch_events));
-  s->stamp_interval = divide_up(WORK_BETWEEN_STAMPS, batch_work);
+  s->workers = workers;
+  s->stamp_interval = engine->setup.isa ? divide_up(work_between_stamps(engine), batch_work) : 1;
   s->round_batches = (uint64_t)s->workers * (FEWEST_ROUND_BATCHES + ROUND_WORK / batch_work);
   if (qv_is_host_stream(source->generator))
     s->round_batches =
@@ -90,7 +101,7 @@ qv_status qv_sampler_open(qv_engine *engine, const qv_source *source, qv_observe
     s->lanes[k] = (lane){0};
   if (qv_is_host_stream(source->generator)) {
     s->numbers =
-        malloc(s->round_batches * batch_events * qv_random_width(&s->source) * sizeof(double));
+        calloc(s->round_batches * batch_events, sizeof(double[4 * (QV_MAX_LEGS - QV_INCOMING)]));
     status = qv_stream_open(source, NULL, &s->stream, error);
   }
   if (!s->lanes || (s->stream && !s->numbers))
@@ -111,8 +122,11 @@ void qv_sampler_close(qv_sampler *sampler) {
   free(sampler);
 }
 
-int qv_sampler_workers(const qv_sampler *sampler) {
-  return sampler->workers;
+static qv_status take_tallies(qv_sampler *s, qv_error *error) {
+  for (int k = 0; k < s->workers; k++)
+    QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
+  s->untallied = 0;
+  return QV_OK;
 }
 
 // Its events are from an iteration that no run reaches, so that no stream has a head start.
@@ -121,19 +135,25 @@ static bool warm_up_worker(void *context, int worker) {
   const qv_setup *setup = &s->engine->setup;
   void *state = s->engine->workers[worker].state;
   const uint64_t iteration = s->source.iteration_events;
-  setup->stages->draw(state, &s->source, (INT64_MAX / iteration + 1) * iteration,
-                      setup->random_page);
+  const uint64_t first = (INT64_MAX / iteration + 1) * iteration;
+  // A CPU needs only one vector. A GPU loads each kernel when it is first launched.
+  setup->stages->draw(state, &s->source, first, setup->isa ? setup->random_page : QV_CHUNK);
   setup->stages->sample(state, &s->source.space);
   if (s->source.space.jets)
     setup->stages->compact(state);
   setup->stages->evaluate(state);
+  if (!setup->isa)
+    setup->stages->reduce(state, first);
   qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
   return false;
 }
 
 qv_status qv_sampler_warm_up(qv_sampler *sampler, qv_error *error) {
-  sampler->engine->setup.team(sampler->workers, warm_up_worker, sampler);
-  return qv_engine_status(sampler->engine, error);
+  sampler->engine->setup.team(&sampler->engine->setup, sampler->workers, warm_up_worker, sampler);
+  QV_TRY(qv_engine_status(sampler->engine, error));
+  QV_TRY(take_tallies(sampler, error));
+  qv_tally_clear(&sampler->tally);
+  return QV_OK;
 }
 
 static void plan_round(qv_sampler *s, uint64_t start, uint64_t end) {
@@ -167,8 +187,10 @@ static bool is_ragged(batch b) {
 static void settle(qv_sampler *s, int worker) {
   lane *l = &s->lanes[worker];
   if (l->running.count && qv_engine_wait(s->engine, worker, &l->fetched)) {
-    if (l->stamped)
-      qv_add_phase_sample(&l->shares, l->fetched.seconds, l->running.count, s->stamp_interval > 1);
+    const bool counts = l->stamped && qv_add_phase_sample(&l->shares, l->fetched.seconds,
+                                                          l->running.count, s->stamp_interval > 1);
+    for (int k = 0; counts && k < QV_KERNEL_COUNT; k++)
+      l->times.kernel_samples[k] += l->fetched.kernel_seconds[k];
     if (is_ragged(l->running))
       qv_fill_chunk(&s->ends[l->running.first % QV_CHUNK == 0], l->running.first, l->running.count,
                     &l->fetched);
@@ -188,9 +210,12 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
   if (l->stamped || is_ragged(l->running))
     settle(s, worker);
   l->running = b;
+  l->times.batches++;
   l->stamped = l->until_stamp == 0;
   l->until_stamp = (l->stamped ? s->stamp_interval : l->until_stamp) - 1;
 
+  if (stages->follow && s->workers > 1)
+    stages->follow(state, s->engine->workers[(worker + s->workers - 1) % s->workers].state);
   stamp(s, worker, QV_RANDOM);
   if (s->stream)
     stages->put_random(state, s->numbers + (b.first - s->start) * qv_random_width(&s->source),
@@ -206,9 +231,9 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
   stamp(s, worker, QV_STATISTICS);
   if (!is_ragged(b))
     stages->reduce(state, b.first);
+  stamp(s, worker, QV_PHASES);
   if (is_ragged(b) || s->observer)
     stages->fetch(state, QV_FETCH_VALUES | QV_FETCH_WEIGHTS | (s->observer ? QV_FETCH_MOMENTA : 0));
-  stamp(s, worker, QV_PHASES);
 }
 
 // Starts a worker's next batch. Workers take runs of batches that shrink toward the round's end.
@@ -232,32 +257,48 @@ static bool step_through_round(void *context, int worker) {
   return true;
 }
 
-static qv_status take_tallies(qv_sampler *s, qv_error *error) {
-  for (int k = 0; k < s->workers; k++)
-    QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
-  s->untallied = 0;
-  return QV_OK;
+// The same, noting how long the worker is busy. A GPU is busy until its last batch is waited for.
+static bool step_with_profile(void *context, int worker) {
+  qv_sampler *s = context;
+  const qv_clock *clock = &s->engine->setup.clock;
+  lane *l = &s->lanes[worker];
+  if (!l->working)
+    l->since = qv_clock_read(clock);
+  l->working = step_through_round(s, worker);
+  if (!l->working) {
+    settle(s, worker);
+    l->busy += qv_clock_interval(clock, l->since, qv_clock_read(clock));
+  }
+  return l->working;
 }
 
 qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
-                          double seconds[QV_PHASES], qv_error *error) {
+                          double seconds[QV_PHASES], double *stream_seconds, qv_error *error) {
   qv_sampler *s = sampler;
   plan_round(s, *next, end);
   const int workers = (int)smaller((uint64_t)s->workers, s->batches);
-  double start = qv_now();
+  const qv_setup *setup = &s->engine->setup;
+  double start = qv_clock_read(&setup->clock);
   if (s->stream) {
     QV_TRY(qv_stream_read(s->stream, s->start, s->end - s->start, s->numbers, error));
-    const double drawn = qv_now();
-    seconds[QV_RANDOM] += drawn - start;
+    const double drawn = qv_clock_read(&setup->clock);
+    seconds[QV_RANDOM] += fmax(drawn - start, 0);
+    *stream_seconds += fmax(drawn - start, 0);
     start = drawn;
   }
-  s->engine->setup.team(workers, step_through_round, s);
+  setup->team(setup, workers, setup->settings.profiles ? step_with_profile : step_through_round, s);
   qv_phase_shares shares = {0};
   for (int k = 0; k < workers; k++) {
     settle(s, k);
-    qv_merge_phase_shares(&shares, &s->lanes[k].shares);
+    lane *l = &s->lanes[k];
+    qv_merge_phase_shares(&shares, &l->shares);
+    if (s->stamp_interval ==
+        1) { // each round then has shares of its own, and a slow one stays local
+      qv_merge_phase_shares(&l->past_shares, &l->shares);
+      l->shares = (qv_phase_shares){0};
+    }
   }
-  qv_apportion(&shares, qv_now() - start, seconds);
+  qv_apportion(&shares, fmax(qv_clock_read(&setup->clock) - start, 0), seconds);
   QV_TRY(qv_engine_status(s->engine, error));
 
   if (s->body_start % QV_CHUNK == 0)
@@ -275,7 +316,17 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
   return s->untallied >> 35 ? take_tallies(s, error) : QV_OK;
 }
 
-qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_error *error) {
+qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_worker_times *profile,
+                            qv_error *error) {
+  const double correction = qv_clock_correction(&sampler->engine->setup.clock);
+  for (int k = 0; profile && k < sampler->workers; k++) {
+    const lane *l = &sampler->lanes[k];
+    profile[k].batches += l->times.batches;
+    qv_apportion(sampler->stamp_interval == 1 ? &l->past_shares : &l->shares, correction * l->busy,
+                 profile[k].seconds);
+    for (int kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
+      profile[k].kernel_samples[kernel] += l->times.kernel_samples[kernel];
+  }
   qv_close_chunk(&sampler->ends[0], &sampler->tally);
   QV_TRY(take_tallies(sampler, error));
   *tally = sampler->tally;

@@ -25,6 +25,7 @@ static void keep_events(void *context, uint64_t first, size_t count, const qv_fe
 static qv_status make_reference(const qv_tuning *tuning, reference *r, qv_error *error) {
   r->width = 4 * (size_t)tuning->process.leg_count;
   qv_benchmark benchmark = {.source = {.iteration_events = CHECKED_EVENTS},
+                            .events = CHECKED_EVENTS,
                             .iterations = 1,
                             .on_events = keep_events,
                             .context = r};
@@ -64,8 +65,8 @@ static bool note_round(void *context, const qv_result *so_far) {
   double per_event[QV_PHASES];
   for (int phase = 0; phase < QV_PHASES; phase++) {
     per_event[phase] =
-        (so_far->seconds[phase] - r->seconds[phase]) / (double)(so_far->events - r->events);
-    r->seconds[phase] = so_far->seconds[phase];
+        (so_far->times.seconds[phase] - r->seconds[phase]) / (double)(so_far->events - r->events);
+    r->seconds[phase] = so_far->times.seconds[phase];
   }
   r->events = so_far->events;
   r->matrix_elements[r->count] = per_event[QV_MATRIX_ELEMENTS];
@@ -94,9 +95,13 @@ static qv_status measure(qv_engine *engine, const qv_tuning *tuning, qv_trial *t
   uint64_t events = 0;
   QV_TRY(qv_count_events(trial->settings.blocks, trial->settings.block_threads, MOST_ROUNDS, 0,
                          &events, &trial->error));
+  benchmark.events = events;
   benchmark.source.iteration_events = events / MOST_ROUNDS;
   qv_result result;
   QV_TRY(qv_run_benchmark(engine, &benchmark, &result, &trial->error));
+  if (!result.tally.passed)
+    return QV_FAIL(&trial->error, QV_BAD_INPUT,
+                   "no event passed the cuts, so there is nothing to time");
   const double evaluated = (double)result.tally.passed / (double)result.events;
   trial->rate = evaluated / median(r.matrix_elements, r.count);
   trial->chain_rate = 1 / median(r.chain, r.count);
@@ -115,7 +120,8 @@ static qv_trial try_candidate(const qv_tuning *tuning, const reference *r, qv_se
     trial.kernel = qv_engine_kernel(&engine);
     snprintf(trial.hardware, sizeof trial.hardware, "%s", engine.setup.gpu.name);
   } else {
-    snprintf(trial.hardware, sizeof trial.hardware, "%d CPU thread(s)", engine.setup.workers);
+    snprintf(trial.hardware, sizeof trial.hardware, "%d CPU thread(s)",
+             qv_busy_workers(&engine.setup, settings.blocks * settings.block_threads));
   }
   trial.status = check_values(&engine, r, &trial);
   if (trial.status == QV_OK)
@@ -131,7 +137,7 @@ static qv_status try_shared_settings(const qv_tuning *tuning, qv_error *error) {
   qv_engine engine;
   QV_TRY(qv_engine_open(&tuning->process, &tuning->parameters, &settings, (qv_plan_options){0},
                         &engine, error));
-  qv_benchmark benchmark = {.source = tuning->source, .iterations = 1};
+  qv_benchmark benchmark = {.source = tuning->source, .events = 1, .iterations = 1};
   benchmark.source.iteration_events = 1;
   qv_result result;
   const qv_status status = qv_run_benchmark(&engine, &benchmark, &result, error);
@@ -161,7 +167,8 @@ qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
     going = backend->list_candidates(number, &sweep);
     for (int k = 0; going && k < sweep.count; k++) {
       const qv_trial trial = try_candidate(tuning, &r, sweep.candidates[k]);
-      if (trial.status == QV_DEVICE_FAILED) { // the device is of no more use
+      if (trial.status == QV_DEVICE_FAILED ||
+          trial.status == QV_BAD_INPUT) { // no other would do better
         *error = trial.error;
         return trial.status;
       }
@@ -170,7 +177,7 @@ qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
       going = tuning->on_trial(tuning->context, &trial);
     }
     if (best->rate == 0)
-      return QV_FAIL(error, QV_BAD_RESULT, "no setting evaluated any event correctly");
+      return QV_FAIL(error, QV_BAD_RESULT, "no setting ran with right values");
   }
   return QV_OK;
 }

@@ -8,7 +8,7 @@ include(cuda_stand_in/stand_in.cmake)
 
 add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
-target_link_libraries(quiver_test_support PUBLIC quiver_internal PkgConfig::CRITERION)
+target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
 target_compile_definitions(quiver_test_support PUBLIC
   "QV_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"" "QV_PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
 
@@ -23,9 +23,23 @@ function(quiver_test name)
 endfunction()
 
 foreach(name awkward_events command_line cuda gcheck laws long momenta_files numerics phase_space
-    planner reference reproducibility tuner)
+    planner reference reproducibility timing tuner)
   quiver_test(${name})
 endforeach()
+add_library(slow_clock MODULE slow_clock.c)
+target_link_libraries(slow_clock PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(quiver_test_support slow_clock)
+
+if(HWLOC_FOUND AND QUIVER_HWLOC)
+  quiver_test(placement)
+endif()
+if(TARGET quiver-mpi)
+  quiver_test(mpi)
+  # For stand-in-gcheck, which looks beside itself.
+  file(CREATE_LINK ../quiver-mpi.so "${CMAKE_CURRENT_BINARY_DIR}/quiver-mpi.so" SYMBOLIC)
+  # It measures latencies, for which both ranks need a core.
+  set_tests_properties(mpi PROPERTIES RUN_SERIAL ON)
+endif()
 set_tests_properties(long PROPERTIES LABELS long)
 
 option(QUIVER_PORTABILITY_TESTS

@@ -13,6 +13,8 @@ for process in ee_mumu gg_tt gg_ttg gg_ttgg gg_ggg uux_ttg uux_ttuux; do
 done
 "$@" --process gg_ttggg --validate "$data/gg_ttggg.txt" --tolerance 1e-9
 
+"$@" -p 1 | grep -E "^Clock += (tsc|monotonic)"
+
 status=0
 message=$("$@" --isa "$absent" 1 2>&1) || status=$?
 echo "$message" | grep "instruction set '$absent'"

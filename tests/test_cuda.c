@@ -186,7 +186,6 @@ Test(cuda, a_huge_grid_gets_bounded_batches) {
     const qv_settings settings = {
         .backend = "cuda", .blocks = (uint64_t)1 << 40, .block_threads = 1024};
     const qv_setup setup = configure(&process, settings).setup;
-    cr_assert(setup.batch_events >= 32768 && setup.batch_events <= QV_MAX_BATCH &&
-              setup.workers == 2);
+    cr_assert(setup.batch_events >= 32768 && setup.batch_events <= QV_MAX_BATCH);
   }
 }

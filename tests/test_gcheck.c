@@ -83,13 +83,13 @@ Test(gcheck, only_the_tally_comes_back_and_only_the_plan_goes_out) {
   output_of("STAND_IN_LOG=short " GCHECK "--process uux_ttg --cuts ptj=99 -p 4 64 1");
   output_of("STAND_IN_LOG=long " GCHECK "--process uux_ttg --cuts ptj=99 -p 16 64 5");
   output_of("%s short > a && %s long > b && cmp a b", traffic, traffic);
-  cr_expect_str_eq(output_of("grep -c download a"), "1\n");
+  cr_expect_str_eq(output_of("grep -c download a"), "2\n"); // the warm-up's, and the run's
 }
 
 Test(gcheck, a_copy_back_overlaps_the_next_batch) {
   output_of("STAND_IN_LOG=log " GCHECK "--dump-momenta events 8 64 1");
   expect_text(output_of("cut -d' ' -f1,2 log | grep -v launch | uniq | tr '\\n' ,"),
-              "evaluate 0,download 0,evaluate 1,download 1,wait 0,wait 1,");
+              "follow 0,evaluate 0,download 0,follow 1,evaluate 1,download 1,wait 0,wait 1,");
   expect_text(output_of("check --validate events --tolerance 1e-12"), "PASS: 512 events");
 }
 
@@ -97,7 +97,7 @@ Test(gcheck, a_grid_too_large_for_the_device_runs_in_batches) {
   const char *arguments = "-p 256 256 1 | grep -E 'MatrixElemValue|NumMatrix'";
   output_of(GCHECK "%s > whole", arguments);
   output_of("STAND_IN_MEMORY_BYTES=9000000 STAND_IN_LOG=log " GCHECK "%s | cmp - whole", arguments);
-  cr_expect_str_eq(output_of("grep -c evaluate log"), "34\n"); // 32 batches, and two to warm up
+  cr_expect_str_eq(output_of("grep -c evaluate log"), "33\n"); // 32 batches, and one to warm up
 }
 
 Test(gcheck, cudacpps_generators) {
@@ -117,6 +117,11 @@ Test(gcheck, cudacpps_generators) {
   if (run(GCHECK "--curhst 1")->status == 0)
     output_of("check --curhst %s > truth && " GCHECK "--curhst %s | cmp - truth", arguments,
               arguments);
+}
+
+Test(gcheck, the_global_workspace_can_be_forced) {
+  expect_text(output_of("QUIVER_GLOBAL_WORKSPACE=1 " GCHECK "--process gg_tt -p 1"),
+              "currents in global memory");
 }
 
 Test(gcheck, files_of_any_length) {

@@ -141,7 +141,7 @@ static void helicities_add_up(qv_engine *engine, double *momenta, double value, 
   MUST(qv_engine_open_setup(&plan->process, &plan->parameters, &engine->setup,
                             (qv_plan_options){.keep_amplitudes = true}, &detailed, &error));
   MUST(qv_resolver_create(detailed.plan, &resolver, &error));
-  double *amplitudes = malloc(qv_amplitude_slots(detailed.plan) * sizeof(double));
+  double *amplitudes = calloc(qv_amplitude_slots(detailed.plan) + 1, sizeof(double));
   double helicities[1 << QV_MAX_LEGS], flows[120], sum = 0;
   MUST(qv_evaluate(&detailed, 1, momenta, NULL, amplitudes, &error));
   qv_resolve(resolver, amplitudes, plan->parameters.alpha_s, helicities, flows);

@@ -108,7 +108,7 @@ static void check_flows_file(qv_engine *engine, const char *name) {
   const int legs = plan->process.leg_count;
   qv_resolver *resolver = NULL;
   MUST(qv_resolver_create(plan, &resolver, &error));
-  double *amplitudes = malloc(qv_amplitude_slots(plan) * sizeof(double));
+  double *amplitudes = calloc(qv_amplitude_slots(plan) + 1, sizeof(double));
   double helicities[MOST_ROWS] = {0}, flows[MOST_FLOWS] = {0}, total = 0;
   int compared = 0;
   FILE *file = open_data(name, ".flows.txt");

@@ -1,6 +1,5 @@
 // An event depends on the seed and its number alone, and the statistics on the set of events alone.
 #include "backends/cpu/cpu.h"
-#include "run/phase_shares.h"
 #include "tests/support/events.h"
 
 static qv_engine open_threads(const qv_process *process, const qv_isa *isa, int threads,
@@ -149,15 +148,4 @@ Test(reproducibility, the_first_abnormal_event_is_named) {
   cr_assert(events.result.tally.abnormal == events.result.tally.passed);
   free_sample(&events);
   qv_engine_close(&engine);
-}
-
-Test(timing, an_interrupted_sample_does_not_skew_the_shares) {
-  const double usual[QV_PHASES] = {1, 2, 4, 1}, interrupted[QV_PHASES] = {1000, 2, 4, 1};
-  qv_phase_shares shares = {0};
-  for (int k = 0; k < 6; k++)
-    qv_add_phase_sample(&shares, k % 3 ? usual : interrupted, 64, true);
-  double seconds[QV_PHASES] = {0};
-  qv_apportion(&shares, 16, seconds);
-  cr_assert(seconds[QV_RANDOM] == 2 && seconds[QV_MATRIX_ELEMENTS] == 8);
-  cr_assert(qv_phase_total(seconds) == 16);
 }

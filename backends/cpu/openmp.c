@@ -2,13 +2,16 @@
 #include "backends/cpu/cpu.h"
 
 #include <omp.h>
+#include <stdlib.h>
 
-static void openmp_team(int workers, qv_task *task, void *context) {
+// A smaller team would make the runtime end its spare threads, and their successors would inherit
+// the main thread's pinning. So every team is whole.
+static void openmp_team(const qv_setup *setup, int workers, qv_task *task, void *context) {
   if (workers == 1) {
-    qv_serial_team(1, task, context);
+    qv_serial_team(setup, 1, task, context);
     return;
   }
-#pragma omp parallel for schedule(static, 1) num_threads(workers)
+#pragma omp parallel for schedule(static, 1) num_threads(setup->workers)
   for (int k = 0; k < workers; k++)
     while (task(context, k))
       continue;
@@ -26,10 +29,17 @@ static int threads_granted(int wanted) {
 static qv_status configure(const qv_process *process, qv_setup *setup, qv_error *error) {
   const qv_settings *settings = &setup->settings;
   QV_TRY(qv_choose_isa(process, setup, error));
-  const int wanted = settings->threads ? settings->threads : omp_get_max_threads();
+  int wanted = settings->threads ? settings->threads : omp_get_max_threads();
+  if (!settings->threads && !getenv("OMP_NUM_THREADS") && settings->usual_threads &&
+      settings->usual_threads < wanted)
+    wanted = settings->usual_threads;
   if (wanted > QV_MAX_THREADS)
     return QV_FAIL(error, QV_BAD_INPUT, "%d threads are more than the limit of %d", wanted,
                    QV_MAX_THREADS);
+  const uint64_t grid = settings->blocks * settings->block_threads;
+  setup->workers = wanted;
+  if (grid && !settings->threads) // a small grid has no work for the others
+    wanted = qv_busy_workers(setup, grid);
   setup->team = openmp_team;
   setup->workers = threads_granted(wanted);
   if (setup->workers < settings->threads)

@@ -22,7 +22,10 @@ typedef struct {
   double *alpha_s, *weights, *log_weights, *values, *packed_values;
   double *plain_momenta, *amplitudes; // for the host; `amplitudes` only if the plan keeps them
   qv_real *workspace;
+  qv_clock clock;
   double stamps[QV_PHASES + 1];
+  bool profiles, times_stages; // in stamped batches; and in the next vector
+  double kernel_seconds[QV_KERNEL_COUNT];
   qv_tally tally;
   qv_buffers buffers;
 } cpu_worker;
@@ -46,7 +49,10 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   cpu_worker *w = *worker = allocate(sizeof *w);
   if (!w)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a thread");
-  *w = (cpu_worker){.plan = plan, .buffers = {.allocate = allocate, .release = free}};
+  *w = (cpu_worker){.plan = plan,
+                    .clock = setup->clock,
+                    .profiles = setup->settings.profiles,
+                    .buffers = {.allocate = allocate, .release = free}};
   qv_tally_clear(&w->tally);
 
   qv_buffers *b = &w->buffers;
@@ -141,9 +147,23 @@ static __attribute__((noinline)) qv_weights sample_vector(const qv_phase_space *
   return weights;
 }
 
-static __attribute__((noinline)) qv_double walk(const qv_program *program, qv_event event,
-                                                qv_real *workspace) {
-  return qv_walk(program, event, (qv_slots){workspace, 1});
+// As qv_walk, but it can time each stage.
+static __attribute__((noinline)) qv_double walk(cpu_worker *w, const qv_program *program,
+                                                qv_event event) {
+  const qv_slots work = {w->workspace, 1};
+  const bool timed = w->times_stages;
+  double start = timed ? qv_clock_read(&w->clock) : 0;
+  qv_real sum = qv_splat(0.0);
+  for (uint32_t k = 0; k < program->stage_count; k++) {
+    sum += qv_run_stage(program, program->stages[k], 0, 1, event, work);
+    if (timed) {
+      const double end = qv_clock_read(&w->clock);
+      w->kernel_seconds[program->stages[k].kernel] += qv_clock_interval(&w->clock, start, end);
+      start = end;
+    }
+  }
+  w->times_stages = false;
+  return qv_widen(sum);
 }
 
 static __attribute__((noinline)) qv_double walk_unrolled(const qv_program *program,
@@ -192,7 +212,7 @@ static void evaluate(void *worker) {
   for (size_t k = 0; k < count; k += QV_LANES) {
     const qv_event event = load_vector(momenta, k, buffer);
     const qv_double sum =
-        program->unrolled ? walk_unrolled(program, event) : walk(program, event, w->workspace);
+        program->unrolled ? walk_unrolled(program, event) : walk(w, program, event);
     if (w->running_alpha_s)
       factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
     *(qv_double *)(values + k) = factor * sum;
@@ -216,16 +236,21 @@ static void fetch(void *worker, unsigned what) {
 }
 
 static void stamp(void *worker, qv_phase phase) {
-  ((cpu_worker *)worker)->stamps[phase] = qv_now();
+  cpu_worker *w = worker;
+  w->times_stages = w->profiles && phase == QV_MATRIX_ELEMENTS;
+  if (w->times_stages)
+    memset(w->kernel_seconds, 0, sizeof w->kernel_seconds);
+  w->stamps[phase] = qv_clock_read(&w->clock);
 }
 
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
   (void)error;
   const cpu_worker *w = worker;
-  *fetched =
-      (qv_fetched){w->values, w->weights, w->log_weights, w->plain_momenta, w->amplitudes, {0}};
+  *fetched = (qv_fetched){w->values, w->weights, w->log_weights, w->plain_momenta, w->amplitudes,
+                          {0},       {0}};
+  memcpy(fetched->kernel_seconds, w->kernel_seconds, sizeof w->kernel_seconds);
   for (int phase = 0; phase < QV_PHASES; phase++)
-    fetched->seconds[phase] = w->stamps[phase + 1] - w->stamps[phase];
+    fetched->seconds[phase] = qv_clock_interval(&w->clock, w->stamps[phase], w->stamps[phase + 1]);
   return QV_OK;
 }
 

@@ -50,9 +50,11 @@ static qv_status check_settings(const qv_settings *settings, qv_error *error) {
 }
 
 static qv_status find_device(qv_setup *setup, qv_error *error) {
-  const int device = setup->settings.device - 1;
   int count = 0;
   QV_TRY(qv_cuda_check(cudaGetDeviceCount(&count), "find a GPU", error));
+  if (!setup->settings.device)
+    setup->settings.device = 1 + (count ? setup->settings.node_rank % count : 0);
+  const int device = setup->settings.device - 1;
   if (device >= count)
     return QV_FAIL(error, QV_UNAVAILABLE, "there is no GPU number %d: %d visible, numbered from 0",
                    device, count);
@@ -60,6 +62,8 @@ static qv_status find_device(qv_setup *setup, qv_error *error) {
   QV_TRY(qv_cuda_check(cudaGetDeviceProperties(&properties, device), "describe the GPU", error));
   snprintf(setup->gpu.name, sizeof setup->gpu.name, "%s (device %d, sm_%d%d)", properties.name,
            device, properties.major, properties.minor);
+  QV_TRY(qv_cuda_check(cudaDeviceGetPCIBusId(setup->gpu.bus_id, sizeof setup->gpu.bus_id, device),
+                       "locate the GPU", error));
   setup->gpu.compiler = qv_cuda_sampling.compiler;
   setup->gpu.multiprocessors = properties.multiProcessorCount;
   setup->gpu.multiprocessor_threads = properties.maxThreadsPerMultiProcessor;
@@ -90,7 +94,7 @@ static qv_status size_batches(const qv_process *process, qv_setup *setup, qv_err
   if (wanted < batch)
     batch = (wanted + QV_CHUNK - 1) / QV_CHUNK * QV_CHUNK;
   qv_set_batch(setup, batch, QV_WARP);
-  setup->workers = batch < grid ? 2 : 1;
+  setup->workers = settings->fetches_events && batch < grid ? 2 : 1;
   return QV_OK;
 }
 
@@ -108,8 +112,7 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
     settings->blocks = USUAL_BLOCKS;
     settings->block_threads = USUAL_THREADS;
   }
-  if (!settings->device)
-    settings->device = 1;
+
   // Only an unrolled walk keeps a thread's currents in registers. Any other needs a workspace,
   // which the block mapping keeps on the chip.
   if (settings->mapping == QV_AUTO_MAPPING)

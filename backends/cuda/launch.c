@@ -2,6 +2,8 @@
 // its grid. Every limit comes from asking the runtime about this kernel on this device.
 #include "backends/cuda/host.h"
 
+#include <stdlib.h>
+
 // In global memory, a slot of four events fills a 32-byte sector.
 enum { GLOBAL_BLOCK_EVENTS = 4 };
 
@@ -17,7 +19,9 @@ static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup,
     facts->global_workspace = !plan->program.unrolled;
     return plan->program.unrolled ? QV_UNROLLED_KERNEL : QV_THREAD_KERNEL;
   }
-  for (facts->block_events = QV_WARP; facts->block_events; facts->block_events /= 2) {
+  // So that the global kernel can be checked on a GPU whose shared memory holds every process.
+  const bool forced = getenv("QUIVER_GLOBAL_WORKSPACE") != NULL;
+  for (facts->block_events = QV_WARP; facts->block_events && !forced; facts->block_events /= 2) {
     facts->shared_bytes =
         PARTIAL_SUM_BYTES + sizeof(double) * plan->program.slot_count * (size_t)facts->block_events;
     if (facts->shared_bytes <= setup->gpu.shared_bytes)

@@ -89,13 +89,13 @@ QV_DEVICE void walk_as_block(const qv_launch *launch, double *workspace, double 
 
 // Shared memory holds the partial sums, and then the workspace if it fits. Two kernels, so that the
 // compiler knows which memory the workspace is in.
+extern __shared__ double shared_memory[];
+
 static __global__ void shared_block_mapping(qv_launch launch) {
-  extern __shared__ double shared_memory[];
   walk_as_block(&launch, shared_memory + QV_PARTIAL_SUMS, shared_memory);
 }
 
 static __global__ void global_block_mapping(qv_launch launch) {
-  extern __shared__ double shared_memory[];
   const size_t block_slots = (size_t)launch.program.slot_count * launch.block_events;
   walk_as_block(&launch, launch.scratch + blockIdx.x * block_slots, shared_memory);
 }

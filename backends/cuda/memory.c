@@ -76,7 +76,6 @@ static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
   return check_buffers(memory, "pinned", error);
 }
 
-// In the worker's stream, which does not wait for the default one.
 static qv_status copy_program(qv_cuda_worker *w, const qv_program *from, qv_error *error) {
   const qv_program *to = &w->batch.program;
   const struct {
@@ -104,8 +103,8 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   QV_TRY(qv_cuda_check(cudaSetDevice(setup->settings.device - 1), "start the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
   QV_TRY(qv_choose_launch(plan, setup, free_bytes / 3, &w->walk, error));
-  QV_TRY(qv_cuda_check(cudaStreamCreateWithFlags(&w->stream, cudaStreamNonBlocking),
-                       "make a stream", error));
+  // A blocking stream, so that it is ordered with whatever cuRAND does in the default one.
+  QV_TRY(qv_cuda_check(cudaStreamCreate(&w->stream), "make a stream", error));
   for (int k = 0; k < QV_COUNT(w->stamps); k++)
     QV_TRY(qv_cuda_check(cudaEventCreate(&w->stamps[k]), "make an event", error));
 

@@ -195,6 +195,13 @@ static void stamp(void *worker, qv_phase phase) {
   w->stamped = phase == QV_PHASES;
 }
 
+static void follow(void *worker, const void *other) {
+  qv_cuda_worker *w = worker;
+  select_device(w);
+  check(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
+        "order its streams");
+}
+
 static qv_status outcome(const qv_cuda_worker *w, qv_error *error) {
   if (w->status != QV_OK)
     *error = w->error;
@@ -203,8 +210,13 @@ static qv_status outcome(const qv_cuda_worker *w, qv_error *error) {
 
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
   qv_cuda_worker *w = worker;
-  *fetched = (qv_fetched){w->pinned.values, w->pinned.weights,    w->pinned.log_weights,
-                          w->pinned.plain,  w->pinned.amplitudes, {0}};
+  *fetched = (qv_fetched){w->pinned.values,
+                          w->pinned.weights,
+                          w->pinned.log_weights,
+                          w->pinned.plain,
+                          w->pinned.amplitudes,
+                          {0},
+                          {0}};
   synchronise(w);
   for (int phase = 0; w->stamped && phase < QV_PHASES; phase++) {
     float milliseconds = 0;
@@ -262,5 +274,6 @@ const qv_stages qv_cuda_stages = {
     .stamp = stamp,
     .wait = wait_for_batch,
     .take_tally = take_tally,
+    .follow = follow,
     .kernel_facts = kernel_facts,
 };

@@ -37,15 +37,24 @@ void qv_arena_release(qv_arena *arena) {
   }
 }
 
+void qv_reserve(qv_arena *arena, qv_list *list, size_t count, size_t size) {
+  if (list->data && list->count + count <= list->capacity)
+    return;
+  list->capacity = 2 * list->count + count + 8;
+  void *grown = qv_allocate(arena, list->capacity, size);
+  if (list->data)
+    memcpy(grown, list->data, list->count * size);
+  list->data = grown;
+}
+
+void *qv_extend(qv_arena *arena, qv_list *list, size_t count, size_t size) {
+  qv_reserve(arena, list, count, size);
+  list->count += count;
+  return (char *)list->data + (list->count - count) * size;
+}
+
 void qv_append(qv_arena *arena, qv_list *list, const void *element, size_t size) {
-  if (list->count == list->capacity) {
-    list->capacity = 2 * list->capacity + 8;
-    void *grown = qv_allocate(arena, list->capacity, size);
-    if (list->count)
-      memcpy(grown, list->data, list->count * size);
-    list->data = grown;
-  }
-  memcpy((char *)list->data + list->count++ * size, element, size);
+  memcpy(qv_extend(arena, list, 1, size), element, size);
 }
 
 qv_memo *qv_recall(qv_arena *arena, qv_key key) {

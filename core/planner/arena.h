@@ -25,6 +25,12 @@ typedef struct {
   size_t count, capacity;
 } qv_list;
 
+// Makes room for `count` more elements.
+void qv_reserve(qv_arena *arena, qv_list *list, size_t count, size_t size);
+
+// Adds `count` elements, and returns them to be filled.
+void *qv_extend(qv_arena *arena, qv_list *list, size_t count, size_t size);
+
 void qv_append(qv_arena *arena, qv_list *list, const void *element, size_t size);
 
 typedef struct {

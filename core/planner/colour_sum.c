@@ -30,6 +30,19 @@ static size_t *tabulate_symmetries(qv_planner *planner, const qv_links *flows, s
   return images;
 }
 
+static double overlap(qv_planner *planner, qv_links a, qv_links b) {
+  qv_rename_gluons(planner->process, &a, &b);
+  uint64_t key[2];
+  memcpy(key, (qv_links[]){a, b}, sizeof key);
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_OVERLAP, 0, key[0], key[1]);
+  if (!memo->known) {
+    double *value = qv_allocate(&planner->arena, 1, sizeof *value);
+    *value = qv_flow_overlap(planner->process, a, b);
+    qv_remember(memo, value);
+  }
+  return *(const double *)memo->value;
+}
+
 // Orders the flows by orbit, and returns the colour matrix in that order. Only the first row of an
 // orbit is contracted; the others are permutations of it.
 static matrix order_orbits(qv_planner *planner, const qv_links *flows, size_t count,
@@ -46,7 +59,7 @@ static matrix order_orbits(qv_planner *planner, const qv_links *flows, size_t co
     const uint32_t start = placed;
     order[sum->place[seed] = placed++] = seed;
     for (size_t f = 0; f < count; f++)
-      row_of(rows, seed)[f] = qv_flow_overlap(planner->process, flows[seed], flows[f]);
+      row_of(rows, seed)[f] = overlap(planner, flows[seed], flows[f]);
     for (const size_t *image = images; image < images + QV_MAX_SYMMETRIES * count; image += count) {
       const uint32_t end = sum->place[image[seed]] < count ? start : placed;
       for (uint32_t member = start; member < end; member++) {

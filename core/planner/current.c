@@ -42,6 +42,9 @@ typedef struct {
   int input_count;
   double complex coefficient;
   const qv_factor *factor;
+  // By the number of imaginary parts among its inputs, and by the part of the sum.
+  qv_value weights[4][2];
+  bool has_weight[4][2];
 } weighted_term;
 
 typedef struct {
@@ -73,8 +76,21 @@ static weighted_sum gather_weights(qv_planner *planner, qv_kernel kernel, const 
   return sum;
 }
 
+static qv_value weight_of(qv_planner *planner, qv_kernel kernel, weighted_term *term,
+                          int power_of_i, int part) {
+  if (!term->has_weight[power_of_i][part]) {
+    const double complex powers[] = {1, I, -1, -I};
+    const double complex coefficient = term->coefficient * powers[power_of_i];
+    term->weights[power_of_i][part] =
+        kernel == QV_CLOSE ? qv_weight(planner, coefficient, term->factor)
+                           : qv_weight_part(planner, coefficient, term->factor, part);
+    term->has_weight[power_of_i][part] = true;
+  }
+  return term->weights[power_of_i][part];
+}
+
 // Adds to the node being built what one term gives, for each choice of its inputs' parts.
-static void expand_term(qv_planner *planner, qv_kernel kernel, const weighted_term *weighted,
+static void expand_term(qv_planner *planner, qv_kernel kernel, weighted_term *weighted,
                         qv_legs state, int part) {
   const qv_term *term = weighted->term;
   const qv_value *parts[3];
@@ -83,13 +99,9 @@ static void expand_term(qv_planner *planner, qv_kernel kernel, const weighted_te
 
   for (unsigned choice = 0; choice < 1U << weighted->input_count; choice++) {
     qv_value operands[6];
-    double complex coefficient = weighted->coefficient;
     int count = 1;
-    for (int k = 0; k < weighted->input_count && parts[k][choice >> k & 1].node; k++) {
+    for (int k = 0; k < weighted->input_count && parts[k][choice >> k & 1].node; k++)
       operands[count++] = parts[k][choice >> k & 1];
-      if (choice >> k & 1)
-        coefficient *= I;
-    }
     if (count <= weighted->input_count)
       continue;
     for (int k = 0; k < QV_COUNT(term->extras) && term->extras[k].node; k++)
@@ -99,8 +111,7 @@ static void expand_term(qv_planner *planner, qv_kernel kernel, const weighted_te
       qv_add_term(planner, term->kind, count - 1, operands + 1);
       continue;
     }
-    operands[0] = kernel == QV_CLOSE ? qv_weight(planner, coefficient, weighted->factor)
-                                     : qv_weight_part(planner, coefficient, weighted->factor, part);
+    operands[0] = weight_of(planner, kernel, weighted, qv_leg_total(choice), part);
     if (operands[0].node)
       qv_add_term(planner, term->kind, count, operands);
   }

@@ -27,19 +27,23 @@ static qv_value add_constant_pair(qv_planner *planner, double first, double seco
 
 qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv_value *operands) {
   qv_node *node = qv_allocate(&planner->arena, 1, sizeof *node);
+  qv_append(&planner->arena, &planner->nodes, &node, sizeof(qv_node *));
+  planner->operand_total += (size_t)count;
   node->kernel = kernel;
-  node->serial = planner->node_count++;
+  node->serial = (uint32_t)planner->nodes.count;
   node->operand_count = (uint32_t)count;
-  node->operands = qv_allocate(&planner->arena, (size_t)count, sizeof *operands);
+  node->operands = qv_allocate(&planner->arena, (size_t)count, sizeof *node->operands);
   for (int k = 0; k < count; k++)
-    node->operands[k] = operands[k];
+    node->operands[k] =
+        (qv_operand){operands[k].node ? operands[k].node->serial : 0, operands[k].offset};
   return node;
 }
 
 void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands) {
   planner->terms[kind]++;
+  qv_value *added = qv_extend(&planner->arena, &planner->operands, (size_t)count, sizeof *added);
   for (int k = 0; k < count; k++)
-    qv_append(&planner->arena, &planner->operands, &operands[k], sizeof *operands);
+    added[k] = operands[k];
 }
 
 qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel) {

@@ -16,12 +16,18 @@ typedef struct {
   uint32_t offset;
 } qv_value;
 
+// A value as a node stores it, in half the space: there are many, and planning waits for memory.
+typedef struct {
+  uint32_t node; // its serial number, or 0
+  uint32_t offset;
+} qv_operand;
+
 struct qv_node {
   qv_kernel kernel;
   uint16_t terms[QV_TERM_KINDS];
   uint32_t operand_count;
-  qv_value *operands;
-  uint32_t serial; // in order of creation
+  qv_operand *operands;
+  uint32_t serial; // in order of creation, from 1
   // Set by the scheduler:
   uint32_t readers, level, slot;
   bool pinned, scheduled;
@@ -41,7 +47,8 @@ typedef struct {
   qv_list constants;             // of double
   qv_list operands;              // of qv_value: those of the node being built
   uint16_t terms[QV_TERM_KINDS]; // and its terms
-  uint32_t node_count;
+  qv_list nodes;                 // of qv_node *, by serial number less one
+  size_t operand_total;
   bool is_complex; // whether any amplitude has an imaginary part
 } qv_planner;
 
@@ -55,7 +62,8 @@ typedef enum {
   QV_MEMO_FERMION,
   QV_MEMO_AXIAL,
   QV_MEMO_BILINEAR,
-  QV_MEMO_BOTH_SPINS
+  QV_MEMO_BOTH_SPINS,
+  QV_MEMO_OVERLAP
 } qv_memo_kind;
 
 qv_memo *qv_look_up(qv_planner *planner, qv_memo_kind kind, unsigned detail, uint64_t a,
@@ -67,6 +75,10 @@ static inline qv_value qv_number(uint32_t number) {
 
 static inline qv_value qv_output(qv_node *node, uint32_t offset) {
   return (qv_value){node, offset};
+}
+
+static inline qv_node *qv_input(const qv_list *nodes, qv_operand operand) {
+  return operand.node ? ((qv_node **)nodes->data)[operand.node - 1] : NULL;
 }
 
 // Adds a constant to the program, and returns its index.

@@ -24,33 +24,33 @@ static const struct {
     [QV_MIX] = {1, 0, {1}},
 };
 
-static void count_readers(qv_node *node) {
+static void count_readers(const qv_schedule *schedule, qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
-    qv_node *input = node->operands[k].node;
+    qv_node *input = qv_input(schedule->nodes, node->operands[k]);
     if (input && input->readers++ == 0)
-      count_readers(input);
+      count_readers(schedule, input);
   }
 }
 
-void qv_pin(qv_node *node, uint32_t slot) {
+void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot) {
   node->pinned = true;
   node->slot = slot;
-  count_readers(node);
+  count_readers(schedule, node);
 }
 
 // Lists the nodes that `node` still needs, each one level above its highest input among them.
-static void collect(qv_arena *arena, qv_node *node, qv_list *pending) {
+static void collect(qv_schedule *schedule, qv_node *node) {
   node->level = 1;
   for (uint32_t k = 0; k < node->operand_count; k++) {
-    qv_node *input = node->operands[k].node;
+    qv_node *input = qv_input(schedule->nodes, node->operands[k]);
     if (!input || input->scheduled)
       continue;
     if (!input->level)
-      collect(arena, input, pending);
+      collect(schedule, input);
     if (node->level <= input->level)
       node->level = input->level + 1;
   }
-  qv_append(arena, pending, &node, sizeof(qv_node *));
+  qv_append(schedule->arena, &schedule->pending, &node, sizeof(qv_node *));
 }
 
 // By level, then so that neighbours run the same code: branches are predicted, warps stay whole.
@@ -81,16 +81,17 @@ static void add_item(qv_schedule *schedule, qv_node *node) {
   qv_item item = {.out = node->slot, .first = (uint32_t)schedule->operands.count};
   memcpy(item.terms, node->terms, sizeof item.terms);
   qv_append(schedule->arena, &schedule->items, &item, sizeof item);
+  uint32_t *operands =
+      qv_extend(schedule->arena, &schedule->operands, node->operand_count, sizeof *operands);
   for (uint32_t k = 0; k < node->operand_count; k++) {
-    const qv_value value = node->operands[k];
-    const uint32_t operand = value.offset + (value.node ? value.node->slot : 0);
-    qv_append(schedule->arena, &schedule->operands, &operand, sizeof operand);
+    const qv_node *input = qv_input(schedule->nodes, node->operands[k]);
+    operands[k] = node->operands[k].offset + (input ? input->slot : 0);
   }
 }
 
 static void release_inputs(qv_schedule *schedule, const qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
-    qv_node *input = node->operands[k].node;
+    qv_node *input = qv_input(schedule->nodes, node->operands[k]);
     if (input && --input->readers == 0)
       qv_append(schedule->arena, &schedule->free_slots[kernels[input->kernel].size], &input->slot,
                 sizeof input->slot);
@@ -98,23 +99,23 @@ static void release_inputs(qv_schedule *schedule, const qv_node *node) {
 }
 
 void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count) {
-  qv_list pending = {0};
+  schedule->pending.count = 0;
   uint32_t top_level = 0;
   for (size_t k = 0; k < count; k++) {
-    collect(schedule->arena, nodes[k], &pending);
+    collect(schedule, nodes[k]);
     if (top_level < nodes[k]->level)
       top_level = nodes[k]->level;
   }
   for (size_t k = 0; k < count; k++)
     nodes[k]->level = top_level;
-  qv_node **order = pending.data;
+  qv_node **order = schedule->pending.data;
   if (!order)
     return;
-  qsort(order, pending.count, sizeof(qv_node *), compare_nodes);
+  qsort(order, schedule->pending.count, sizeof(qv_node *), compare_nodes);
 
-  for (size_t start = 0, end = 0; start < pending.count; start = end) {
+  for (size_t start = 0, end = 0; start < schedule->pending.count; start = end) {
     qv_stage stage = {.kernel = order[start]->kernel, .first = (uint32_t)schedule->items.count};
-    while (end < pending.count && order[end]->level == order[start]->level &&
+    while (end < schedule->pending.count && order[end]->level == order[start]->level &&
            order[end]->kernel == stage.kernel)
       add_item(schedule, order[end++]);
     stage.count = (uint32_t)(end - start);

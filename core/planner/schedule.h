@@ -8,15 +8,17 @@ enum { QV_LARGEST_NODE = 16 };
 
 typedef struct {
   qv_arena *arena;
+  const qv_list *nodes;                    // the planner's
   qv_list stages, items, operands;         // of qv_stage, qv_item and uint32_t
   uint32_t slot_count;                     // starts at the number of slots kept for pinned nodes
   qv_list free_slots[QV_LARGEST_NODE + 1]; // of uint32_t, by size
+  qv_list pending;                         // of qv_node *: those of the current call
   bool odd_slots;                          // as in qv_plan_options
   uint64_t multiply_adds;
 } qv_schedule;
 
 // Announces a node that must write to `slot`. Pin all of them before scheduling any.
-void qv_pin(qv_node *node, uint32_t slot);
+void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot);
 
 // Adds the stages that compute these pinned nodes, and whatever they need that earlier stages have
 // not computed.

@@ -1,6 +1,7 @@
 // The stand-in's device: its properties, and the limits of its kernels.
 #include "tests/cuda_stand_in/stand_in.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -57,6 +58,13 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
                                         .maxThreadsPerBlock = MOST_THREADS,
                                         .maxThreadsPerMultiProcessor = RESIDENT_THREADS,
                                         .sharedMemPerBlockOptin = shared_limit()};
+  return cudaSetDevice(device);
+}
+
+// Not in the order of the bus, as with real GPUs. tests/data/two-sockets.xml has these four.
+cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int size, int device) {
+  static const char *const buses[] = {"1A", "8A", "1B", "8B"};
+  snprintf(bus_id, (size_t)size, "0000:%s:00.0", buses[device % 4]);
   return cudaSetDevice(device);
 }
 

@@ -30,6 +30,7 @@ struct stand_in_stream {
 struct stand_in_event {
   bool happened;
   double time;
+  cudaStream_t stream; // that it is queued in, until it happens
 };
 
 static cudaError_t broken; // a kernel's failure lasts
@@ -49,9 +50,8 @@ static work *enqueue(cudaStream_t stream, size_t staged_bytes) {
   return w;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
   static int streams;
-  (void)flags;
   *stream = malloc(sizeof **stream);
   **stream = (struct stand_in_stream){streams++, NULL, &(*stream)->first};
   return cudaSuccess;
@@ -74,14 +74,14 @@ static void run_kernel(const work *w) {
     w->launch.values[0] *= 1.000001;
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  note("wait", stream, 0);
+// Runs the queue until `event` has happened, or to its end.
+static void run_until(cudaStream_t stream, cudaEvent_t event) {
   stand_in_open_device_memory(true);
-  while (stream->first) {
+  while (stream->first && !(event && event->happened)) {
     work *w = stream->first;
     stream->first = w->next;
     if (w->event)
-      *w->event = (struct stand_in_event){true, qv_now()};
+      *w->event = (struct stand_in_event){true, qv_now(), NULL};
     else if (w->kernel && !broken)
       run_kernel(w);
     else if (w->from)
@@ -90,8 +90,21 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
       memset(w->to, w->byte, w->bytes);
     free(w);
   }
-  stream->last = &stream->first;
+  if (!stream->first)
+    stream->last = &stream->first;
   stand_in_open_device_memory(false);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  note("wait", stream, 0);
+  run_until(stream, NULL);
+  return broken;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  note("follow", stream, flags);
+  if (event->stream)
+    run_until(event->stream, event);
   return broken;
 }
 
@@ -167,7 +180,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  event->happened = false;
+  *event = (struct stand_in_event){.stream = stream};
   enqueue(stream, 0)->event = event;
   return broken;
 }

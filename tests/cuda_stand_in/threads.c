@@ -14,9 +14,9 @@ double shared_memory[MOST_SHARED_BYTES / sizeof(double)]; // the name that the k
 typedef struct {
   ucontext_t start;
   jmp_buf place;
-  bool started;
   const void *stack;
   size_t stack_bytes;
+  bool started;
   int stop; // the line of the barrier that it waits at, or FINISHED
 } coroutine;
 

@@ -82,6 +82,7 @@ double value_of(qv_engine *engine, const double *momenta) {
 qv_benchmark benchmark_of(const qv_engine *engine, double energy, uint64_t iteration_events,
                           uint64_t iterations) {
   qv_benchmark benchmark = {.source = {.seed = 7, .iteration_events = iteration_events},
+                            .events = iteration_events * iterations,
                             .iterations = iterations};
   MUST(qv_make_phase_space(&engine->plan->process, &engine->plan->parameters, energy, false,
                            (qv_cuts){0}, &benchmark.source.space, &error));
@@ -104,7 +105,7 @@ static void keep_events(void *context, uint64_t first, size_t count, const qv_fe
 }
 
 sample record(qv_engine *engine, qv_benchmark benchmark) {
-  const size_t count = benchmark.source.iteration_events * benchmark.iterations;
+  const size_t count = benchmark.events;
   sample events = {.width = 4 * (size_t)engine->plan->process.leg_count};
   events.momenta = malloc(count * events.width * sizeof(double));
   events.values = malloc(count * sizeof(double));

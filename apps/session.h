@@ -1,0 +1,17 @@
+// What a command works with.
+#ifndef QV_APPS_SESSION_H
+#define QV_APPS_SESSION_H
+
+#include "apps/placement.h"
+#include "run/engine.h"
+
+typedef struct {
+  const qv_options *options;
+  const qv_ranks *ranks;
+  double start;         // when the program started, by qv_now
+  double place_seconds; // starting MPI, threads and the GPU, and binding them
+  qv_placement placement;
+  qv_engine engine;
+} qv_session;
+
+#endif
