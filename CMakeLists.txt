@@ -58,6 +58,7 @@ add_library(quiver_apps STATIC
   apps/event_output.c
   apps/file_command.c
   apps/findings.c
+  apps/flags.c
   apps/json.c
   apps/json_text.c
   apps/kinematics.c

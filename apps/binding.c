@@ -12,8 +12,8 @@ struct qv_binding {
   qv_cpu_set *thread_cpus; // as read back
 };
 
-// Ranks that the launcher left with the same mask divide it.
-static qv_cpu_set share_of_rank(const qv_ranks *ranks, const qv_topology *topology) {
+// Ranks that the launcher left with the same mask divide it, unless there are too many of them.
+static qv_cpu_set share_of_rank(const qv_ranks *ranks, const qv_topology *topology, bool *crowded) {
   const qv_cpu_set mask = qv_thread_cpus(topology);
   qv_cpu_set *masks = qv_gather(ranks, true, &mask, sizeof mask);
   int index = 0, count = 0;
@@ -23,6 +23,7 @@ static qv_cpu_set share_of_rank(const qv_ranks *ranks, const qv_topology *topolo
     count += same;
   }
   free(masks);
+  *crowded = count > qv_cpu_count(&mask);
   return qv_share_cpus(topology, &mask, index, count);
 }
 
@@ -36,11 +37,12 @@ qv_status qv_binding_open(const qv_ranks *ranks, bool may_bind, bool for_gpu, qv
     qv_binding_close(b);
     return status;
   }
-  const qv_cpu_set share = share_of_rank(ranks, b->topology);
+  bool crowded = false;
+  const qv_cpu_set share = share_of_rank(ranks, b->topology, &crowded);
   b->may_bind = may_bind;
   b->cpus = may_bind && !for_gpu ? share : qv_thread_cpus(b->topology);
   *binding = b;
-  *cpus = qv_cpu_count(&b->cpus);
+  *cpus = crowded ? 1 : qv_cpu_count(&b->cpus);
   return QV_OK;
 }
 

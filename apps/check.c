@@ -5,21 +5,43 @@
 #include "apps/output_file.h"
 #include "apps/signals.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static qv_status open_session(qv_session *s, qv_error *error) {
   const qv_options *options = s->options;
   qv_setup setup;
   QV_TRY(qv_place(options, s->ranks, &setup, &s->placement, error));
-  s->place_seconds = qv_now() - s->start;
+  s->place_seconds = qv_now() - s->start - s->mpi_seconds;
   return qv_agree(s->ranks,
                   qv_engine_open_setup(&options->process, &options->parameters, &setup,
                                        (qv_plan_options){0}, &s->engine, error),
                   error);
 }
 
+// Ranks may differ in how they run, but not in what they do together.
+static qv_status check_same_job(const qv_ranks *ranks, const qv_options *o, qv_error *error) {
+  char cuts[QV_CUTS_TEXT], job[512] = "";
+  qv_format_cuts(o->cuts, cuts);
+  snprintf(job, sizeof job,
+           "%d %s %a %a %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %a %d %d %d %d",
+           o->mode, o->process.spelling, o->energy, o->parameters.alpha_s, o->massless, cuts,
+           o->generator, o->seed, o->first_event, qv_event_total(o), o->iterations, o->min_time,
+           o->verbose, o->unbound, !o->dump_path, !o->profile_path);
+  char *jobs = qv_gather(ranks, false, job, sizeof job);
+  int rank = 0;
+  while (rank < ranks->size && strcmp(jobs, jobs + (size_t)rank * sizeof job) == 0)
+    rank++;
+  free(jobs);
+  return rank == ranks->size
+             ? QV_OK
+             : QV_FAIL(error, QV_BAD_INPUT, "ranks 0 and %d were given different events or outputs",
+                       rank);
+}
+
 static qv_status run(qv_session *session, qv_error *error) {
   const qv_options *options = session->options;
+  QV_TRY(check_same_job(session->ranks, options, error));
   if (options->mode == QV_INFORM) {
     if (session->ranks->rank == 0)
       qv_inform(options);
@@ -62,6 +84,8 @@ int main(int argc, char **argv) {
     error = parsing;
     status = qv_agree(&ranks, parsed, &error);
   }
+  if (ranks.mpi)
+    session.mpi_seconds = qv_now() - session.start;
   if (status == QV_OK)
     status = run(&session, &error);
   qv_engine_close(&session.engine);

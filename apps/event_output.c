@@ -52,7 +52,7 @@ qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
   if (output->listing)
     return QV_OK;
   qv_describe(error, "cannot make %s: %s", LISTING, strerror(errno));
-  return qv_event_output_close(output, false, QV_IO_FAILED, error);
+  return qv_event_output_close(output, QV_IO_FAILED, error);
 }
 
 static void check(qv_event_output *output, FILE *stream, const char *name) {
@@ -114,11 +114,13 @@ void qv_end_iteration(qv_event_output *output, const qv_result *so_far) {
 }
 
 // The ranks have consecutive events. An empty message ends a rank's text.
-void qv_gather_events(qv_event_output *output) {
+void qv_gather_events(qv_event_output *output, bool partial) {
   const qv_ranks *ranks = output->ranks;
   FILE *dump = output->dump.stream;
   char buffer[1 << 16];
   size_t bytes = 0;
+  if (dump && partial)
+    fputs("# PARTIAL: the run was interrupted here\n", dump);
   if (dump && ranks->rank) {
     fflush(dump);
     check(output, dump, output->dump.path);
@@ -133,14 +135,12 @@ void qv_gather_events(qv_event_output *output) {
   check(output, dump, output->dump.path);
 }
 
-qv_status qv_event_output_close(qv_event_output *output, bool partial, qv_status status,
-                                qv_error *error) {
+qv_status qv_event_output_close(qv_event_output *output, qv_status status, qv_error *error) {
 
   if (output->listing)
     fclose(output->listing);
   if (!output->dump.stream)
     return status;
-  if (partial && status == QV_OK)
-    fputs("# PARTIAL: the run was interrupted here\n", output->dump.stream);
+
   return qv_output_close(&output->dump, status, error);
 }

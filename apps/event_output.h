@@ -23,11 +23,11 @@ qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
 void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *events);
 void qv_end_iteration(qv_event_output *output, const qv_result *so_far);
 
-// Appends the other ranks' events to rank 0's dump. Every rank must call this.
-void qv_gather_events(qv_event_output *output);
+// Appends the other ranks' events to rank 0's dump, with a note after those of a rank whose share
+// is `partial`. Every rank must call this.
+void qv_gather_events(qv_event_output *output, bool partial);
 
-// Keeps the dump if `status` is QV_OK, with a note if the run was `partial`.
-qv_status qv_event_output_close(qv_event_output *output, bool partial, qv_status status,
-                                qv_error *error);
+// Keeps the dump if `status` is QV_OK.
+qv_status qv_event_output_close(qv_event_output *output, qv_status status, qv_error *error);
 
 #endif

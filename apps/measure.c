@@ -37,8 +37,10 @@ static qv_result merge_ranks(const qv_ranks *ranks, const qv_result *mine, bool 
     merged.events += other->events;
     merged.workers += other->workers;
     qv_tally_merge(&merged.tally, &other->tally);
-    if (qv_phase_total(other->times.seconds) > qv_phase_total(merged.times.seconds))
+    if (qv_phase_total(other->times.seconds) > qv_phase_total(merged.times.seconds)) {
       merged.times = other->times;
+      merged.iterations = other->iterations;
+    }
   }
   free(all);
   return merged;

@@ -7,126 +7,6 @@
 #include <math.h>
 #include <strings.h>
 
-enum {
-  FILES = QV_MOMENTA | QV_VALIDATE,
-  DRAWN = QV_SAMPLE | QV_TUNE,
-  ALWAYS = DRAWN | FILES | QV_DIAGNOSE
-};
-
-typedef enum {
-  PERFORMANCE,
-  VERBOSE,
-  DEBUG,
-  JSON,
-  PROCESS,
-  ENERGY,
-  RAMBO,
-  CUTS,
-  ALPHAS,
-  BACKEND,
-  ISA,
-  THREADS,
-  LAYOUT,
-  BATCH,
-  PRECISION,
-  MAPPING,
-  MAXREGCOUNT,
-  DEVICE,
-  PHILOX,
-  COMMON,
-  CURHST,
-  CURDEV,
-  RMBHST,
-  RMBDEV,
-  SEED,
-  FIRST_EVENT,
-  DUMP_MOMENTA,
-  MOMENTA,
-  VALIDATE,
-  TOLERANCE,
-  TUNE,
-  CSV,
-  MIN_TIME,
-  CLOCK,
-  BIND,
-  JSON_FILE,
-  PROFILE,
-  DIAGNOSE,
-  LIST,
-  VERSION,
-  HELP,
-  FLAG_COUNT
-} flag_id;
-
-static const struct {
-  const char *name, *letter, *value; // `value` names it in the help; NULL if the flag takes none
-  unsigned modes;
-  const char *help;
-} flags[FLAG_COUNT] = {
-    [PERFORMANCE] = {"--performance", "-p", NULL, DRAWN | QV_DIAGNOSE,
-                     "print the throughput table"},
-    [VERBOSE] = {"--verbose", "-v", NULL, QV_SAMPLE, "print the parameters and every event"},
-    [DEBUG] = {"--debug", "-d", NULL, ALWAYS, "describe the set-up on standard error"},
-    [JSON] = {"--json", "-j", NULL, QV_SAMPLE, "append to perf/data/DATE-perf-test-runRUN.json"},
-    [PROCESS] = {"--process", NULL, "P", ALWAYS, "ee_mumu (default), gg_ttgg, \"g g > t t~\", ..."},
-    [ENERGY] = {"--energy", NULL, "E", DRAWN, "collision energy in GeV (1500)"},
-    [RAMBO] = {"--rambo", NULL, "R", DRAWN, "massive (default), or massless as in cudacpp"},
-    [CUTS] = {"--cuts", NULL, "C", DRAWN, "on massless partons: ptj=20,etaj=5,drjj=0.4"},
-    [ALPHAS] = {"--alphas", NULL, "A", ALWAYS, "the strong coupling (0.118)"},
-    [BACKEND] = {"--backend", NULL, "B", ALWAYS, "see --list"},
-    [ISA] = {"--isa", NULL, "I", ALWAYS, "instruction set (the best that runs here)"},
-    [THREADS] = {"--threads", NULL, "N", ALWAYS, "CPU threads (OMP_NUM_THREADS, or all cores)"},
-    [LAYOUT] = {"--layout", NULL, "L", ALWAYS, "momenta in memory: aosoa (default), soa, aos"},
-    [BATCH] = {"--batch", NULL, "N", ALWAYS, "events that a thread or GPU takes at once"},
-    [PRECISION] = {"--precision", NULL, "P", ALWAYS, "double"},
-    [MAPPING] = {"--mapping", NULL, "M", ALWAYS, "GPU: auto (default), thread, block"},
-    [MAXREGCOUNT] = {"--maxregcount", NULL, "N", ALWAYS,
-                     "GPU: register cap: 64, 96, 128, 168, 255"},
-    [DEVICE] = {"--device", NULL, "D", ALWAYS, "GPU: which one (0)"},
-    [PHILOX] = {"--philox", NULL, NULL, DRAWN, "Philox random numbers (default)"},
-    [COMMON] = {"--common", NULL, NULL, DRAWN, "cudacpp's minstd random numbers"},
-    [CURHST] = {"--curhst", NULL, NULL, DRAWN, "cudacpp's cuRAND numbers, drawn on the host"},
-    [CURDEV] = {"--curdev", NULL, NULL, DRAWN, "GPU: the same numbers, drawn on the device"},
-    [RMBHST] = {"--rmbhst", NULL, NULL, DRAWN, "Rambo on the host"},
-    [RMBDEV] = {"--rmbdev", NULL, NULL, DRAWN, "GPU: Rambo on the device (default)"},
-    [SEED] = {"--seed", NULL, "S", DRAWN, "random seed (20200805)"},
-    [FIRST_EVENT] = {"--first-event", NULL, "N", QV_SAMPLE, "start at event number N (0)"},
-    [DUMP_MOMENTA] = {"--dump-momenta", NULL, "F", QV_SAMPLE, "write the events and their values"},
-    [MOMENTA] = {"--momenta", NULL, "F", QV_MOMENTA, "print |M|^2 of each event in F (- is stdin)"},
-    [VALIDATE] = {"--validate", NULL, "F", QV_VALIDATE, "compare with the last column of F"},
-    [TOLERANCE] = {"--tolerance", NULL, "T", QV_VALIDATE, "greatest relative deviation (1e-7)"},
-    [TUNE] = {"--tune", NULL, NULL, QV_TUNE, "find the fastest settings, and print them"},
-    [CSV] = {"--csv", NULL, "F", QV_TUNE, "write the sweep of --tune to F"},
-    [MIN_TIME] = {"--min-time", NULL, "S", QV_SAMPLE, "repeat for S seconds, and give the median"},
-    [CLOCK] = {"--clock", NULL, "C", DRAWN | QV_DIAGNOSE, "auto (default), tsc, monotonic"},
-    [BIND] = {"--bind", NULL, "B", ALWAYS, "bind threads to CPUs: auto (default), none"},
-    [JSON_FILE] = {"--json-file", NULL, "F", QV_SAMPLE, "write a full record of the run"},
-    [PROFILE] = {"--profile", NULL, "DIR", QV_SAMPLE, "write TAU profiles and folded stacks"},
-    [DIAGNOSE] = {"--diagnose", NULL, NULL, QV_DIAGNOSE,
-                  "check the node's clock, CPUs, GPU and MPI"},
-    [LIST] = {"--list", NULL, NULL, ALWAYS, "the processes, backends and instruction sets"},
-    [VERSION] = {"--version", NULL, NULL, ALWAYS, "the version and the compiler"},
-    [HELP] = {"--help", "-h", NULL, ALWAYS, "this text"},
-};
-
-// Flags that users of cudacpp may try, and why they cannot work.
-static const struct {
-  const char *name, *reason;
-} refused[] = {
-    {"--hirdev", "Quiver has no HIP backend"},
-    {"--hirhst", "Quiver has no HIP backend"},
-    {"--bridge", "Quiver has no Fortran bridge"},
-};
-
-void qv_print_flags(FILE *out) {
-  for (int k = 0; k < FLAG_COUNT; k++) {
-    char usage[32];
-    snprintf(usage, sizeof usage, "%s%s%s %s", flags[k].letter ? flags[k].letter : "",
-             flags[k].letter ? ", " : "", flags[k].name, flags[k].value ? flags[k].value : "");
-    fprintf(out, "  %-20s%s\n", usage, flags[k].help);
-  }
-}
-
 static qv_status read_choice(const char *value, const char *const *names, int count, int *choice,
                              qv_error *error) {
   char list[128] = "";
@@ -163,39 +43,39 @@ static qv_status read_int(const char *value, int least, int greatest, int *numbe
   return QV_OK;
 }
 
-static qv_status apply_setting(qv_settings *s, flag_id flag, const char *value, qv_error *error) {
+static qv_status apply_setting(qv_settings *s, qv_flag flag, const char *value, qv_error *error) {
   static const char *const precisions[] = {"double"};
   int number = 0;
   switch (flag) {
-  case BACKEND:
+  case QV_FLAG_BACKEND:
     s->backend = value;
     break;
-  case ISA:
+  case QV_FLAG_ISA:
     s->isa = value;
     break;
-  case THREADS:
+  case QV_FLAG_THREADS:
     return read_int(value, 1, QV_MAX_THREADS, &s->threads, error);
-  case LAYOUT:
+  case QV_FLAG_LAYOUT:
     QV_TRY(read_choice(value, qv_layout_names, QV_LAYOUT_COUNT, &number, error));
     s->layout = (qv_layout)number;
     break;
-  case BATCH:
+  case QV_FLAG_BATCH:
     QV_TRY(read_int(value, QV_CHUNK, QV_MAX_BATCH, &number, error));
     s->batch_events = (size_t)number;
     break;
-  case PRECISION:
+  case QV_FLAG_PRECISION:
     return read_choice(value, precisions, QV_COUNT(precisions), &number, error);
-  case MAPPING:
+  case QV_FLAG_MAPPING:
     QV_TRY(read_choice(value, qv_mapping_names, QV_MAPPING_COUNT, &number, error));
     s->mapping = (qv_mapping)number;
     break;
-  case CLOCK:
+  case QV_FLAG_CLOCK:
     QV_TRY(read_choice(value, qv_clock_names, QV_CLOCK_KINDS, &number, error));
     s->clock = (qv_clock_kind)number;
     break;
-  case MAXREGCOUNT:
+  case QV_FLAG_MAXREGCOUNT:
     return read_int(value, 1, INT_MAX, &s->register_cap, error);
-  case DEVICE:
+  case QV_FLAG_DEVICE:
     QV_TRY(read_int(value, 0, SHRT_MAX, &number, error));
     s->device = number + 1;
     break;
@@ -205,50 +85,51 @@ static qv_status apply_setting(qv_settings *s, flag_id flag, const char *value, 
   return QV_OK;
 }
 
-static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_error *error) {
+static qv_status apply_value(qv_options *o, qv_flag flag, const char *value, qv_error *error) {
   static const char *const rambos[] = {"massive", "massless"}, *const bindings[] = {"auto", "none"};
   int choice = 0;
   switch (flag) {
-  case PROCESS:
+  case QV_FLAG_PROCESS:
     return qv_find_process(value, &o->process, error);
-  case ENERGY:
+  case QV_FLAG_ENERGY:
     return read_real(value, &o->energy, error);
-  case RAMBO:
+  case QV_FLAG_RAMBO:
     QV_TRY(read_choice(value, rambos, QV_COUNT(rambos), &choice, error));
     o->massless = choice;
     break;
-  case CUTS:
+  case QV_FLAG_CUTS:
     return qv_parse_cuts(value, &o->cuts, error);
-  case ALPHAS:
+  case QV_FLAG_ALPHAS:
     QV_TRY(read_real(value, &o->parameters.alpha_s, error));
     return qv_check_alpha_s(o->parameters.alpha_s, error);
-  case SEED:
+  case QV_FLAG_SEED:
     return read_count(value, &o->seed, error);
-  case FIRST_EVENT:
+  case QV_FLAG_FIRST_EVENT:
     return read_count(value, &o->first_event, error);
-  case DUMP_MOMENTA:
+  case QV_FLAG_DUMP_MOMENTA:
     o->dump_path = value;
     break;
-  case MOMENTA:
-  case VALIDATE:
+  case QV_FLAG_MOMENTA:
+  case QV_FLAG_VALIDATE:
     o->momenta_path = value;
     break;
-  case TOLERANCE:
+  case QV_FLAG_TOLERANCE:
     return read_real(value, &o->tolerance, error);
-  case MIN_TIME:
-    return read_real(value, &o->min_time, error);
-  case BIND:
+  case QV_FLAG_MIN_TIME:
+    QV_TRY(read_real(value, &o->min_time, error));
+    return o->min_time > 0 ? QV_OK : QV_FAIL(error, QV_BAD_INPUT, "it must be above 0");
+  case QV_FLAG_BIND:
     QV_TRY(read_choice(value, bindings, QV_COUNT(bindings), &choice, error));
     o->unbound = choice;
     break;
-  case JSON_FILE:
+  case QV_FLAG_JSON_FILE:
     o->record_path = value;
     break;
-  case PROFILE:
+  case QV_FLAG_PROFILE:
     o->profile_path = value;
     o->settings.profiles = true;
     break;
-  case CSV:
+  case QV_FLAG_CSV:
     o->csv_path = value;
     break;
   default:
@@ -259,32 +140,21 @@ static qv_status apply_value(qv_options *o, flag_id flag, const char *value, qv_
 
 // The words of a command line that are not yet in the options.
 typedef struct {
-  int place[FLAG_COUNT]; // where each flag last stood, or 0
+  int place[QV_FLAG_COUNT]; // where each flag last stood, or 0
   uint64_t numbers[5];
   int number_count;
 } command;
-
-static qv_status find_flag(const char *word, size_t length, flag_id *flag, qv_error *error) {
-  for (*flag = 0; *flag < FLAG_COUNT; ++*flag)
-    if ((strlen(flags[*flag].name) == length && strncmp(word, flags[*flag].name, length) == 0) ||
-        (flags[*flag].letter && strcmp(word, flags[*flag].letter) == 0))
-      return QV_OK;
-  for (int k = 0; k < QV_COUNT(refused); k++)
-    if (strcmp(word, refused[k].name) == 0)
-      return QV_FAIL(error, QV_BAD_INPUT, "%s cannot be used: %s", word, refused[k].reason);
-  return QV_FAIL(error, QV_BAD_INPUT, "unknown flag '%s': --help lists the flags", word);
-}
 
 // Reads the flag at argv[*at], with its value as the next word or after '='.
 static qv_status read_flag(int argc, char **argv, int *at, qv_options *options, command *seen,
                            qv_error *error) {
   const char *word = argv[*at];
   const size_t length = strcspn(word, "=");
-  flag_id flag = 0;
-  QV_TRY(find_flag(word, length, &flag, error));
+  qv_flag flag = 0;
+  QV_TRY(qv_find_flag(word, length, &flag, error));
   seen->place[flag] = *at;
-  if (!flags[flag].value)
-    return word[length] ? QV_FAIL(error, QV_BAD_INPUT, "%s takes no value", flags[flag].name)
+  if (!qv_flags[flag].value)
+    return word[length] ? QV_FAIL(error, QV_BAD_INPUT, "%s takes no value", qv_flags[flag].name)
                         : QV_OK;
   if (!word[length] && (*at + 1 == argc || strncmp(argv[*at + 1], "--", 2) == 0))
     return QV_FAIL(error, QV_BAD_INPUT, "%s needs a value", word);
@@ -292,12 +162,12 @@ static qv_status read_flag(int argc, char **argv, int *at, qv_options *options, 
   const qv_status status =
       apply_value(options, flag, word[length] ? word + length + 1 : argv[++*at], &cause);
   return status == QV_OK ? QV_OK
-                         : QV_FAIL(error, status, "%s: %s", flags[flag].name, cause.message);
+                         : QV_FAIL(error, status, "%s: %s", qv_flags[flag].name, cause.message);
 }
 
 static qv_status read_numbers(const command *seen, qv_options *o, qv_error *error) {
   const uint64_t *numbers = seen->numbers;
-  if (o->mode & FILES && seen->number_count)
+  if (o->mode & QV_FILES && seen->number_count)
     return QV_FAIL(error, QV_BAD_INPUT, "the events come from '%s', so there must be no numbers",
                    o->momenta_path);
   if (o->mode != QV_SAMPLE && !seen->number_count)
@@ -320,41 +190,43 @@ static qv_status read_numbers(const command *seen, qv_options *o, qv_error *erro
 
 static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   const int *place = seen->place;
-  o->help = place[HELP];
-  o->list = place[LIST];
-  o->version = place[VERSION];
-  o->performance = place[PERFORMANCE];
-  o->verbose = place[VERBOSE];
-  o->debug = place[DEBUG];
-  o->json = place[JSON];
-  o->alpha_s_given = place[ALPHAS];
-  o->layout_given = place[LAYOUT];
+  o->help = place[QV_FLAG_HELP];
+  o->list = place[QV_FLAG_LIST];
+  o->version = place[QV_FLAG_VERSION];
+  o->performance = place[QV_FLAG_PERFORMANCE];
+  o->verbose = place[QV_FLAG_VERBOSE];
+  o->debug = place[QV_FLAG_DEBUG];
+  o->json = place[QV_FLAG_JSON];
+  o->alpha_s_given = place[QV_FLAG_ALPHAS];
+  o->layout_given = place[QV_FLAG_LAYOUT];
   o->settings.fetches_events = o->verbose || o->dump_path || o->momenta_path;
   // Among rival flags the last wins, as in cudacpp.
-  const flag_id generators[] = {[QV_PHILOX] = PHILOX,
-                                [QV_COMMON] = COMMON,
-                                [QV_CURAND_HOST] = CURHST,
-                                [QV_CURAND_DEVICE] = CURDEV};
+  const qv_flag generators[] = {[QV_PHILOX] = QV_FLAG_PHILOX,
+                                [QV_COMMON] = QV_FLAG_COMMON,
+                                [QV_CURAND_HOST] = QV_FLAG_CURHST,
+                                [QV_CURAND_DEVICE] = QV_FLAG_CURDEV};
   for (int k = 0; k < QV_COUNT(generators); k++)
     if (place[generators[k]] > place[generators[o->generator]])
       o->generator = (qv_generator)k;
-  if (place[RMBHST] != place[RMBDEV])
-    o->settings.rambo_place = place[RMBHST] > place[RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
+  if (place[QV_FLAG_RMBHST] != place[QV_FLAG_RMBDEV])
+    o->settings.rambo_place =
+        place[QV_FLAG_RMBHST] > place[QV_FLAG_RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
 
   if (o->help || o->list || o->version) {
     o->mode = QV_INFORM;
     return QV_OK;
   }
-  flag_id source = place[VALIDATE] ? VALIDATE : MOMENTA;
-  if (place[TUNE] || place[DIAGNOSE])
-    source = place[TUNE] ? TUNE : DIAGNOSE;
-  o->mode = place[source] ? (qv_mode)flags[source].modes : QV_SAMPLE;
-  for (int k = 0; k < FLAG_COUNT; k++) {
-    if (place[k] && !(flags[k].modes & o->mode))
-      return o->mode == QV_SAMPLE ? QV_FAIL(error, QV_BAD_INPUT, "%s needs %s", flags[k].name,
-                                            flags[k == CSV ? TUNE : VALIDATE].name)
-                                  : QV_FAIL(error, QV_BAD_INPUT, "%s does not go with %s",
-                                            flags[k].name, flags[source].name);
+  qv_flag source = place[QV_FLAG_VALIDATE] ? QV_FLAG_VALIDATE : QV_FLAG_MOMENTA;
+  if (place[QV_FLAG_TUNE] || place[QV_FLAG_DIAGNOSE])
+    source = place[QV_FLAG_TUNE] ? QV_FLAG_TUNE : QV_FLAG_DIAGNOSE;
+  o->mode = place[source] ? (qv_mode)qv_flags[source].modes : QV_SAMPLE;
+  for (int k = 0; k < QV_FLAG_COUNT; k++) {
+    if (place[k] && !(qv_flags[k].modes & o->mode))
+      return o->mode == QV_SAMPLE
+                 ? QV_FAIL(error, QV_BAD_INPUT, "%s needs %s", qv_flags[k].name,
+                           qv_flags[k == QV_FLAG_CSV ? QV_FLAG_TUNE : QV_FLAG_VALIDATE].name)
+                 : QV_FAIL(error, QV_BAD_INPUT, "%s does not go with %s", qv_flags[k].name,
+                           qv_flags[source].name);
   }
   if (o->min_time > 0 && (o->verbose || o->dump_path))
     return QV_FAIL(

@@ -2,19 +2,10 @@
 #ifndef QV_APPS_OPTIONS_H
 #define QV_APPS_OPTIONS_H
 
+#include "apps/flags.h"
 #include "backends/backend.h"
 
 #include <stdio.h>
-
-// What the program is asked to do. As a bit mask, the modes in which a flag makes sense.
-typedef enum {
-  QV_SAMPLE = 1,
-  QV_MOMENTA = 2,
-  QV_VALIDATE = 4,
-  QV_TUNE = 8,
-  QV_DIAGNOSE = 16,
-  QV_INFORM = 32
-} qv_mode;
 
 enum { QV_DEFAULT_ENERGY = 1500, QV_DEFAULT_SEED = 20200805 };
 
@@ -57,9 +48,6 @@ static inline uint64_t qv_event_total(const qv_options *options) {
 }
 
 bool qv_wants_gpu(const qv_options *options);
-
-// One line of help for each flag.
-void qv_print_flags(FILE *out);
 
 // Prints the command that gives the table for these options.
 void qv_print_command(const qv_options *options);

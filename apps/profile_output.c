@@ -31,7 +31,9 @@ static const char *const stage_names[QV_KERNEL_COUNT] = {[QV_CONSTANT] = "stage_
                                                          [QV_COLOUR] = "stage_colour_sum"};
 
 qv_status qv_prepare_profile(const char *folder, qv_error *error) {
-  if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || access(folder, W_OK | X_OK) != 0)
+  char inside[PATH_SIZE];
+  snprintf(inside, sizeof inside, "%s/.", folder);
+  if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || access(inside, W_OK | X_OK) != 0)
     return QV_FAIL(error, QV_IO_FAILED, "cannot write the profile to %s: %s", folder,
                    strerror(errno));
   return QV_OK;
@@ -58,6 +60,7 @@ static qv_profile profile_thread(const qv_session *s, qv_profile_input in, int t
   const uint64_t once = thread == 0, repeats = once * m->repeats;
   qv_profile profile = {.rank = s->ranks->rank, .thread = thread}, *p = &profile;
   const int root = qv_add_region(p, QV_NO_REGION, "main", 1, wall);
+  qv_add_region(p, root, "start_mpi", once * (s->ranks->size > 1), s->mpi_seconds);
   const int setup = qv_add_region(
       p, root, "setup", once, s->place_seconds + s->engine.plan_seconds + s->engine.open_seconds);
   qv_add_region(p, setup, "start_and_bind", 1, s->place_seconds);
@@ -110,30 +113,33 @@ static void add_to_summary(summary *sum, const qv_profile *p) {
   if (p->thread == 0)
     sum->serial =
         fmax(sum->serial, p->regions[0].seconds - work - qv_region_seconds(p, "wait_for_threads") -
-                              qv_region_seconds(p, "wait_for_ranks"));
+                              qv_region_seconds(p, "wait_for_ranks") -
+                              qv_region_seconds(p, "start_mpi"));
 }
 
-static void print_summary(summary *sum, int ranks, const char *folder) {
+static void print_summary(summary *sum, int ranks, const char *folder, FILE *out) {
   qv_profile *totals = &sum->totals;
-  printf("Profile of %d thread(s) on %d rank(s), in %s. Regions by their own time:\n", sum->threads,
-         ranks, folder);
+  fprintf(out, "Profile of %d thread(s) on %d rank(s), in %s. Regions by their own time:\n",
+          sum->threads, ranks, folder);
   for (int shown = 0; shown < TOP_REGIONS && shown < totals->count - 1; shown++) {
     int top = 1;
     for (int region = 2; region < totals->count; region++)
       if (totals->regions[region].seconds > totals->regions[top].seconds)
         top = region;
-    printf("  %-24s %12.6f sec %6.1f%%\n", totals->regions[top].name, totals->regions[top].seconds,
-           100 * totals->regions[top].seconds / totals->regions[0].seconds);
+    fprintf(out, "  %-24s %12.6f sec %6.1f%%\n", totals->regions[top].name,
+            totals->regions[top].seconds,
+            100 * totals->regions[top].seconds / totals->regions[0].seconds);
     totals->regions[top].seconds = -1;
   }
-  printf("Balance (mean work over greatest): threads %.1f%%, ranks %.1f%%\n",
-         100 * sum->work / sum->threads / sum->busiest_thread,
-         100 * sum->work / ranks / sum->busiest_rank);
+  fprintf(out, "Balance (mean work over greatest): threads %.1f%%, ranks %.1f%%\n",
+          100 * sum->work / sum->threads / sum->busiest_thread,
+          100 * sum->work / ranks / sum->busiest_rank);
   const double serial = sum->serial / (sum->serial + sum->work);
-  printf("Serial fraction: %.3g%% (%.6f sec). Amdahl's bound on the speed-up is %.2f for these "
-         "threads, "
-         "and %.3g for any number\n",
-         100 * serial, sum->serial, 1 / (serial + (1 - serial) / sum->threads), 1 / serial);
+  fprintf(out,
+          "Serial fraction: %.3g%% (%.6f sec). Amdahl's bound on the speed-up is %.2f for these "
+          "threads, "
+          "and %.3g for any number\n",
+          100 * serial, sum->serial, 1 / (serial + (1 - serial) / sum->threads), 1 / serial);
 }
 
 static qv_status write_tau_file(const char *folder, const qv_profile *p, qv_error *error) {
@@ -183,7 +189,7 @@ static qv_status collect(const qv_session *s, qv_profile_input input, const int 
       break;
     remove_older(folder, rank, 0);
   }
-  print_summary(&sum, s->ranks->size, folder);
+  print_summary(&sum, s->ranks->size, folder, input.summary);
   return QV_OK;
 }
 

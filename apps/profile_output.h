@@ -11,6 +11,7 @@ typedef struct {
   const qv_measurement *measurement;
   const qv_worker_times *workers;
   double event_seconds, report_seconds; // writing events; and the table and JSON
+  FILE *summary;
 } qv_profile_input;
 
 // Every rank must call this.

@@ -73,11 +73,12 @@ static void add_up_times(qv_report *r, double output_seconds) {
 
   // All of cudacpp's keys, since scripts look them up. Those at zero have no separate work here.
   const qv_timer timers[QV_TIMERS] = {
+      {"00 MpiInit ", r->session->mpi_seconds},
       {"0a ProcInit", r->engine->plan_seconds},
       {"0b MemAlloc", r->session->place_seconds + r->engine->open_seconds},
-      {"0c GenCreat", result->setup_seconds},
+      {"0c GenCreat", r->measurement->setup_seconds},
       {"0e SGoodHel", 0},
-      {"0f WarmUp  ", result->warm_up_seconds},
+      {"0f WarmUp  ", r->measurement->warm_up_seconds},
       {"1a GenSeed ", 0},
       {"1b GenRnGen", seconds[QV_RANDOM]},
       {"2a RamboIni", 0},

@@ -21,7 +21,7 @@ typedef enum {
   QV_TIMES
 } qv_time;
 
-enum { QV_TIMERS = 15 };
+enum { QV_TIMERS = 16 };
 
 typedef struct {
   const qv_session *session;

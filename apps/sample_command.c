@@ -12,7 +12,8 @@
 typedef struct {
   qv_event_output output;
   qv_progress progress;
-  bool dots;
+  bool dots, data_on_stdout;
+  uint64_t events; // of this rank, so far
 } watcher;
 
 static void on_events(void *context, uint64_t first, size_t count, const qv_fetched *events) {
@@ -23,6 +24,7 @@ static void on_events(void *context, uint64_t first, size_t count, const qv_fetc
 static bool on_round(void *context, const qv_result *so_far) {
   watcher *w = context;
   const bool stop = qv_stop_signal();
+  w->events = so_far->events;
   if (so_far->between_iterations || stop) {
     qv_end_iteration(&w->output, so_far);
     if (w->dots)
@@ -38,9 +40,9 @@ static qv_status refuse_abnormal(const qv_options *options, const qv_tally *tall
     return QV_OK;
   return QV_FAIL(error, QV_BAD_RESULT,
                  "%" PRIu64 " events are not finite. The first is event %" PRIu64
-                 ": replay it with the same flags and '--first-event %" PRIu64 " -v %s",
+                 ": replay it with the same flags and '--first-event %" PRIu64 " -v%s",
                  tally->abnormal, tally->first_abnormal, tally->first_abnormal,
-                 options->generator == QV_PHILOX ? "1 1 1'" : "', keeping BLOCKS x THREADS");
+                 options->generator == QV_PHILOX ? " 1 1 1'" : "', keeping BLOCKS x THREADS");
 }
 
 // Before the run, so that a path that cannot be written costs no time.
@@ -52,11 +54,11 @@ static qv_status open_outputs(const qv_session *session, watcher *w, qv_output_f
   if (session->ranks->rank == 0 && options->record_path)
     QV_TRY(qv_output_open(options->record_path, record, error));
   QV_TRY(qv_event_output_open(options, session->ranks, &w->output, error));
-  const bool data_on_stdout = w->output.dump.stream == stdout || record->stream == stdout;
-  w->dots = !options->performance && !options->verbose && !options->debug && !data_on_stdout &&
+  w->data_on_stdout = w->output.dump.stream == stdout || record->stream == stdout;
+  w->dots = !options->performance && !options->verbose && !options->debug && !w->data_on_stdout &&
             options->min_time == 0 && session->ranks->rank == 0;
   w->progress.enabled &= session->ranks->rank == 0 && options->min_time == 0 &&
-                         !((options->verbose || data_on_stdout) && isatty(STDOUT_FILENO));
+                         !((options->verbose || w->data_on_stdout) && isatty(STDOUT_FILENO));
   return QV_OK;
 }
 
@@ -68,7 +70,7 @@ static qv_status run(qv_session *session, qv_benchmark *benchmark, watcher *w,
   if (w->dots && measurement->result.events)
     putchar('\n');
   QV_TRY(status);
-  qv_gather_events(&w->output);
+  qv_gather_events(&w->output, w->events < benchmark->events);
   *error = w->output.error;
   return qv_agree(session->ranks, w->output.status, error);
 }
@@ -105,8 +107,7 @@ qv_status qv_sample_command(qv_session *session, qv_error *error) {
   if (status == QV_OK)
     status = run(session, &benchmark, &w, &measurement, error);
   const double run_end = qv_now();
-  status = qv_event_output_close(&w.output, measurement.result.events < qv_event_total(options),
-                                 status, error);
+  status = qv_event_output_close(&w.output, status, error);
   if (status == QV_OK && ranks->rank == 0) {
     const qv_report report =
         qv_make_report(session, &benchmark.source.space, &measurement, w.output.seconds);
@@ -116,10 +117,11 @@ qv_status qv_sample_command(qv_session *session, qv_error *error) {
     status = qv_output_close(&record, status, error);
   status = qv_agree(ranks, status, error);
   if (status == QV_OK && options->profile_path)
-    status = qv_write_profile(
-        session,
-        (qv_profile_input){&measurement, benchmark.profile, w.output.seconds, qv_now() - run_end},
-        error);
+    status =
+        qv_write_profile(session,
+                         (qv_profile_input){&measurement, benchmark.profile, w.output.seconds,
+                                            qv_now() - run_end, w.data_on_stdout ? stderr : stdout},
+                         error);
   free(benchmark.profile);
   QV_TRY(status);
   return refuse_abnormal(options, &measurement.result.tally, error);

@@ -9,7 +9,8 @@ typedef struct {
   const qv_options *options;
   const qv_ranks *ranks;
   double start;         // when the program started, by qv_now
-  double place_seconds; // starting MPI, threads and the GPU, and binding them
+  double mpi_seconds;   // starting MPI
+  double place_seconds; // starting threads and the GPU, and binding them
   qv_placement placement;
   qv_engine engine;
 } qv_session;

@@ -87,7 +87,8 @@ static void print_workflow(const qv_report *r, FILE *out) {
     print_gpu(r, out);
   line(out, "MPI ranks", "%d", r->session->ranks->size);
   line(out, "CPU", "%s", r->cpu);
-  line(out, "Placement", "%s", r->session->placement.summary);
+  line(out, "Placement", "%s%s", r->session->ranks->size > 1 ? "rank 0 " : "",
+       r->session->placement.summary);
   line(out, "Clock", "%s", qv_clock_names[setup->clock.kind]);
   line(out, "Backend", "%s (Quiver %s%s)", setup->backend, qv_version,
        qv_openmp_backend.configure ? "" : ", built without OpenMP");

@@ -62,7 +62,8 @@ def rate(name: str, table: Table, label: str) -> float | None:
 
 
 def print_row(cells: list[str]) -> None:
-    print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    row = "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    print(row.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 
 
 def main() -> None:

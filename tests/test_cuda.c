@@ -118,17 +118,8 @@ Test(cuda, block_sizes_batches_and_layouts_change_no_bit) {
       const uint64_t size = settings.blocks * settings.block_threads;
       qv_engine engine = open_cuda("uux_ttg", settings);
       const qv_benchmark benchmark = with_cuts(&engine, size, EVENTS / size);
-      sample events = record(&engine, benchmark);
-      qv_result unobserved;
-      MUST(qv_run_benchmark(&engine, &benchmark, &unobserved, &error));
+      check_same_run(&engine, benchmark, &first);
       qv_engine_close(&engine);
-      if (k == 0)
-        first = events;
-      cr_assert(same_bits(events.values, first.values, EVENTS), "grid %d", k);
-      check_same_statistics(&events.result, &first.result);
-      check_same_statistics(&unobserved, &first.result);
-      if (k > 0)
-        free_sample(&events);
     }
     free_sample(&first);
   }

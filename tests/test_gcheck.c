@@ -59,6 +59,13 @@ Test(gcheck, failures_are_named_and_print_no_throughput) {
   expect_refusal(GCHECK "--mapping warp 1", "auto, thread, block");
 }
 
+Test(gcheck, an_event_that_is_not_finite_is_counted_and_named) {
+  expect_refusal("STAND_IN_FAULT=not-finite " GCHECK "--first-event 6400 -p 4 64 2 > table",
+                 "2 events are not finite. The first is event 6405: replay it with the same flags "
+                 "and '--first-event 6405 -v 1 1 1'");
+  expect_text(output_of("cat table"), "DOUBLE (NaN/abnormal=2, zero=0)");
+}
+
 Test(gcheck, the_table_and_json_describe_the_gpu) {
   const char *table = output_of("STAND_IN_DEVICES=2 STAND_IN_LOG=log " GCHECK
                                 "--device 1 --process gg_tt -j -p 2 512 2");

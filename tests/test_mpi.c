@@ -76,6 +76,8 @@ Test(mpi, ranks_share_cores_and_gpus_without_overlap) {
   expect_text(out, "\nThreads: 1 on 1 CPUs");
   expect_text(out, "pinned to CPUs 0.");
   cr_expect(!strstr(out, "rank 1, Threads"));
+  cr_expect(table_number(output_of("mpirun -n 3 --bind-to none taskset -c 0,1 check -p 64 256 1"),
+                         "OMP threads", 0) == 3);
   out = output_of("mpirun -n 2 --bind-to none taskset -c 0 check --diagnose");
   expect_text(out, "\nWARNING on rank 1, Threads: 2 on 1 CPUs");
   cr_expect(!strstr(output_of("STAND_IN_DEVICES=2 mpirun -n 2 stand-in-gcheck -p 4 64 1"),
@@ -106,6 +108,8 @@ Test(mpi, an_error_on_one_rank_ends_all_with_its_message) {
   expect_one_message("mpirun -n 1 stand-in-gcheck --batch 64" ENDLESS
                      " : -n 1 env STAND_IN_FAULT=crash stand-in-gcheck --batch 64" ENDLESS,
                      "rank 1: CUDA could not");
+  expect_one_message("mpirun -n 1 check 1 : -n 1 check --help",
+                     "ranks 0 and 1 were given different");
   expect_one_message("mpirun -n 2 check --momenta -", "need a single rank");
 }
 

@@ -29,18 +29,8 @@ static void check_splits(const char *name, const qv_isa *isa, qv_cuts cuts, uint
     benchmark.first_event = first_event;
     MUST(qv_make_phase_space(&process, &engine.plan->parameters, 1500, false, cuts,
                              &benchmark.source.space, &error));
-    sample events = record(&engine, benchmark);
-    qv_result unobserved;
-    MUST(qv_run_benchmark(&engine, &benchmark, &unobserved, &error));
+    check_same_run(&engine, benchmark, &first);
     qv_engine_close(&engine);
-    if (k == 0)
-      first = events;
-    cr_assert(same_bits(events.momenta, first.momenta, EVENTS * events.width), "case %d", k);
-    cr_assert(same_bits(events.values, first.values, EVENTS), "case %d", k);
-    check_same_statistics(&events.result, &first.result);
-    check_same_statistics(&unobserved, &first.result);
-    if (k > 0)
-      free_sample(&events);
   }
   free_sample(&first);
 }

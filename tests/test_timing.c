@@ -157,7 +157,10 @@ Test(timing, a_profile_covers_each_thread_and_changes_no_value) {
   output_of(
       "awk 'FNR == 3 && NR == FNR {wall = $5} NR > FNR && /thread_0/ {sum += $2} "
       "END {exit !(sum > 0.99 * wall && sum < 1.01 * wall)}' p/profile.0.0.0 p/stacks.folded");
-  expect_refusal("check --profile events/below 1", "cannot write the profile");
+  expect_refusal("chmod +x events; check --profile events 65536 65536 65536",
+                 "cannot write the profile");
+  output_of(
+      "check --profile p --json-file - 1 2> summary | python3 -m json.tool && grep Amdahl summary");
 }
 #endif
 

@@ -7,7 +7,7 @@
 //
 // The environment describes the device, and injects faults:
 //   STAND_IN_SHARED_BYTES, STAND_IN_MEMORY_BYTES, STAND_IN_DEVICES
-//   STAND_IN_FAULT         no-driver, no-image, launch, crash or wrong-values
+//   STAND_IN_FAULT         no-driver, no-image, launch, crash, not-finite or wrong-values
 //   STAND_IN_ORDER         forward or backward, instead of shuffled
 //   STAND_IN_SKIP_BARRIER  1, 2, ...: the barrier in the source to leave out, in the order first
 //   met STAND_IN_LOG           a file that gets a line for each launch, copy and wait

@@ -70,6 +70,8 @@ static void run_kernel(const work *w) {
     broken = cudaErrorLaunchFailure;
   if (cap && w->launch.count > QV_WARP && stand_in_setting_is("STAND_IN_FAULT", "crash"))
     broken = cudaErrorIllegalAddress;
+  if (cap && w->launch.count > QV_CHUNK && stand_in_setting_is("STAND_IN_FAULT", "not-finite"))
+    w->launch.values[5] = NAN;
   if (cap == 96 && stand_in_setting_is("STAND_IN_FAULT", "wrong-values"))
     w->launch.values[0] *= 1.000001;
 }

@@ -138,6 +138,19 @@ void check_same_statistics(const qv_result *a, const qv_result *b) {
   }
 }
 
+void check_same_run(qv_engine *engine, qv_benchmark benchmark, sample *first) {
+  if (!first->count)
+    *first = record(engine, benchmark);
+  sample events = record(engine, benchmark);
+  qv_result unobserved;
+  MUST(qv_run_benchmark(engine, &benchmark, &unobserved, &error));
+  cr_assert(events.count == first->count && same_bits(events.values, first->values, events.count));
+  cr_assert(same_bits(events.momenta, first->momenta, events.count * events.width));
+  check_same_statistics(&events.result, &first->result);
+  check_same_statistics(&unobserved, &first->result);
+  free_sample(&events);
+}
+
 double deviation(double value, double truth) {
   const double relative = value == truth ? 0 : fabs(value / truth - 1);
   return isnan(relative) ? INFINITY : relative;

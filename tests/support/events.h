@@ -57,6 +57,9 @@ void free_sample(sample *events);
 // Asserts that two runs have the same statistics, bit for bit.
 void check_same_statistics(const qv_result *a, const qv_result *b);
 
+// Asserts that a run, observed or not, has the bits of `first`. An empty `first` becomes this run.
+void check_same_run(qv_engine *engine, qv_benchmark benchmark, sample *first);
+
 double deviation(double value, double truth); // relative; infinite if either is NaN
 bool same_bits(const double *a, const double *b, size_t count);
 double minkowski(const double *a, const double *b);
