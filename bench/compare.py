@@ -88,8 +88,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers", nargs="+", type=Path, metavar="CHECK_CPP", help="check_cpp.exe")
     parser.add_argument("--quiver", type=Path, default=Path("build/check"), help="%(default)s")
-    parser.add_argument("--pairs", type=int, default=9, help="pairs of runs (%(default)s)")
-    parser.add_argument("--seconds", type=float, default=1, help="of one run (%(default)s)")
+    parser.add_argument("--pairs", type=int, default=21, help="pairs of runs (%(default)s)")
+    parser.add_argument("--seconds", type=float, default=0.4, help="of one run (%(default)s)")
     options = parser.parse_args()
 
     peers = [identify(path) for path in options.peers]

@@ -36,8 +36,8 @@ def measure(check: list[str], options: argparse.Namespace) -> str:
     rate = run([*check, "16", "256", "1"]).number(END_TO_END)
     two = [*check, "--threads", "2"]
     speedups = [
-        run([*two, *grid_for(2 * rate, 1)]).number(MATRIX_ELEMENTS)
-        / run([*check, *grid_for(rate, 1)]).number(MATRIX_ELEMENTS)
+        run([*two, *grid_for(2 * rate, 0.4)]).number(MATRIX_ELEMENTS)
+        / run([*check, *grid_for(rate, 0.4)]).number(MATRIX_ELEMENTS)
         for _ in range(options.pairs)
     ]
     start_up = statistics.median(run([*two, "1", "1", "1"]).wall_seconds for _ in range(15))
@@ -50,9 +50,9 @@ def measure(check: list[str], options: argparse.Namespace) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quiver", type=Path, default=Path("build/check"), help="%(default)s")
-    parser.add_argument("--pairs", type=int, default=9, help="pairs of runs (%(default)s)")
+    parser.add_argument("--pairs", type=int, default=21, help="pairs of runs (%(default)s)")
     parser.add_argument(
-        "--patience", type=float, default=10, help="seconds to watch memory for (%(default)s)"
+        "--patience", type=float, default=5, help="seconds to watch memory for (%(default)s)"
     )
     options = parser.parse_args()
 

@@ -57,8 +57,9 @@ void qv_engine_close(qv_engine *engine) {
 
 bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched) {
   qv_worker *w = &engine->workers[worker];
-  if (w->status == QV_OK)
-    w->status = engine->setup.stages->wait(w->state, fetched, &w->error);
+  if (w->status != QV_OK)
+    return false;
+  w->status = engine->setup.stages->wait(w->state, fetched, &w->error);
   return w->status == QV_OK;
 }
 
@@ -96,7 +97,7 @@ static bool evaluate_step(void *context, int index) {
   const size_t first = (size_t)index * setup->batch_events + worker->step * stride;
 
   if (worker->step++) {
-    qv_fetched fetched = {0};
+    qv_fetched fetched;
     if (!qv_engine_wait(job->engine, index, &fetched))
       return false;
     const size_t width = plan->keeps_amplitudes ? qv_amplitude_slots(plan) : 1;

@@ -42,7 +42,7 @@ Test(mpi, shares_are_consecutive_and_meet_at_chunk_edges) {
 Test(mpi, any_ranks_give_the_same_events_and_the_same_bits) {
   const char *runs[] = {"--process gg_ttg --cuts ptj=90 --first-event 5 7 11 13",
                         "--common 7 11 13", "1 2 1"};
-  const char *launchers[] = {"mpirun -n 2", "mpirun -n 3", "mpirun -n 2 " TCP};
+  const char *launchers[] = {"mpirun -n 2", "mpirun -n 3", ("mpirun -n 2 " TCP)};
   const char *outputs = "--dump-momenta e --json-file r >/dev/null && grep -E '^  "
                         ".(mean|cross|events_pass)' r | cat - e";
   for (int k = 0; k < QV_COUNT(runs); k++) {
@@ -125,7 +125,9 @@ Test(mpi, diagnose_tells_a_network_from_shared_memory) {
   if (run("test $(nproc) -ge 2")->status != 0)
     cr_skip_test("needs two CPUs");
   expect_text(output_of("mpirun -n 2 " TCP "check --diagnose"), "\nWARNING MPI in a node: ");
-  const char *out = output_of("mpirun -n 2 check --diagnose");
+  // On a busy machine the warning can be right, so this has a few tries.
+  const char *out = output_of("for try in 1 2 3 4 5; do mpirun -n 2 check --diagnose > out; "
+                              "grep -q '^MPI in a node' out && break; done; cat out");
   expect_text(out, "\nMPI in a node: ");
   expect_text(out, "\n   2097152 ");
 }
