@@ -136,14 +136,20 @@ static bool warm_up_worker(void *context, int worker) {
   void *state = s->engine->workers[worker].state;
   const uint64_t iteration = s->source.iteration_events;
   const uint64_t first = (INT64_MAX / iteration + 1) * iteration;
-  // A CPU needs only one vector. A GPU loads each kernel when it is first launched.
-  setup->stages->draw(state, &s->source, first, setup->isa ? setup->random_page : QV_CHUNK);
-  setup->stages->sample(state, &s->source.space);
-  if (s->source.space.jets)
-    setup->stages->compact(state);
-  setup->stages->evaluate(state);
-  if (!setup->isa)
-    setup->stages->reduce(state, first);
+  // A GPU loads each kernel when it is first launched. A CPU runs whole batches if they are short,
+  // since a cold first one would weigh on the few that are stamped; otherwise one vector is enough.
+  const bool short_batches = s->stamp_interval > 10;
+  const size_t least = setup->isa ? setup->random_page : QV_CHUNK;
+  const size_t count = short_batches ? setup->batch_events : least;
+  for (int k = 0; k < (short_batches ? 4 : 1); k++) {
+    setup->stages->draw(state, &s->source, first, count);
+    setup->stages->sample(state, &s->source.space);
+    if (s->source.space.jets)
+      setup->stages->compact(state);
+    setup->stages->evaluate(state);
+    if (count % QV_CHUNK == 0)
+      setup->stages->reduce(state, first);
+  }
   qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
   return false;
 }
