@@ -196,7 +196,9 @@ static qv_status collect(const qv_session *s, qv_profile_input input, const int 
 qv_status qv_write_profile(const qv_session *session, qv_profile_input input, qv_error *error) {
   const qv_ranks *ranks = session->ranks;
   const double wall = qv_now() - session->start;
-  const int mine = session->placement.threads;
+  int mine = session->engine.setup.workers; // without the last ones, if they had no work
+  while (mine > session->placement.threads && !input.workers[mine - 1].batches)
+    mine--;
   int *threads = qv_gather(ranks, false, &mine, sizeof mine);
   const qv_status status = ranks->rank ? QV_OK : collect(session, input, threads, wall, error);
   free(threads);

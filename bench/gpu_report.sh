@@ -27,7 +27,7 @@ within() {
   timeout -s INT -k 10 "$left" "$@"
 }
 
-check() {
+verify() {
   output=$("$@" 2>&1) && result=ok || result=FAILED
   printf '%s: %s\n%s\n' "$result" "$*" "$output" >>checks.log
   [ $result = ok ] || printf '%s\n%s\n' "$*" "$output" >>failures.log
@@ -36,8 +36,8 @@ check() {
 # Starting CUDA takes most of a check's time, so checks run side by side, unless the GPU is exclusive.
 PATH=$PATH:/usr/local/cuda/bin
 exclusive=$(nvidia-smi --query-gpu=compute_mode --format=csv,noheader 2>/dev/null | grep -i exclusive)
-check_aside() {
-  if [ -n "$exclusive" ]; then check "$@"; else check "$@" & fi
+verify_aside() {
+  if [ -n "$exclusive" ]; then verify "$@"; else verify "$@" & fi
 }
 
 grid() {
@@ -79,30 +79,32 @@ say '```' "$(grep -E '^(Process|GPU|Backend)' first.txt)" '```' ""
 
 # The global block kernel is otherwise used only where shared memory is too small.
 for cap in 64 96 128 168 255; do
-  check_aside env QUIVER_GLOBAL_WORKSPACE=1 timeout 60 "$GCHECK" --process gg_ttgg \
+  verify_aside env QUIVER_GLOBAL_WORKSPACE=1 timeout 60 "$GCHECK" --process gg_ttgg \
     --validate "$data/gg_ttgg.txt" --tolerance 1e-9 --maxregcount $cap
 done
 wait
-for process in $("$CHECK" --list | awk '/ > / {print $1}'); do
+processes=$("$CHECK" --list | awk '/ > / {print $1}')
+[ -n "$processes" ] || echo "check --list gave no processes" >>failures.log
+for process in $processes; do
   for mapping in thread block; do
     for cap in 64 96 128 168 255; do
-      check_aside validate "$process" --mapping $mapping --maxregcount $cap
+      verify_aside validate "$process" --mapping $mapping --maxregcount $cap
     done
     wait
   done
 done
 for layout in soa aos; do
-  check validate gg_ttgg --layout $layout
-  check agrees_with_cpu --process ee_mumu --layout $layout
+  verify validate gg_ttgg --layout $layout
+  verify agrees_with_cpu --process ee_mumu --layout $layout
 done
-check agrees_with_cpu --process gg_ttg --cuts ptj=50,etaj=2 --batch 512 --first-event 4294967290
-check agrees_with_cpu --process uux_ttgg --cuts ptj=20,drjj=0.4 --rmbhst
-check has_mean 6.626675e-04 --common --rambo massless --process gg_ttgg 2 64 2
+verify agrees_with_cpu --process gg_ttg --cuts ptj=50,etaj=2 --batch 512 --first-event 4294967290
+verify agrees_with_cpu --process uux_ttgg --cuts ptj=20,drjj=0.4 --rmbhst
+verify has_mean 6.626675e-04 --common --rambo massless --process gg_ttgg 2 64 2
 if [ "$blocks" -ge 2048 ] && "$CHECK" --curhst 1 >/dev/null 2>&1; then
-  check has_mean 1.371706e-02 --curdev 2048 256 12
-  check has_mean 1.371706e-02 --curdev --batch 65536 2048 256 12
-  check has_mean 4.063123e+00 --curdev --rambo massless --process gg_ttgg 64 256 1
-  check has_mean 4.063123e+00 --curhst --rambo massless --process gg_ttgg 64 256 1
+  verify has_mean 1.371706e-02 --curdev 2048 256 12
+  verify has_mean 1.371706e-02 --curdev --batch 65536 2048 256 12
+  verify has_mean 4.063123e+00 --curdev --rambo massless --process gg_ttgg 64 256 1
+  verify has_mean 4.063123e+00 --curhst --rambo massless --process gg_ttgg 64 256 1
 else
   say "cuRAND was not checked." ""
 fi
@@ -111,10 +113,10 @@ if [ "$blocks" -ge 2048 ] && command -v compute-sanitizer >/dev/null; then
     sanitize="compute-sanitizer --tool $tool --error-exitcode 1 $GCHECK -v"
     # shellcheck disable=SC2086
     {
-      check_aside within 30 $sanitize 3 33 2
-      check_aside within 30 $sanitize --process gg_ttg --mapping thread --cuts ptj=50 3 33 2
-      check_aside within 30 $sanitize --process gg_ttg --mapping block --cuts ptj=50 3 33 2
-      check_aside within 30 env QUIVER_GLOBAL_WORKSPACE=1 $sanitize --process gg_ttg 3 33 1
+      verify_aside within 30 $sanitize 3 33 2
+      verify_aside within 30 $sanitize --process gg_ttg --mapping thread --cuts ptj=50 3 33 2
+      verify_aside within 30 $sanitize --process gg_ttg --mapping block --cuts ptj=50 3 33 2
+      verify_aside within 30 env QUIVER_GLOBAL_WORKSPACE=1 $sanitize --process gg_ttg 3 33 1
     }
     wait
   done
