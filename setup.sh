@@ -30,7 +30,7 @@ build() {
   cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)"
 }
 
-basics="gcc libc6-dev make cmake pkg-config libhwloc-dev"
+basics="gcc libc6-dev make cmake pkg-config libhwloc-dev zlib1g-dev gfortran"
 action=${1:-}
 [ $# = 0 ] || shift
 # shellcheck disable=SC2086
@@ -41,7 +41,7 @@ run)
   cd build && ./check -p 2048 256 12
   ;;
 test)
-  install $basics libcriterion-dev python3 openmpi-bin libopenmpi-dev
+  install $basics libcriterion-dev python3 locales openmpi-bin libopenmpi-dev
   build -DQUIVER_TESTS=ON "$@"
   cd build && ctest --label-exclude long --parallel 2 --output-on-failure
   ;;

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 
-const char qv_version[] = QV_VERSION;
 const char qv_compiler[] = QV_COMPILER;
 
 static void print_help(const char *program, const char *backend) {
@@ -20,7 +19,8 @@ static void print_help(const char *program, const char *backend) {
          program, program, program, program, program, backend);
   qv_print_flags(stdout);
   printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
-         "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n\n"
+         "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n"
+         "check_sa's printout, PS.input, cudacpp's test dumps and LHE files are read too.\n\n"
          "Examples:\n");
   static const char *const examples[][2] = {
       {"The throughput table for e+ e- > mu+ mu-", "-p 2048 256 12"},
@@ -84,7 +84,7 @@ static void print_list(const qv_options *options) {
 
 void qv_inform(const qv_options *options) {
   if (options->version)
-    printf("Quiver %s [%s]\n", qv_version, qv_compiler);
+    printf("Quiver %s [%s]\n", qv_version(), qv_compiler);
   if (options->help)
     print_help(options->program, options->settings.backend);
   if (options->list)

@@ -5,7 +5,6 @@
 #include "apps/options.h"
 #include "run/engine.h"
 
-extern const char qv_version[];
 extern const char qv_compiler[]; // "gcc 12.2.0"
 
 void qv_inform(const qv_options *options);

@@ -21,13 +21,14 @@ static qv_status open_session(qv_session *s, qv_error *error) {
 
 // Ranks may differ in how they run, but not in what they do together.
 static qv_status check_same_job(const qv_ranks *ranks, const qv_options *o, qv_error *error) {
-  char cuts[QV_CUTS_TEXT], job[512] = "";
+  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], job[1024] = "";
+  qv_format_parameters(&o->parameters, QV_ALL_PARAMETERS, parameters);
   qv_format_cuts(o->cuts, cuts);
   snprintf(job, sizeof job,
-           "%d %s %a %a %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %a %d %d %d %d",
-           o->mode, o->process.spelling, o->energy, o->parameters.alpha_s, o->massless, cuts,
-           o->generator, o->seed, o->first_event, qv_event_total(o), o->iterations, o->min_time,
-           o->verbose, o->unbound, !o->dump_path, !o->profile_path);
+           "%d %s %a %s %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %a %d %d %d %d",
+           o->mode, o->process.spelling, o->energy, parameters, o->massless, cuts, o->generator,
+           o->seed, o->first_event, qv_event_total(o), o->iterations, o->min_time, o->verbose,
+           o->unbound, !o->dump_path, !o->profile_path);
   char *jobs = qv_gather(ranks, false, job, sizeof job);
   int rank = 0;
   while (rank < ranks->size && strcmp(jobs, jobs + (size_t)rank * sizeof job) == 0)
@@ -52,6 +53,9 @@ static qv_status run(qv_session *session, qv_error *error) {
     return QV_FAIL(error, QV_BAD_INPUT,
                    "--verbose, --momenta, --validate and --tune need a single rank, not %d",
                    session->ranks->size);
+  qv_parameter_set echoed = 0;
+  if (session->ranks->rank == 0 && !(options->mode & QV_FILES))
+    qv_echo_card(options, &options->process, &options->parameters, &echoed);
   if (options->mode == QV_TUNE)
     return qv_tune_command(options, error);
 

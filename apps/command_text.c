@@ -39,6 +39,10 @@ static void print_physics(const qv_options *o) {
       printf(" --process %s", named->name);
   if (o->energy != QV_DEFAULT_ENERGY)
     print_real("--energy", o->energy);
+  if (o->card_path) {
+    fputs(" --param-card ", stdout);
+    print_word(o->card_path);
+  }
   if (o->alpha_s_given)
     print_real("--alphas", o->parameters.alpha_s);
   if (o->massless)

@@ -10,26 +10,25 @@
 static const char LISTING[] = "the temporary file of --verbose";
 
 static void print_parameters(const qv_options *options) {
-  const qv_parameters *p = &options->parameters;
-  const struct {
-    const char *name;
-    double value;
-  } values[] = {{"mdl_MT", p->top_mass}, {"mdl_WT", p->top_width},    {"mdl_MZ", p->z_mass},
-                {"mdl_WZ", p->z_width},  {"aEWM1", p->inverse_alpha}, {"mdl_Gf", p->fermi_constant},
-                {"aS", p->alpha_s}};
+  // A card's other values are not read, so those of the defaults would mislead.
+  const qv_parameter_set shown =
+      options->card_path ? qv_needed_parameters(&options->process) : QV_ALL_PARAMETERS;
   printf("# iterations: %" PRIu64 "\nsm model parameters:\n", options->iterations);
-  for (int k = 0; k < QV_COUNT(values); k++)
-    printf("%17s = %.6e\n", values[k].name, values[k].value);
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    if (shown >> k & 1)
+      printf("%17s = %.6e\n", qv_parameter_table[k].printed_name,
+             qv_get_parameter(&options->parameters, k));
 }
 
 static void write_dump_header(FILE *out, const qv_options *options) {
-  char cuts[QV_CUTS_TEXT];
+  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];
+  qv_format_parameters(&options->parameters, qv_needed_parameters(&options->process), parameters);
   qv_format_cuts(options->cuts, cuts);
   fprintf(out,
-          "# process: %s\n# generator: Quiver %s, momenta format 1\n"
+          "# process: %s\n# generator: Quiver %s, momenta format 1\n# parameters: %s\n"
           "# sample: energy %.10g, rambo %s, cuts %s, seed %" PRIu64 ", first event %" PRIu64 "\n"
           "# columns: E px py pz (GeV) of each particle in process order, alpha_s, |M|^2\n",
-          options->process.spelling, qv_version, options->energy,
+          options->process.spelling, qv_version(), parameters, options->energy,
           options->massless ? "massless" : "massive", cuts, options->seed, options->first_event);
 }
 

@@ -17,7 +17,10 @@ const qv_flag_entry qv_flags[QV_FLAG_COUNT] = {
     [QV_FLAG_ENERGY] = {"--energy", NULL, "E", DRAWN, "collision energy in GeV (1500)"},
     [QV_FLAG_RAMBO] = {"--rambo", NULL, "R", DRAWN, "massive (default), or massless as in cudacpp"},
     [QV_FLAG_CUTS] = {"--cuts", NULL, "C", DRAWN, "on massless partons: ptj=20,etaj=5,drjj=0.4"},
-    [QV_FLAG_ALPHAS] = {"--alphas", NULL, "A", ALWAYS, "the strong coupling (0.118)"},
+    [QV_FLAG_ALPHAS] = {"--alphas", NULL, "A", ALWAYS,
+                        "the strong coupling (the card's, or 0.118)"},
+    [QV_FLAG_PARAM_CARD] = {"--param-card", NULL, "F", ALWAYS,
+                            "an SLHA card, a banner or an LHE file"},
     [QV_FLAG_BACKEND] = {"--backend", NULL, "B", ALWAYS, "see --list"},
     [QV_FLAG_ISA] = {"--isa", NULL, "I", ALWAYS, "instruction set (the best that runs here)"},
     [QV_FLAG_THREADS] = {"--threads", NULL, "N", ALWAYS,
@@ -38,14 +41,15 @@ const qv_flag_entry qv_flags[QV_FLAG_COUNT] = {
                         "GPU: the same numbers, drawn on the device"},
     [QV_FLAG_RMBHST] = {"--rmbhst", NULL, NULL, DRAWN, "Rambo on the host"},
     [QV_FLAG_RMBDEV] = {"--rmbdev", NULL, NULL, DRAWN, "GPU: Rambo on the device (default)"},
+    [QV_FLAG_BRIDGE] = {"--bridge", NULL, NULL, QV_SAMPLE,
+                        "evaluate through the library's interface"},
     [QV_FLAG_SEED] = {"--seed", NULL, "S", DRAWN, "random seed (20200805)"},
     [QV_FLAG_FIRST_EVENT] = {"--first-event", NULL, "N", QV_SAMPLE, "start at event number N (0)"},
     [QV_FLAG_DUMP_MOMENTA] = {"--dump-momenta", NULL, "F", QV_SAMPLE,
                               "write the events and their values"},
     [QV_FLAG_MOMENTA] = {"--momenta", NULL, "F", QV_MOMENTA,
                          "print |M|^2 of each event in F (- is stdin)"},
-    [QV_FLAG_VALIDATE] = {"--validate", NULL, "F", QV_VALIDATE,
-                          "compare with the last column of F"},
+    [QV_FLAG_VALIDATE] = {"--validate", NULL, "F", QV_VALIDATE, "compare with the values in F"},
     [QV_FLAG_TOLERANCE] = {"--tolerance", NULL, "T", QV_VALIDATE,
                            "greatest relative deviation (1e-7)"},
     [QV_FLAG_TUNE] = {"--tune", NULL, NULL, QV_TUNE, "find the fastest settings, and print them"},
@@ -70,7 +74,7 @@ static const struct {
 } refused[] = {
     {"--hirdev", "Quiver has no HIP backend"},
     {"--hirhst", "Quiver has no HIP backend"},
-    {"--bridge", "Quiver has no Fortran bridge"},
+
 };
 
 void qv_print_flags(FILE *out) {

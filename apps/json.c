@@ -81,7 +81,7 @@ static void write_cudacpp_keys(FILE *out, const qv_report *r) {
 static void write_quiver_keys(FILE *out, const qv_report *r) {
   const qv_options *options = r->options;
   count(out, "QuiverFormatVersion", FORMAT_VERSION);
-  text(out, "QuiverVersion", "%s", qv_version);
+  text(out, "QuiverVersion", "%s", qv_version());
   text(out, "Process", "%s", options->process.spelling);
   text(out, "Workflow summary", "%s", r->workflow);
   text(out, "Backend", "%s", r->engine->setup.backend);
@@ -95,6 +95,7 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
   count(out, "Ranks", (uint64_t)r->session->ranks->size);
   measure(out, "Energy", options->energy, "GeV");
   fprintf(out, ",\n\"AlphaS\": %.17g", options->parameters.alpha_s);
+  text(out, "Parameters", "%s", r->parameters);
   text(out, "Rambo", options->massless ? "massless" : "massive");
   text(out, "Cuts", "%s", r->cuts);
   count(out, "Seed", options->seed);

@@ -1,6 +1,6 @@
 #include "apps/options.h"
 
-#include "apps/numbers.h"
+#include "core/text/numbers.h"
 #include "run/benchmark.h"
 
 #include <limits.h>
@@ -101,7 +101,10 @@ static qv_status apply_value(qv_options *o, qv_flag flag, const char *value, qv_
     return qv_parse_cuts(value, &o->cuts, error);
   case QV_FLAG_ALPHAS:
     QV_TRY(read_real(value, &o->parameters.alpha_s, error));
-    return qv_check_alpha_s(o->parameters.alpha_s, error);
+    return qv_check_parameter(QV_ALPHA_S, o->parameters.alpha_s, error);
+  case QV_FLAG_PARAM_CARD:
+    o->card_path = value;
+    break;
   case QV_FLAG_SEED:
     return read_count(value, &o->seed, error);
   case QV_FLAG_FIRST_EVENT:
@@ -197,6 +200,8 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   o->verbose = place[QV_FLAG_VERBOSE];
   o->debug = place[QV_FLAG_DEBUG];
   o->json = place[QV_FLAG_JSON];
+  o->process_given = place[QV_FLAG_PROCESS];
+  o->settings.bridged = place[QV_FLAG_BRIDGE];
   o->alpha_s_given = place[QV_FLAG_ALPHAS];
   o->layout_given = place[QV_FLAG_LAYOUT];
   o->settings.fetches_events = o->verbose || o->dump_path || o->momenta_path;
@@ -211,6 +216,9 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   if (place[QV_FLAG_RMBHST] != place[QV_FLAG_RMBDEV])
     o->settings.rambo_place =
         place[QV_FLAG_RMBHST] > place[QV_FLAG_RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
+
+  else if (o->settings.bridged && o->generator != QV_CURAND_DEVICE)
+    o->settings.rambo_place = QV_RAMBO_ON_HOST;
 
   if (o->help || o->list || o->version) {
     o->mode = QV_INFORM;
@@ -233,6 +241,13 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
         error, QV_BAD_INPUT,
         "--min-time repeats the events, so it does not go with --verbose or --dump-momenta");
   return read_numbers(seen, o, error);
+}
+
+static qv_status read_card(qv_options *o, qv_error *error) {
+  if (o->momenta_path && strcmp(o->momenta_path, "-") == 0 && strcmp(o->card_path, "-") == 0)
+    return QV_FAIL(error, QV_BAD_INPUT, "the card and the events cannot both be standard input");
+  QV_TRY(qv_load_card(o->card_path, &o->card, error));
+  return qv_parameters_of(o, &o->process, &o->parameters, error);
 }
 
 qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
@@ -259,7 +274,8 @@ qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_option
     if (seen.number_count++ < QV_COUNT(seen.numbers))
       seen.numbers[seen.number_count - 1] = number;
   }
-  return finish(&seen, options, error);
+  QV_TRY(finish(&seen, options, error));
+  return options->card_path && options->mode != QV_INFORM ? read_card(options, error) : QV_OK;
 }
 
 bool qv_wants_gpu(const qv_options *options) {

@@ -4,6 +4,7 @@
 
 #include "apps/flags.h"
 #include "backends/backend.h"
+#include "core/card.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,9 @@ typedef struct {
 
   qv_process process;
   qv_parameters parameters;
-  bool alpha_s_given, layout_given;
+  const char *card_path;
+  qv_card card;
+  bool process_given, alpha_s_given, layout_given;
   qv_settings settings; // with a backend's name, and the grid of BLOCKS and THREADS
 
   bool performance, verbose, debug, json;
@@ -39,6 +42,14 @@ typedef struct {
 // `backend` is the default one, or NULL for the library's.
 qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
                            qv_error *error);
+
+// The parameters for any process. Those in the options are for theirs.
+qv_status qv_parameters_of(const qv_options *options, const qv_process *process,
+                           qv_parameters *parameters, qv_error *error);
+
+// Says on standard error which values of the card a process uses, other than the `echoed` ones.
+void qv_echo_card(const qv_options *options, const qv_process *process,
+                  const qv_parameters *parameters, qv_parameter_set *echoed);
 
 // The events that the options describe.
 qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error);

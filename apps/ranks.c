@@ -1,6 +1,6 @@
 #include "apps/ranks.h"
 
-#include "apps/numbers.h"
+#include "core/text/numbers.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -22,12 +22,15 @@ static uint64_t launched_ranks(void) {
   return 1;
 }
 
-// The module is beside the program. MPI's own plug-ins need its symbols, so they are global.
+// The module is beside the program or, once installed, at QV_MODULE_FOLDER from it. MPI's own
+// plug-ins need its symbols, so they are global.
 static const qv_transport *load_transport(void) {
-  static const char module[] = "quiver-mpi.so";
-  char path[4096 + sizeof module] = "";
+  static const char beside[] = "quiver-mpi.so", installed[] = QV_MODULE_FOLDER "/quiver-mpi.so";
+  char path[4096 + sizeof installed] = "";
   char *slash = readlink("/proc/self/exe", path, 4095) > 0 ? strrchr(path, '/') : NULL;
-  memcpy(slash ? slash + 1 : path, module, sizeof module);
+  char *name = memcpy(slash ? slash + 1 : path, beside, sizeof beside);
+  if (access(path, F_OK) != 0)
+    memcpy(name, installed, sizeof installed);
   void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
   return library ? dlsym(library, "qv_mpi") : NULL;
 }

@@ -40,7 +40,7 @@ static void strings(FILE *out, const char *key, char *const *values, size_t tota
 static void write_setup(FILE *out, const qv_report *r) {
   const qv_options *options = r->options;
   const qv_setup *setup = &r->engine->setup;
-  text(out, "version", qv_version);
+  text(out, "version", qv_version());
   strings(out, "command", options->argv, (size_t)options->argc);
   text(out, "compiler", r->compiler);
   text(out, "cpu", r->cpu);
@@ -54,6 +54,7 @@ static void write_setup(FILE *out, const qv_report *r) {
   text(out, "process", options->process.spelling);
   real(out, "energy_gev", options->energy);
   real(out, "alpha_s", options->parameters.alpha_s);
+  text(out, "parameters", r->parameters);
   count(out, "seed", options->seed);
 }
 

@@ -30,15 +30,16 @@ static void describe_setup(qv_report *r) {
   const qv_generator generator = r->options->generator;
   const qv_isa *isa = setup->isa;
   const bool device_rambo = !isa && setup->settings.rambo_place != QV_RAMBO_ON_HOST;
+  const char *evaluator = setup->settings.bridged ? "BRD" : "MES";
   name_process(&r->options->process, !isa, r->process, sizeof r->process);
   if (isa) {
     snprintf(r->compiler, sizeof r->compiler, "%s", qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+MESHST/%s+%s",
-             generators[generator].tag, isa->tag, isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
+    snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+%sHST/%s+%s",
+             generators[generator].tag, evaluator, isa->tag, isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
   } else {
     snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->gpu.compiler, qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CUD:DBL+CXS:%s+%s+MESDEV/none+NAVBRK",
-             generators[generator].tag, device_rambo ? "RMBDEV" : "RMBHST");
+    snprintf(r->workflow, sizeof r->workflow, "CUD:DBL+CXS:%s+%s+%sDEV/none+NAVBRK",
+             generators[generator].tag, device_rambo ? "RMBDEV" : "RMBHST", evaluator);
     r->kernel = qv_engine_kernel(r->engine);
   }
   snprintf(r->generator, sizeof r->generator, "%s %s (%s code)", generators[generator].name,
@@ -50,6 +51,8 @@ static void describe_setup(qv_report *r) {
                 sizeof r->random_layout);
   name_layout(setup->page, setup->settings.layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
               sizeof r->momenta_layout);
+  qv_format_parameters(&r->options->parameters, qv_needed_parameters(&r->options->process),
+                       r->parameters);
   qv_cpu_model(r->cpu, sizeof r->cpu);
   qv_format_cuts(r->options->cuts, r->cuts);
   snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));

@@ -37,7 +37,7 @@ typedef struct {
   char random_layout[48], momenta_layout[48];
   char cpu[128], compiler[64], generator[48];
   qv_kernel_facts kernel; // on a GPU
-  char cuts[QV_CUTS_TEXT];
+  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];
   char unit[16]; // of |M|^2
 
   double time[QV_TIMES];

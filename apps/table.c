@@ -90,7 +90,7 @@ static void print_workflow(const qv_report *r, FILE *out) {
   line(out, "Placement", "%s%s", r->session->ranks->size > 1 ? "rank 0 " : "",
        r->session->placement.summary);
   line(out, "Clock", "%s", qv_clock_names[setup->clock.kind]);
-  line(out, "Backend", "%s (Quiver %s%s)", setup->backend, qv_version,
+  line(out, "Backend", "%s (Quiver %s%s)", setup->backend, qv_version(),
        qv_openmp_backend.configure ? "" : ", built without OpenMP");
 }
 
@@ -100,6 +100,8 @@ static void print_physics(const qv_report *r, FILE *out) {
        1 << options->process.leg_count);
   line(out, "Energy", "%.10g GeV", options->energy);
   line(out, "AlphaS", "%.10g", options->parameters.alpha_s);
+  line(out, "Parameters", "%s (%s)", r->parameters,
+       options->card_path ? "from the card" : "MadGraph's usual ones");
   line(out, "PhaseSpace", "RAMBO %s", options->massless ? "MASSLESS" : "MASSIVE");
   line(out, "Seed / FirstEvent", "%" PRIu64 " / %" PRIu64, options->seed, options->first_event);
   line(out, "Cuts", "%s%s", r->cuts,

@@ -48,6 +48,7 @@ typedef struct {
   // What is to be run. A GPU sizes its buffers and its blocks by them.
   uint64_t blocks, block_threads;
   bool fetches_events;
+  bool bridged; // whether drawn events are evaluated through run/bridge.h
 } qv_settings;
 
 // The parts of a batch that are timed.
@@ -96,7 +97,8 @@ typedef struct {
   void (*sample)(void *worker, const qv_phase_space *space); // random numbers to events, and cuts
   void (*compact)(void *worker); // optional after `sample`: evaluate only the events that passed
   void (*evaluate)(void *worker);
-  void (*reduce)(void *worker, uint64_t first); // only for a batch of whole chunks
+  void (*put_values)(void *worker, const double *values); // in place of those two
+  void (*reduce)(void *worker, uint64_t first);           // only for a batch of whole chunks
   void (*fetch)(void *worker, unsigned what);
 
   // Notes that `phase` starts now; QV_PHASES ends the last. A timed batch stamps all, in order.

@@ -3,18 +3,14 @@
 #include <stdbool.h>
 #include <string.h>
 
-static bool is_pure_gluon(const qv_process *process) {
-  return process->gluons == qv_all_legs(process);
-}
-
 // The legs at which strings start, and at which they end.
 static qv_legs string_starts(const qv_process *process) {
-  return is_pure_gluon(process) ? qv_leg(0) : process->quarks & process->barred;
+  return qv_is_pure_gluon(process) ? qv_leg(0) : process->quarks & process->barred;
 }
 
 static qv_legs string_ends(const qv_process *process) {
-  return is_pure_gluon(process) ? qv_leg(process->leg_count - 1)
-                                : process->quarks & ~process->barred;
+  return qv_is_pure_gluon(process) ? qv_leg(process->leg_count - 1)
+                                   : process->quarks & ~process->barred;
 }
 
 static qv_legs inner_gluons(const qv_process *process) {
@@ -63,7 +59,7 @@ static int start_string(partial_flow partial, qv_links *flows, int count) {
 int qv_list_flows(const qv_process *process, qv_links *flows) {
   partial_flow empty = {string_starts(process), inner_gluons(process), string_ends(process),
                         qv_no_links()};
-  if (is_pure_gluon(process))
+  if (qv_is_pure_gluon(process))
     empty.flow.to[process->leg_count - 1] = 0;
   return start_string(empty, flows, 0);
 }
@@ -99,8 +95,7 @@ static int64_t contract_su3(qv_links a, qv_links b, qv_legs legs, qv_legs gluons
          contract_su3(bypass(a, gluon), bypass(b, gluon), legs & ~qv_leg(gluon), gluons);
 }
 
-// One trace of a nested commutator: the gluons in `left` multiply from the left.
-static qv_links commutator_trace(qv_links chain, int last, qv_legs left) {
+qv_links qv_commutator_trace(qv_links chain, int last, qv_legs left) {
   qv_links trace = chain;
   int head = 0, tail = 0;
   for (int leg = chain.to[0]; leg != last; leg = chain.to[leg]) {
@@ -124,10 +119,10 @@ static int64_t contract_commutators(const qv_process *process, qv_links a, qv_li
   int64_t sum = 0;
   qv_legs left_a = inner, left_b = inner;
   do {
-    const qv_links trace_a = commutator_trace(a, last, left_a);
+    const qv_links trace_a = qv_commutator_trace(a, last, left_a);
     do {
       const int64_t colours =
-          count_colours(trace_a, commutator_trace(b, last, left_b), process->gluons);
+          count_colours(trace_a, qv_commutator_trace(b, last, left_b), process->gluons);
       sum += qv_leg_total(left_a ^ left_b) % 2 ? -colours : colours;
     } while ((left_b = qv_next_subset(left_b, inner)) != inner);
   } while ((left_a = qv_next_subset(left_a, inner)) != inner);
@@ -135,7 +130,7 @@ static int64_t contract_commutators(const qv_process *process, qv_links a, qv_li
 }
 
 double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b) {
-  const bool pure = is_pure_gluon(process);
+  const bool pure = qv_is_pure_gluon(process);
   const int64_t numerator =
       pure ? 4 * contract_commutators(process, a, b)
            : contract_su3(a, b, process->gluons | string_starts(process), process->gluons);

@@ -28,9 +28,11 @@ static inline qv_legs qv_linked(qv_links links, qv_legs legs) {
   return targets & ~qv_leg(QV_NO_LEG);
 }
 
-// Writes the flows of a process, unless `flows` is NULL, and returns their number. For one quark
-// line their order is MadGraph's: the gluon permutations in lexicographic order.
+// Writes the flows of a process, unless `flows` is NULL, and returns their number.
 int qv_list_flows(const qv_process *process, qv_links *flows);
+
+// One trace of a nested commutator: the gluons in `left` multiply from the left.
+qv_links qv_commutator_trace(qv_links chain, int last, qv_legs left);
 
 // An element of the colour matrix: the sum over all colours of conj(a) b.
 double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b);

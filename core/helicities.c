@@ -5,10 +5,25 @@
 #include <complex.h>
 #include <stdlib.h>
 
+// The colour sum's kernels take the complex amplitudes of so many helicities side by side.
+enum { SIDE_BY_SIDE = QV_AMPLITUDE_SIZE / 2, MOST_ROWS = 1 << QV_MAX_LEGS };
+
+// A flow of the plan adds `weight` times its amplitude to a flow of the table.
+typedef struct {
+  int from, to;
+  double weight;
+} flow_term;
+
 struct qv_resolver {
   const qv_plan *plan;
-  double *colour_matrix;      // [flow][flow]
-  double complex *amplitudes; // [flow][state], and then [flow][spins]
+  int flow_count, term_count;
+  flow_term *terms;
+  double *sums, *flow_weights;   // [flow][QV_AMPLITUDE_SIZE] of one state; [flow]
+  double *by_spins;              // [spins / SIDE_BY_SIDE][the plan's flow][QV_AMPLITUDE_SIZE]
+  qv_complex line_factors[4][4]; // [spins][component], with the barred leg's bit lowest
+  qv_legs spins[MOST_ROWS];      // by row
+  bool allowed[MOST_ROWS];       // by spins
+  double helicities[MOST_ROWS];
 };
 
 // The last leg varies fastest. Legs that end a fermion line start with +1, all others with -1.
@@ -26,105 +41,185 @@ static qv_legs spins_of_row(const qv_process *process, int row) {
   return spins;
 }
 
-qv_status qv_resolver_create(const qv_plan *plan, qv_resolver **resolver, qv_error *error) {
-  const size_t flows = (size_t)plan->flow_count;
-  qv_resolver *made = *resolver = calloc(1, sizeof *made);
-  if (made) {
-    made->plan = plan;
-    made->colour_matrix = calloc(flows * flows, sizeof *made->colour_matrix);
-    made->amplitudes = calloc(flows << plan->process.leg_count, sizeof *made->amplitudes);
+// A nested commutator has a trace for each way to multiply its inner gluons from the left.
+static void list_terms(qv_resolver *r, qv_flow_table table) {
+  const qv_process *process = &r->plan->process;
+  const bool pure = qv_is_pure_gluon(process);
+  const int traces = r->term_count / r->plan->flow_count;
+  for (int k = 0; k < r->term_count; k++) {
+    const qv_legs left = 2U * (qv_legs)(k % traces);
+    const qv_links flow = r->plan->flows[k / traces];
+    const qv_links image = pure ? qv_commutator_trace(flow, process->leg_count - 1, left) : flow;
+    r->terms[k] = (flow_term){k / traces, qv_find_flow(process, table, image),
+                              (pure ? 2 : 1) * (qv_leg_total(left) % 2 ? -1 : 1)};
   }
-  if (!made || !made->colour_matrix || !made->amplitudes) {
-    qv_resolver_destroy(made);
+}
+
+qv_status qv_resolver_create(const qv_plan *plan, qv_flow_table table, qv_resolver **resolver,
+                             qv_error *error) {
+  const qv_process *process = &plan->process;
+  qv_resolver *r = *resolver = calloc(1, sizeof *r);
+  if (r) {
+    r->plan = plan;
+    r->flow_count = table.count;
+    r->term_count = plan->flow_count << (qv_is_pure_gluon(process) ? process->leg_count - 2 : 0);
+    r->terms = calloc((size_t)r->term_count, sizeof *r->terms);
+    r->sums = calloc((size_t)table.count, sizeof(double[QV_AMPLITUDE_SIZE]));
+    r->flow_weights = calloc((size_t)table.count, sizeof(double));
+    r->by_spins = calloc((size_t)plan->flow_count << process->leg_count, sizeof(double[2]));
+  }
+  if (!r || !r->terms || !r->sums || !r->flow_weights || !r->by_spins) {
+    qv_resolver_destroy(r);
     *resolver = NULL;
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the helicity amplitudes");
   }
-  for (size_t a = 0; a < flows; a++)
-    for (size_t b = 0; b <= a; b++)
-      made->colour_matrix[a * flows + b] = made->colour_matrix[b * flows + a] =
-          qv_flow_overlap(&plan->process, plan->flows[a], plan->flows[b]);
+  list_terms(r, table);
+  for (qv_legs k = 0; k < 16; k++) {
+    const double complex factor = qv_line_factor(0, 1, k % 4, k / 4);
+    r->line_factors[k / 4][k % 4] = qv_complex_of(creal(factor), cimag(factor));
+  }
+  for (int row = 0; row < 1 << process->leg_count; row++)
+    r->spins[row] = spins_of_row(process, row);
+  qv_list_helicities(process, &plan->parameters, r->allowed);
   return QV_OK;
 }
 
 void qv_resolver_destroy(qv_resolver *resolver) {
   if (!resolver)
     return;
-  free(resolver->colour_matrix);
-  free(resolver->amplitudes);
+  free(resolver->terms);
+  free(resolver->sums);
+  free(resolver->flow_weights);
+  free(resolver->by_spins);
   free(resolver);
 }
 
 // Spreads one flow's amplitudes over all states, the closing legs' bits included.
-static void unpack(const qv_plan *plan, const double *amplitudes, int flow, double complex *out) {
+static void unpack(const qv_plan *plan, const double *amplitudes, int flow, qv_complex *out) {
   const qv_legs first = qv_leg(plan->closing_leg), second = qv_linked(plan->partner, first);
-  for (qv_legs state = 0; state <= qv_all_legs(&plan->process); state++)
-    out[state] = 0;
+  const uint32_t columns = plan->program.columns, components = second && columns > 2 ? 4 : 2;
+  memset(out, 0, sizeof *out << plan->process.leg_count);
   for (int k = 0; k < plan->state_count; k++) {
     const double *reals = amplitudes + (size_t)(k * plan->flow_count + flow) * QV_AMPLITUDE_SIZE;
-    for (uint32_t column = 0; column < plan->program.columns; column++)
-      out[plan->states[k] | (column & 1 ? first : 0) | (column & 2 ? second : 0)] +=
-          column & 4 ? I * reals[column] : reals[column];
+    for (uint32_t c = 0; c < components; c++)
+      out[plan->states[k] | (c & 1 ? first : 0) | (c & 2 ? second : 0)] =
+          qv_complex_of(reals[c], columns > 4 ? reals[4 + c] : 0);
   }
 }
 
-// From linear polarisations to helicities, for one gluon.
-static void rotate_gluon(const qv_process *process, int leg, double complex *amplitudes) {
-  const double complex phase = leg < QV_INCOMING ? I : -I;
-  for (qv_legs state = 0; state <= qv_all_legs(process); state++) {
-    if (state & qv_leg(leg))
-      continue;
-    const double complex first = amplitudes[state], second = amplitudes[state | qv_leg(leg)];
-    amplitudes[state] = (first - phase * second) * M_SQRT1_2;
-    amplitudes[state | qv_leg(leg)] = (first + phase * second) * M_SQRT1_2;
+// From linear polarisations to helicities, for one gluon, without the factor 1/sqrt 2.
+static void rotate_gluon(const qv_process *process, int leg, qv_complex *amplitudes) {
+  const qv_legs bit = qv_leg(leg), minus = leg < QV_INCOMING ? 0 : bit;
+  for (qv_legs state = 0; state <= qv_all_legs(process); state = (state + bit + 1) & ~bit) {
+    const qv_complex first = amplitudes[state], second = qv_times_i(amplitudes[state | bit]);
+    amplitudes[state | minus] = qv_subtract(first, second);
+    amplitudes[state | (bit ^ minus)] = qv_add(first, second);
   }
 }
 
-// From spin components to helicities, for one line.
-static void rotate_line(const qv_process *process, int bar, int other, double complex *amplitudes) {
-  const qv_legs corners[4] = {0, qv_leg(bar), qv_leg(other), qv_leg(bar) | qv_leg(other)};
-  for (qv_legs state = 0; state <= qv_all_legs(process); state++) {
-    if (state & corners[3])
-      continue;
-    double complex rotated[4] = {0};
-    for (int spins = 0; spins < 4; spins++)
-      for (int component = 0; component < 4; component++)
-        rotated[spins] += qv_line_factor(bar, other, corners[component], corners[spins]) *
-                          amplitudes[state | corners[component]];
-    for (int spins = 0; spins < 4; spins++)
-      amplitudes[state | corners[spins]] = rotated[spins];
+// From spin components to helicities, for one line. Two components give each pair of spins.
+static void rotate_line(const qv_resolver *r, int bar, qv_complex *amplitudes) {
+  const qv_legs other = qv_leg(r->plan->partner.to[bar]), both = qv_leg(bar) | other;
+  const qv_legs corners[4] = {0, qv_leg(bar), other, both};
+  for (qv_legs state = 0; state <= qv_all_legs(&r->plan->process);
+       state = (state + both + 1) & ~both) {
+    qv_complex components[4];
+    for (int c = 0; c < 4; c++)
+      components[c] = amplitudes[state | corners[c]];
+    for (int spins = 0; spins < 4; spins++) {
+      const int c = spins == 0 || spins == 3 ? 0 : 2;
+      const qv_complex *factors = r->line_factors[spins];
+      amplitudes[state | corners[spins]] =
+          qv_add_product(qv_add_product(qv_complex_zero(), factors[c], components[c]),
+                         factors[c + 1], components[c + 1]);
+    }
   }
 }
 
-void qv_resolve(qv_resolver *resolver, const double *amplitudes, double alpha_s, double *helicities,
-                double *flows) {
-  const qv_plan *plan = resolver->plan;
+static double *amplitudes_of(const qv_resolver *r, qv_legs spins, int flow) {
+  const size_t place = (size_t)(spins / SIDE_BY_SIDE) * (size_t)r->plan->flow_count + (size_t)flow;
+  return r->by_spins + place * QV_AMPLITUDE_SIZE + (size_t)2 * (spins % SIDE_BY_SIDE);
+}
+
+static double sum_colours(const qv_resolver *r, qv_legs spins) {
+  qv_program program = r->plan->program;
+  program.columns = 2;
+  const qv_slots work = {amplitudes_of(r, spins, 0), 1};
+  const qv_stage butterflies = r->plan->butterflies, rows = r->plan->colour_rows;
+  for (uint32_t k = 0; k < butterflies.count; k++) {
+    const qv_item item = program.items[butterflies.first + k];
+    qv_butterfly_item(item, program.columns, qv_from(work, item.out));
+  }
+  double sum = 0;
+  for (const qv_item *row = program.items + rows.first;
+       row < program.items + rows.first + rows.count; row++)
+    sum += qv_colour_item(program.constants, *row, program.operands + row->first, 2, work);
+  return sum;
+}
+
+const double *qv_resolve_helicities(qv_resolver *resolver, const double *amplitudes,
+                                    double alpha_s) {
+  qv_resolver *r = resolver;
+  const qv_plan *plan = r->plan;
   const qv_process *process = &plan->process;
-  const size_t count = (size_t)plan->flow_count, rows = (size_t)1 << process->leg_count;
-  for (size_t flow = 0; flow < count; flow++) {
-    double complex *of_flow = resolver->amplitudes + flow * rows;
-    unpack(plan, amplitudes, (int)flow, of_flow);
+  for (int flow = 0; flow < plan->flow_count; flow++) {
+    qv_complex of_flow[MOST_ROWS];
+    unpack(plan, amplitudes, flow, of_flow);
     for (int leg = 0; leg < process->leg_count; leg++) {
       if (process->gluons & qv_leg(leg))
         rotate_gluon(process, leg, of_flow);
       else if (process->barred & qv_leg(leg))
-        rotate_line(process, leg, plan->partner.to[leg], of_flow);
+        rotate_line(r, leg, of_flow);
     }
-    flows[flow] = 0;
+    for (qv_legs spins = 0; spins <= qv_all_legs(process); spins += SIDE_BY_SIDE)
+      memcpy(amplitudes_of(r, spins, flow), of_flow + spins, sizeof(qv_complex[SIDE_BY_SIDE]));
   }
+  const double factor = qv_normalisation(&plan->program, alpha_s) /
+                        (1 << qv_leg_total(process->barred | process->gluons));
+  for (int row = 0; row < 1 << process->leg_count; row++)
+    r->helicities[row] = r->allowed[r->spins[row]] ? factor * sum_colours(r, r->spins[row]) : 0;
+  return r->helicities;
+}
 
-  const double averaged =
-      qv_normalisation(&plan->program, alpha_s) / (1 << qv_leg_total(process->barred));
-  for (size_t row = 0; row < rows; row++) {
-    const double complex *of_row = resolver->amplitudes + spins_of_row(process, (int)row);
-    double sum = 0;
-    for (size_t a = 0; a < count; a++) {
-      double complex product = 0;
-      for (size_t b = 0; b < count; b++)
-        product += resolver->colour_matrix[a * count + b] * of_row[b * rows];
-      sum += creal(conj(of_row[a * rows]) * product);
-      flows[a] +=
-          averaged * qv_process_divisor(process) * creal(conj(of_row[a * rows]) * of_row[a * rows]);
+// A sum over all helicities is one over all states, so nothing has to be rotated.
+const double *qv_resolve_flows(qv_resolver *resolver, const double *amplitudes, double alpha_s) {
+  qv_resolver *r = resolver;
+  const qv_plan *plan = r->plan;
+  const uint32_t columns = plan->program.columns;
+  const double factor =
+      qv_normalisation(&plan->program, alpha_s) * qv_process_divisor(&plan->process);
+  memset(r->flow_weights, 0, (size_t)r->flow_count * sizeof(double));
+  for (int state = 0; state < plan->state_count; state++) {
+    const double *of_state =
+        amplitudes + (size_t)state * (size_t)plan->flow_count * QV_AMPLITUDE_SIZE;
+    memset(r->sums, 0, (size_t)r->flow_count * sizeof(double[QV_AMPLITUDE_SIZE]));
+    for (const flow_term *term = r->terms; term < r->terms + r->term_count; term++)
+      for (size_t c = 0; c < columns; c++)
+        r->sums[(size_t)term->to * QV_AMPLITUDE_SIZE + c] +=
+            term->weight * of_state[(size_t)term->from * QV_AMPLITUDE_SIZE + c];
+    for (int flow = 0; flow < r->flow_count; flow++) {
+      const double *sum = r->sums + (size_t)flow * QV_AMPLITUDE_SIZE;
+      double squares = 0;
+      for (uint32_t c = 0; c < columns; c++)
+        squares += sum[c] * sum[c];
+      r->flow_weights[flow] += factor * squares;
     }
-    helicities[row] = averaged * sum;
   }
+  return r->flow_weights;
+}
+
+int qv_choose(const double *weights, int count, double random) {
+  double total = 0, running = 0;
+  for (int k = 0; k < count; k++)
+    total += weights[k];
+  int chosen = 0;
+  for (int k = 0; isfinite(total) && k < count; k++) {
+    if (weights[k] == 0)
+      continue;
+    chosen = k;
+    running += weights[k];
+    if (running > random * total)
+      break;
+  }
+  return chosen;
 }

@@ -50,17 +50,18 @@ qv_legs qv_chiral_legs(const qv_process *process, const qv_parameters *parameter
   return legs & ~process->gluons & ~process->barred;
 }
 
-int qv_count_helicities(const qv_process *process, const qv_parameters *parameters) {
+int qv_list_helicities(const qv_process *process, const qv_parameters *parameters,
+                       bool allowed[1 << QV_MAX_LEGS]) {
   qv_pairing pairings[QV_MAX_PAIRINGS];
   const int pairing_count = qv_list_pairings(process, pairings);
   const qv_legs chiral = qv_chiral_legs(process, parameters);
   int count = 0;
   for (qv_legs spins = 0; spins <= qv_all_legs(process); spins++) {
-    bool allowed = false;
+    allowed[spins] = false;
     for (int k = 0; k < pairing_count; k++)
-      allowed |=
+      allowed[spins] |=
           (qv_linked(pairings[k].partner, spins & process->barred) & chiral) == (spins & chiral);
-    count += allowed;
+    count += allowed[spins];
   }
   return count;
 }

@@ -25,7 +25,9 @@ double _Complex qv_line_factor(int bar, int other, qv_legs state, qv_legs spins)
 // The legs whose bit in a state must be 0: the unbarred ends of massless lines.
 qv_legs qv_chiral_legs(const qv_process *process, const qv_parameters *parameters);
 
-// The number of helicity combinations that chirality allows. It depends on no momenta.
-int qv_count_helicities(const qv_process *process, const qv_parameters *parameters);
+// Marks, by `spins`, the helicity combinations that chirality allows, and returns their number. It
+// depends on no momenta.
+int qv_list_helicities(const qv_process *process, const qv_parameters *parameters,
+                       bool allowed[1 << QV_MAX_LEGS]);
 
 #endif

@@ -1,22 +1,10 @@
-// The Standard Model as MadGraph's `sm` has it: parameters, particles and fermion-boson couplings.
+// The Standard Model as MadGraph's `sm` has it: particles and fermion-boson couplings.
 #ifndef QV_CORE_MODEL_H
 #define QV_CORE_MODEL_H
 
-#include "core/status.h"
+#include "core/parameters.h"
 
-// Masses and widths are in GeV, and G_F in GeV^-2. The W mass follows from the others.
-typedef struct {
-  double top_mass, top_width;
-  double z_mass, z_width;
-  double inverse_alpha, fermi_constant;
-  double alpha_s;
-} qv_parameters;
-
-// MadGraph's default param_card.dat.
-qv_parameters qv_default_parameters(void);
-
-// Refuses a value that cannot be a strong coupling, such as one read from the wrong column.
-qv_status qv_check_alpha_s(double alpha_s, qv_error *error);
+enum { QV_TOP = 6 }; // its PDG code
 
 typedef enum { QV_GLUON, QV_QUARK, QV_LEPTON } qv_family;
 
@@ -30,6 +18,9 @@ typedef struct {
 
 // The particle of that name, in any letter case, or NULL.
 const qv_particle *qv_find_particle(const char *name);
+
+// The same by its PDG code.
+const qv_particle *qv_particle_of(int id);
 
 double qv_mass(const qv_parameters *parameters, const qv_particle *particle);
 double qv_width(const qv_parameters *parameters, const qv_particle *particle);

@@ -24,7 +24,7 @@ static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_l
 
 // Works through the states a group at a time. A group's amplitudes sit at the start of the
 // workspace, and the colour sum consumes them before the next group overwrites them.
-static void schedule_states(qv_schedule *schedule, const qv_plan *plan, qv_plan_options options,
+static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_options options,
                             const qv_list *roots, const qv_colour_sum *colour) {
   const uint32_t states = (uint32_t)plan->state_count;
   const uint32_t state_slots = (uint32_t)plan->flow_count * QV_AMPLITUDE_SIZE;
@@ -44,13 +44,15 @@ static void schedule_states(qv_schedule *schedule, const qv_plan *plan, qv_plan_
     nodes[k] = root.node;
     qv_pin(schedule, root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
   }
-  const qv_stage consumers[] = {
-      repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies, group, state_slots),
-      repeat_items(schedule, QV_COLOUR, &colour->rows, group, state_slots)};
+  const uint32_t copies = options.keep_amplitudes ? 1 : group;
+  plan->butterflies =
+      repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies, copies, state_slots);
+  plan->colour_rows = repeat_items(schedule, QV_COLOUR, &colour->rows, copies, state_slots);
+  const qv_stage consumers[] = {plan->butterflies, plan->colour_rows};
   for (uint32_t first = 0; first < states; first += group) {
     const uint32_t count = states - first < group ? states - first : group;
     qv_schedule_nodes(schedule, nodes + first * state_roots, count * state_roots);
-    for (int k = 0; k < QV_COUNT(consumers); k++)
+    for (int k = 0; k < QV_COUNT(consumers) && !options.keep_amplitudes; k++)
       qv_add_stage(schedule,
                    (qv_stage){consumers[k].kernel, consumers[k].first, consumers[k].count * count},
                    plan->program.columns);
@@ -101,14 +103,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
 
   qv_schedule schedule = {
       .arena = &planner->arena, .nodes = &planner->nodes, .odd_slots = options.odd_slots};
-  qv_colour_sum colour = {0};
-  if (options.keep_amplitudes) {
-    colour.place = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *colour.place);
-    for (int k = 0; k < plan->flow_count; k++)
-      colour.place[k] = (uint32_t)k;
-  } else {
-    colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
-  }
+  const qv_colour_sum colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
 
   qv_list roots = {0}, states = {0};
   for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(process); state++)
@@ -118,12 +113,16 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   if (!states.count)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' has no diagrams", process->spelling);
 
-  plan->flows = flows;
+  qv_links *placed = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *placed);
+  for (int k = 0; k < plan->flow_count; k++)
+    placed[colour.place[k]] = flows[k];
+  plan->flows = placed;
   plan->states = states.data;
   plan->state_count = (int)states.count;
   plan->partner = closing.pairings[0].partner;
   plan->closing_leg = closing.closing_leg;
-  plan->helicity_count = qv_count_helicities(process, &plan->parameters);
+  bool allowed[1 << QV_MAX_LEGS];
+  plan->helicity_count = qv_list_helicities(process, &plan->parameters, allowed);
   plan->program.columns = closing.columns;
   qv_reserve(&planner->arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
   qv_reserve(&planner->arena, &schedule.items, planner->nodes.count + colour.rows.count,
@@ -142,7 +141,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .constant_count = (uint32_t)planner->constants.count,
       .slot_count = schedule.slot_count,
       .columns = closing.columns,
-      .alpha_s_order = (uint32_t)(process->leg_count - (process->leptons ? 4 : 2)),
+      .alpha_s_order = (uint32_t)qv_alpha_s_order(process),
       // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
       .scale = (double)(1 << qv_leg_total(process->barred)) / qv_process_divisor(process)};
   if (qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)

@@ -29,10 +29,11 @@ typedef struct {
   int helicity_count;     // those that chirality allows
 
   int flow_count, state_count;
-  const qv_links *flows;
-  const qv_legs *states; // those that do not vanish; the closing legs' bits are 0
-  qv_links partner;      // the pairing that states refer to
-  int closing_leg;       // its bit, and then its partner's, pick a column of an amplitude
+  qv_stage butterflies, colour_rows; // the colour sum of the state at slot 0
+  const qv_links *flows;             // in the order of their amplitudes
+  const qv_legs *states;             // those that do not vanish; the closing legs' bits are 0
+  qv_links partner;                  // the pairing that states refer to
+  int closing_leg; // its bit, and then its partner's, pick a column of an amplitude
 } qv_plan;
 
 qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,

@@ -1,6 +1,7 @@
 #include "core/process.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -92,6 +93,17 @@ int qv_process_divisor(const qv_process *process) {
     divisor *= alike;
   }
   return divisor;
+}
+
+qv_parameter_set qv_needed_parameters(const qv_process *process) {
+  qv_parameter_set needed = qv_alpha_s_order(process) ? 1U << QV_ALPHA_S : 0;
+  const bool has_fermion_propagators = process->gluons || process->leg_count > 4;
+  for (int leg = 0; leg < process->leg_count; leg++)
+    if (abs(process->particle[leg]->id) == QV_TOP)
+      needed |= 1U << QV_TOP_MASS | (unsigned)has_fermion_propagators << QV_TOP_WIDTH;
+  if (process->leptons)
+    needed |= 1U << QV_Z_MASS | 1U << QV_Z_WIDTH | 1U << QV_INVERSE_ALPHA | 1U << QV_FERMI_CONSTANT;
+  return needed;
 }
 
 double qv_threshold(const qv_process *process, const qv_parameters *parameters) {

@@ -5,6 +5,8 @@
 #include "core/model.h"
 #include "core/program.h"
 
+#include <stdbool.h>
+
 enum { QV_INCOMING = 2 }; // the first two legs
 
 typedef unsigned qv_legs; // a set of legs: bit k is leg k
@@ -34,8 +36,16 @@ qv_status qv_parse_process(const char *text, qv_process *process, qv_error *erro
 // of identical final particles. MadGraph calls it IDEN.
 int qv_process_divisor(const qv_process *process);
 
+// The parameters that the values of the process depend on.
+qv_parameter_set qv_needed_parameters(const qv_process *process);
+
 // The sum of the final masses.
 double qv_threshold(const qv_process *process, const qv_parameters *parameters);
+
+// |M|^2 goes with alpha_s to this power.
+static inline int qv_alpha_s_order(const qv_process *process) {
+  return process->leg_count - (process->leptons ? 4 : 2);
+}
 
 // |M|^2 is in GeV to this power.
 static inline int qv_gev_power(const qv_process *process) {
@@ -48,6 +58,10 @@ static inline qv_legs qv_leg(int leg) {
 
 static inline qv_legs qv_all_legs(const qv_process *process) {
   return qv_leg(process->leg_count) - 1;
+}
+
+static inline bool qv_is_pure_gluon(const qv_process *process) {
+  return process->gluons == qv_all_legs(process);
 }
 
 static inline int qv_leg_total(qv_legs legs) {

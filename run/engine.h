@@ -1,22 +1,27 @@
-// An engine: a plan, and the workers of a backend that run it. One thread at a time may use it.
+// An engine: a plan, and the workers of a backend that run it. It is the handle of the public
+// interface, where qv_evaluate is declared. One thread at a time may use it.
 #ifndef QV_RUN_ENGINE_H
 #define QV_RUN_ENGINE_H
 
 #include "backends/backend.h"
+#include "core/helicities.h"
 
 typedef struct {
   void *state; // the backend's
   qv_status status;
-  qv_error error; // of the first failure
-  size_t step;    // how far it is in qv_evaluate
+  qv_error error;        // of the first failure
+  qv_resolver *resolver; // if the plan keeps amplitudes
+  size_t step;           // how far it is in qv_evaluate
 } qv_worker;
 
-typedef struct {
+struct qv_engine {
   qv_plan *plan;
+  qv_flow_table flows;
   qv_setup setup;
   qv_worker *workers;
   double plan_seconds, open_seconds;
-} qv_engine;
+  qv_engine *detailed; // the same with a plan that keeps amplitudes, once details are asked for
+};
 
 // Leaves nothing to close if it fails.
 qv_status qv_engine_open(const qv_process *process, const qv_parameters *parameters,
@@ -39,13 +44,6 @@ bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched);
 
 // The first failure of any worker.
 qv_status qv_engine_status(const qv_engine *engine, qv_error *error);
-
-// Evaluates any number of events. `momenta` is [event][leg][E px py pz] in GeV, incoming particles
-// first and with positive energy. `alpha_s` is by event, or NULL for the plan's. Arrays need only a
-// double's alignment. `results` gets |M|^2 by event or, from a plan that keeps amplitudes,
-// [event][qv_amplitude_slots].
-qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
-                      double *results, qv_error *error);
 
 // How far a value is from its reference, relatively. It is infinite if either is NaN.
 double qv_deviation(double value, double reference);

@@ -1,5 +1,6 @@
 #include "run/sampler.h"
 
+#include "run/bridge.h"
 #include "run/open_chunk.h"
 #include "run/phase_shares.h"
 #include "sampling/stream.h"
@@ -24,6 +25,7 @@ typedef struct {
   bool stamped;
   uint64_t until_stamp; // batches
   uint64_t next, last;  // its run of the round's batches is from `next` to before `last`
+  qv_bridge *bridge;    // or NULL
   qv_fetched fetched;
   qv_phase_shares shares, past_shares;
   bool working;       // in this round, if it is profiled
@@ -100,12 +102,13 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
   for (int k = 0; s->lanes && k < s->workers; k++)
     s->lanes[k] = (lane){0};
   if (qv_is_host_stream(source->generator)) {
-    s->numbers =
-        calloc(s->round_batches * batch_events, sizeof(double[4 * (QV_MAX_LEGS - QV_INCOMING)]));
+    s->numbers = calloc(s->round_batches * batch_events, qv_random_width(source) * sizeof(double));
     status = qv_stream_open(source, NULL, &s->stream, error);
   }
   if (!s->lanes || (s->stream && !s->numbers))
     status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
+  for (int k = 0; status == QV_OK && engine->setup.settings.bridged && k < s->workers; k++)
+    status = qv_bridge_open(engine, &s->lanes[k].bridge, error);
   if (status != QV_OK) {
     qv_sampler_close(s);
     *sampler = NULL;
@@ -116,6 +119,8 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
 void qv_sampler_close(qv_sampler *sampler) {
   if (!sampler)
     return;
+  for (int k = 0; sampler->lanes && k < sampler->workers; k++)
+    qv_bridge_close(sampler->lanes[k].bridge);
   qv_stream_close(sampler->stream);
   free(sampler->numbers);
   free(sampler->lanes);
@@ -127,6 +132,35 @@ static qv_status take_tallies(qv_sampler *s, qv_error *error) {
     QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
   s->untallied = 0;
   return QV_OK;
+}
+
+static bool is_ragged(batch b) {
+  return b.count < QV_CHUNK;
+}
+
+static void stamp(const qv_sampler *s, int worker, qv_phase phase) {
+  if (s->lanes[worker].stamped)
+    s->engine->setup.stages->stamp(s->engine->workers[worker].state, phase);
+}
+
+// From a batch's random numbers to its statistics.
+static void work_through(qv_sampler *s, int worker, batch b) {
+  const qv_stages *stages = s->engine->setup.stages;
+  void *state = s->engine->workers[worker].state;
+  qv_bridge *bridge = s->lanes[worker].bridge;
+  stamp(s, worker, QV_RAMBO);
+  stages->sample(state, &s->source.space);
+  if (s->source.space.jets && !bridge)
+    stages->compact(state);
+  stamp(s, worker, QV_MATRIX_ELEMENTS);
+  if (bridge)
+    qv_cross_bridge(bridge, s->engine, worker, b.count);
+  else
+    stages->evaluate(state);
+  stamp(s, worker, QV_STATISTICS);
+  if (!is_ragged(b))
+    stages->reduce(state, b.first);
+  stamp(s, worker, QV_PHASES);
 }
 
 // Its events are from an iteration that no run reaches, so that no stream has a head start.
@@ -143,12 +177,7 @@ static bool warm_up_worker(void *context, int worker) {
   const size_t count = short_batches ? setup->batch_events : least;
   for (int k = 0; k < (short_batches ? 4 : 1); k++) {
     setup->stages->draw(state, &s->source, first, count);
-    setup->stages->sample(state, &s->source.space);
-    if (s->source.space.jets)
-      setup->stages->compact(state);
-    setup->stages->evaluate(state);
-    if (count % QV_CHUNK == 0)
-      setup->stages->reduce(state, first);
+    work_through(s, worker, (batch){first, count});
   }
   qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
   return false;
@@ -185,10 +214,6 @@ static batch batch_of_round(const qv_sampler *s, uint64_t index) {
                  smaller(s->engine->setup.batch_events, s->body_end - s->body_start - offset)};
 }
 
-static bool is_ragged(batch b) {
-  return b.count < QV_CHUNK;
-}
-
 // Waits for a worker's batch, and takes what the host needs of it.
 static void settle(qv_sampler *s, int worker) {
   lane *l = &s->lanes[worker];
@@ -202,11 +227,6 @@ static void settle(qv_sampler *s, int worker) {
                     &l->fetched);
   }
   l->running.count = 0;
-}
-
-static void stamp(const qv_sampler *s, int worker, qv_phase phase) {
-  if (s->lanes[worker].stamped)
-    s->engine->setup.stages->stamp(s->engine->workers[worker].state, phase);
 }
 
 static void start_batch(qv_sampler *s, int worker, batch b) {
@@ -228,16 +248,7 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
                        b.count);
   else
     stages->draw(state, &s->source, b.first, b.count);
-  stamp(s, worker, QV_RAMBO);
-  stages->sample(state, &s->source.space);
-  if (s->source.space.jets)
-    stages->compact(state);
-  stamp(s, worker, QV_MATRIX_ELEMENTS);
-  stages->evaluate(state);
-  stamp(s, worker, QV_STATISTICS);
-  if (!is_ragged(b))
-    stages->reduce(state, b.first);
-  stamp(s, worker, QV_PHASES);
+  work_through(s, worker, b);
   if (is_ragged(b) || s->observer)
     stages->fetch(state, QV_FETCH_VALUES | QV_FETCH_WEIGHTS | (s->observer ? QV_FETCH_MOMENTA : 0));
 }
@@ -298,8 +309,8 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
     settle(s, k);
     lane *l = &s->lanes[k];
     qv_merge_phase_shares(&shares, &l->shares);
-    if (s->stamp_interval ==
-        1) { // each round then has shares of its own, and a slow one stays local
+    // With every batch stamped, each round has shares of its own, and a slow one stays local.
+    if (s->stamp_interval == 1) {
       qv_merge_phase_shares(&l->past_shares, &l->shares);
       l->shares = (qv_phase_shares){0};
     }

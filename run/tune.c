@@ -43,7 +43,10 @@ static qv_status make_reference(const qv_tuning *tuning, reference *r, qv_error 
 
 static qv_status check_values(qv_engine *engine, const reference *r, qv_trial *trial) {
   double values[CHECKED_EVENTS];
-  QV_TRY(qv_evaluate(engine, CHECKED_EVENTS, r->momenta, NULL, values, &trial->error));
+  const qv_status status =
+      qv_evaluate(engine, CHECKED_EVENTS, r->momenta, NULL, values, &trial->error);
+  if (status != QV_BAD_RESULT)
+    QV_TRY(status);
   for (int k = 0; k < CHECKED_EVENTS; k++)
     trial->deviation = fmax(trial->deviation, qv_deviation(values[k], r->values[k]));
   if (trial->deviation <= TOLERANCE)

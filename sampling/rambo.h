@@ -4,7 +4,7 @@
 #define QV_SAMPLING_RAMBO_H
 
 #include "core/kernels/elementary.h"
-#include "core/kernels/memory.h"
+#include "sampling/boost.h"
 #include "sampling/phase_space.h"
 
 // The phase-space weight without factors of 2 pi, and its logarithm, which the table prints.
@@ -29,17 +29,13 @@ QV_KERNEL qv_momentum qv_isotropic(qv_momentum random) {
 // Leaves |p|^2 in place of each energy.
 QV_KERNEL void qv_boost_to_rest(const qv_phase_space *space, qv_momentum total, qv_event event) {
   const qv_double floor = qv_splat_double(1e-16) * total.e * total.e;
-  const qv_double mass = qv_sqrt(qv_max(floor, qv_mass_squared(total)));
-  const qv_double r = qv_splat_double(1.0) / (mass * (mass + total.e));
-  const qv_double inverse_mass = r * (mass + total.e);
-  const qv_double scale = qv_splat_double(space->energy) * inverse_mass;
+  const qv_frame frame = qv_rest_frame(total, qv_sqrt(qv_max(floor, qv_mass_squared(total))));
+  const qv_double scale = qv_splat_double(space->energy) * frame.inverse_mass;
 
   qv_momentum excess = qv_momentum_zero();
   for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
-    const qv_momentum q = qv_load_momentum(event, leg);
-    const qv_double along = qv_spatial_dot(q, total) * r - q.e * inverse_mass;
-    const qv_momentum p =
-        qv_momentum_add(qv_momentum_zero(), scale, qv_momentum_add(q, along, total));
+    const qv_momentum p = qv_momentum_add(qv_momentum_zero(), scale,
+                                          qv_into_frame(frame, qv_load_momentum(event, leg)));
     excess = qv_momentum_add(excess, qv_splat_double(1.0), p);
     qv_store_momentum(event, leg, p);
   }

@@ -10,6 +10,7 @@ add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
 target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
 target_compile_definitions(quiver_test_support PUBLIC
+  $<$<BOOL:${QUIVER_HAVE_OPENMP}>:QV_HAVE_OPENMP> $<$<BOOL:${QUIVER_HAVE_ZLIB}>:QV_HAVE_ZLIB>
   "QV_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"" "QV_PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
 
 function(quiver_test name)
@@ -22,14 +23,31 @@ function(quiver_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-foreach(name awkward_events command_line cuda gcheck laws long momenta_files numerics phase_space
-    planner reference reproducibility timing tuner)
+foreach(name awkward_events cards command_line cuda gcheck laws long madgraph_files momenta_files
+    numerics phase_space planner reference reproducibility timing tuner)
   quiver_test(${name})
 endforeach()
 add_library(slow_clock MODULE slow_clock.c)
 target_link_libraries(slow_clock PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(quiver_test_support slow_clock)
 
+find_package(Threads REQUIRED)
+add_executable(test_library test_library.c support/shell.c)
+target_compile_definitions(test_library PRIVATE
+  $<TARGET_PROPERTY:quiver_test_support,INTERFACE_COMPILE_DEFINITIONS>)
+target_link_libraries(test_library PRIVATE quiver quiver_flags m Threads::Threads PkgConfig::CRITERION)
+add_test(NAME library COMMAND test_library --jobs 1)
+
+if(QUIVER_HAVE_FORTRAN)
+  add_executable(module_test module_test.f90)
+  target_compile_options(module_test PRIVATE ${QUIVER_FORTRAN_OPTIONS})
+  target_link_libraries(module_test PRIVATE quiver_fortran)
+  quiver_test(fortran)
+  add_dependencies(test_fortran fcheck module_test)
+endif()
+if(QUIVER_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)
+  include(fuzz/fuzz.cmake)
+endif()
 if(HWLOC_FOUND AND QUIVER_HWLOC)
   quiver_test(placement)
 endif()

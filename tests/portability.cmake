@@ -3,7 +3,8 @@ find_program(CXX NAMES c++ g++ clang++ REQUIRED)
 find_program(NVCC nvcc)
 set(strict -Wall -Wextra -Wdouble-promotion -Wfloat-conversion -Werror)
 function(compile_test name)
-  add_test(NAME ${name} COMMAND ${ARGN} -I "${PROJECT_SOURCE_DIR}" -c -o ${name}.o)
+  add_test(NAME ${name} COMMAND ${ARGN} -I "${PROJECT_SOURCE_DIR}"
+    -I "${PROJECT_SOURCE_DIR}/include" -c -o ${name}.o)
 endfunction()
 set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernel_headers")
 set(c "${CMAKE_C_COMPILER}" -std=c11 -Wpedantic ${strict} ${source}.c)
@@ -45,7 +46,14 @@ endfunction()
 other_build_test(emulated_aarch64
   "-DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/aarch64.cmake"
   ${emulated} neon avx2 "${QEMU_ARM}" -L /usr/aarch64-linux-gnu ./check)
-other_build_test(bare_build "-DQUIVER_OPENMP=OFF;-DQUIVER_CUDA=OFF;-DQUIVER_HWLOC=OFF;-DQUIVER_MPI=OFF" sh -c
+other_build_test(bare_build "-DQUIVER_OPENMP=OFF;-DQUIVER_CUDA=OFF;-DQUIVER_HWLOC=OFF;-DQUIVER_MPI=OFF;-DQUIVER_ZLIB=OFF;-DQUIVER_FORTRAN=OFF" sh -c
   "./check -p 1 | grep 'simd.*built without OpenMP' && ! ./check --backend openmp 1 &&
   ./check --diagnose | grep 'without hwloc' && PMI_SIZE=2 ./check 1 2>&1 | grep 'MPI is not' &&
+  echo 1 | gzip | ./check --momenta - 2>&1 | grep 'unpack it' &&
+  ./check --validate '${CMAKE_CURRENT_SOURCE_DIR}/data/ee_mumu.txt' &&
   ./gcheck 1 2>&1 | grep 'without the CUDA toolkit'")
+
+foreach(way installed fetched orphaned)
+  add_test(NAME consumer_${way}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumers/consume.sh" ${way} "${PROJECT_BINARY_DIR}")
+endforeach()

@@ -108,7 +108,7 @@ static void two_bad_events(qv_engine *engine) {
   events.momenta[5 * events.width + 9] = NAN;
   events.momenta[38 * events.width + 14] = INFINITY;
   double values[64];
-  MUST(qv_evaluate(engine, 64, events.momenta, NULL, values, &error));
+  cr_assert(qv_evaluate(engine, 64, events.momenta, NULL, values, NULL) == QV_BAD_RESULT);
   for (size_t e = 0; e < 64; e++)
     cr_assert(e == 5 || e == 38 ? !isfinite(values[e])
                                 : same_bits(&values[e], &events.values[e], 1),

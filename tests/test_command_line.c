@@ -217,3 +217,18 @@ Test(command, the_examples_of_the_help_run) {
   cr_expect_str_eq(output_of("wc -l < examples"), "6\n");
   expect_text(output_of("sh -e examples"), "PASS: 100 events");
 }
+
+static void expect_same_through_bridge(const char *program, const char *arguments,
+                                       const char *tag) {
+  output_of("%s -p %s | grep -E 'Value|Weight|Cross' > direct", program, arguments);
+  expect_text(output_of("%s -p %s --bridge | tee table", program, arguments), tag);
+  output_of("grep -E 'Value|Weight|Cross' table | cmp - direct");
+}
+
+Test(command, the_bridge_changes_no_result) {
+  expect_same_through_bridge("check", "3 1001 2", "+BRDHST/");
+  expect_same_through_bridge("check", "3 101 2 --process gg_ttg --cuts ptj=200 --common",
+                             "+BRDHST/");
+  expect_same_through_bridge("stand-in-gcheck", "9 32 2 --process gg_ttg --cuts ptj=200",
+                             "RMBHST+BRDDEV/");
+}

@@ -15,7 +15,8 @@ static double deviation_from_cpu(qv_engine *engine, size_t count) {
   qv_engine cpu = open_simd(engine->plan->process.spelling, NULL);
   sample events = draw_events(&cpu, 1500, count);
   double *values = malloc(count * sizeof(double)), worst = 0;
-  MUST(qv_evaluate(engine, count, events.momenta, NULL, values, &error));
+  const qv_status status = qv_evaluate(engine, count, events.momenta, NULL, values, NULL);
+  cr_assert(status == QV_OK || status == QV_BAD_RESULT);
   for (size_t e = 0; e < count; e++)
     worst = fmax(worst, deviation(values[e], events.values[e]));
   free(values);

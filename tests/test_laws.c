@@ -136,27 +136,16 @@ static void helicities_add_up(qv_engine *engine, double *momenta, double value, 
   (void)seed;
   const qv_plan *plan = engine->plan;
   boost(momenta, plan->process.leg_count, 1, 0.7);
-  qv_engine detailed;
-  qv_resolver *resolver = NULL;
-  MUST(qv_engine_open_setup(&plan->process, &plan->parameters, &engine->setup,
-                            (qv_plan_options){.keep_amplitudes = true}, &detailed, &error));
-  MUST(qv_resolver_create(detailed.plan, &resolver, &error));
-  double *amplitudes = calloc(qv_amplitude_slots(detailed.plan) + 1, sizeof(double));
-  double helicities[1 << QV_MAX_LEGS], flows[120], sum = 0;
-  MUST(qv_evaluate(&detailed, 1, momenta, NULL, amplitudes, &error));
-  qv_resolve(resolver, amplitudes, plan->parameters.alpha_s, helicities, flows);
+  double helicities[1 << QV_MAX_LEGS], sum = 0;
+  const qv_details details = {.size = sizeof details, .helicity_values = helicities};
+  MUST(qv_evaluate_details(engine, 1, momenta, NULL, &sum, &details, &error));
   int contributing = 0;
-  for (int row = 0; row < 1 << plan->process.leg_count; row++) {
-    sum += helicities[row];
+  for (int row = 0; row < 1 << plan->process.leg_count; row++)
     contributing += helicities[row] > 1e-22 * value;
-  }
   cr_assert(deviation(sum, value) < 1e-9, "%s", plan->process.spelling);
   // Of five gluons' 32 helicities, only the 20 with two or three alike contribute.
   cr_assert(contributing == (plan->process.barred ? plan->helicity_count : 20), "%s: %d",
             plan->process.spelling, contributing);
-  free(amplitudes);
-  qv_resolver_destroy(resolver);
-  qv_engine_close(&detailed);
 }
 
 Test(laws, helicities_add_up_and_match_the_count) {

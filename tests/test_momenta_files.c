@@ -83,7 +83,7 @@ Test(files, malformed_files_are_refused_by_line) {
       {"echo '# nothing' | " CHECK "--validate -", "nothing was compared"},
       {"echo some words | " CHECK "--momenta -", "has no events"},
       {"yes words | " CHECK "--momenta -", "line 11"},
-      {"gzip < clean | " CHECK "--momenta -", "not plain text"},
+      {"iconv -t UTF-16 clean | " CHECK "--momenta -", "not plain text"},
       {"yes 1 | tr -d '\\n' | " CHECK "--momenta -", "longer than"},
       {CHECK "--momenta absent", "cannot read absent"},
       {CHECK "--momenta .", "directory"},

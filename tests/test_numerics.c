@@ -4,6 +4,7 @@
 #include "sampling/stream.h"
 #include "tests/support/events.h"
 
+#include <fenv.h>
 #include <float.h>
 
 // The known-answer vectors of Random123.
@@ -115,4 +116,15 @@ Test(numerics, common_stream) {
 Test(numerics, curand_stream) {
   check_stream(QV_CURAND_HOST,
                (double[]){0.86846293159760535, 0.68349290289916098, 0.019018759718164802});
+}
+
+Test(numerics, a_choice_is_in_range_and_never_has_zero_weight) {
+  const double weights[] = {0, 1, 0, 3, 0}, zeros[] = {0, 0}, tiny[] = {0, 5e-324, 0};
+  const double cases[][2] = {{0, 1}, {0.2499, 1}, {0.25, 3}, {0.9999999999999999, 3}, {1, 3}};
+  feclearexcept(FE_ALL_EXCEPT);
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    cr_expect(qv_choose(weights, 5, cases[k][0]) == cases[k][1]);
+    cr_expect(qv_choose(zeros, 2, cases[k][0]) == 0 && qv_choose(tiny, 3, cases[k][0]) == 1);
+  }
+  cr_expect(!fetestexcept(FE_INVALID | FE_DIVBYZERO));
 }

@@ -1,5 +1,4 @@
 // MadGraph's Fortran values, on every backend, instruction set and layout.
-#include "core/helicities.h"
 #include "tests/support/events.h"
 
 #include <stdio.h>
@@ -67,12 +66,8 @@ Test(reference, every_process_on_offer) {
 }
 
 Test(reference, other_parameters) {
-  const qv_parameters card2 = {.top_mass = 172.5,
-                               .z_mass = 91,
-                               .z_width = 2.5,
-                               .inverse_alpha = 128,
-                               .fermi_constant = 1.16639e-5,
-                               .alpha_s = 0.118};
+  qv_parameters card2 = qv_default_parameters();
+  MUST(qv_read_card(QV_DATA "/card2.dat", NULL, &card2, &error));
   const char *names[] = {"ee_mumu", "gg_ttg", "gg_ttgg"};
   for (int k = 0; k < QV_COUNT(names); k++) {
     const qv_process process = process_of(names[k]);
@@ -86,15 +81,14 @@ Test(reference, electroweak_vertices_in_the_general_walk) {
   check_file(&mixed, "uux_eegg", ".txt", NULL, (qv_plan_options){0});
 }
 
-// Les Houches tags: a link leads from the leg that starts a colour line to the one that ends it.
-static void check_tags(const qv_plan *plan, int flow, const double *tags) {
-  const int legs = plan->process.leg_count;
-  for (int from = 0; from < legs; from++) {
-    const double tag = tags[2 * from + (from < QV_INCOMING)];
-    const int to = plan->flows[flow].to[from];
-    cr_assert(to == QV_NO_LEG ? tag == 0 : tag != 0 && tag == tags[2 * to + (to >= QV_INCOMING)],
-              "flow %d, leg %d", flow + 1, from + 1);
-  }
+// Equal up to the numbering of the tags.
+static void check_tags(const qv_engine *engine, int flow, const double *truth) {
+  int tags[2 * QV_MAX_LEGS];
+  MUST(qv_get_flow(engine, flow, tags, &error));
+  for (int a = 0; a < 2 * qv_particle_count(engine); a++)
+    for (int b = 0; b <= a; b++)
+      cr_assert(!tags[a] == !truth[a] && (tags[a] == tags[b]) == (truth[a] == truth[b]), "flow %d",
+                flow);
 }
 
 // A tiny value is a difference of large amplitudes, so its error goes with the root of the total.
@@ -104,13 +98,9 @@ static void check_share(double value, double truth, double total, const char *li
 }
 
 static void check_flows_file(qv_engine *engine, const char *name) {
-  const qv_plan *plan = engine->plan;
-  const int legs = plan->process.leg_count;
-  qv_resolver *resolver = NULL;
-  MUST(qv_resolver_create(plan, &resolver, &error));
-  double *amplitudes = calloc(qv_amplitude_slots(plan) + 1, sizeof(double));
+  const int legs = qv_particle_count(engine);
   double helicities[MOST_ROWS] = {0}, flows[MOST_FLOWS] = {0}, total = 0;
-  int compared = 0;
+  int compared = 0, events = 0;
   FILE *file = open_data(name, ".flows.txt");
   for (char line[2048]; fgets(line, sizeof line, file);) {
     char *rest = line + strcspn(line, " ");
@@ -118,24 +108,26 @@ static void check_flows_file(qv_engine *engine, const char *name) {
     double numbers[EVENT_WIDTH + 2];
     read_numbers(rest, numbers, QV_COUNT(numbers));
     if (strncmp(line, "helicity", 8) == 0) {
+      int row[QV_MAX_LEGS];
+      MUST(qv_get_helicity(engine, index + 1, row, &error));
       for (int leg = 0; leg < legs; leg++)
-        cr_assert(qv_helicity(&plan->process, index, leg) == numbers[leg], "%s", line);
+        cr_assert(row[leg] == numbers[leg], "%s", line);
     } else if (strncmp(line, "flow", 4) == 0) {
-      check_tags(plan, index, numbers);
+      check_tags(engine, index + 1, numbers);
     } else if (strncmp(line, "event", 5) == 0) {
-      MUST(qv_evaluate(engine, 1, numbers, NULL, amplitudes, &error));
       const double *extras = numbers + (size_t)4 * legs;
-      qv_resolve(resolver, amplitudes, extras[0], helicities, flows);
-      total = extras[1];
+      const qv_details details = {
+          .size = sizeof details, .helicity_values = helicities, .flow_weights = flows};
+      MUST(qv_evaluate_details(engine, 1, numbers, extras, &total, &details, &error));
+      cr_assert(deviation(total, extras[1]) < 1e-9);
+      events++;
     } else if (line[0] != '#') {
       check_share(line[0] == 'm' ? helicities[index] : flows[index], numbers[0], total, line);
       compared++;
     }
   }
-  cr_assert(compared == 4 * ((1 << legs) + plan->flow_count));
+  cr_assert(events && compared == events * (qv_helicity_count(engine) + qv_flow_count(engine)));
   fclose(file);
-  free(amplitudes);
-  qv_resolver_destroy(resolver);
 }
 
 Test(reference, helicities_and_flows) {
@@ -144,8 +136,7 @@ Test(reference, helicities_and_flows) {
     const qv_process process = process_of(names[n]);
     named_setup setups[MOST_SETUPS];
     for (int k = list_setups(&process, true, setups); k--;) {
-      qv_engine engine =
-          open_setup(&process, NULL, &setups[k], (qv_plan_options){.keep_amplitudes = true});
+      qv_engine engine = open_setup(&process, NULL, &setups[k], (qv_plan_options){0});
       check_flows_file(&engine, names[n]);
       qv_engine_close(&engine);
     }

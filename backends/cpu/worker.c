@@ -223,6 +223,11 @@ static void evaluate(void *worker) {
     w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
 }
 
+static void put_values(void *worker, const double *values) {
+  cpu_worker *w = worker;
+  memcpy(w->values, values, w->count * sizeof *values);
+}
+
 static void reduce(void *worker, uint64_t first) {
   cpu_worker *w = worker;
   QV_FOR_THIS_ISA(qv_reduce)
@@ -271,6 +276,7 @@ const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
     .sample = sample,
     .compact = compact,
     .evaluate = evaluate,
+    .put_values = put_values,
     .reduce = reduce,
     .fetch = fetch,
     .stamp = stamp,

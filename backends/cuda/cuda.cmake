@@ -17,7 +17,7 @@ if(QUIVER_CUDA AND NOT CMAKE_CROSSCOMPILING)
   check_language(CUDA)
 endif()
 if(NOT QUIVER_CUDA OR NOT CMAKE_CUDA_COMPILER)
-  target_sources(quiver_internal PRIVATE backends/cuda/no_cuda.c)
+  target_sources(quiver_core PRIVATE backends/cuda/no_cuda.c)
   return()
 endif()
 
@@ -45,14 +45,14 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 set(QUIVER_HAVE_CUDA ON)
-set_target_properties(quiver_internal PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 
 function(quiver_cuda_library name source)
-  add_library(${name} OBJECT backends/cuda/${source})
-  target_link_libraries(${name} PRIVATE quiver_flags)
+  quiver_objects(${name} backends/cuda/${source})
   target_compile_options(${name} PRIVATE -lineinfo ${ARGN}
+    # Without these, the launch stubs would need the C++ runtime.
+    -Xcompiler=-fno-exceptions,-fno-threadsafe-statics
     "$<$<BOOL:${QUIVER_WERROR}>:--Werror=all-warnings>")
-  target_sources(quiver_internal PRIVATE $<TARGET_OBJECTS:${name}>)
+  set(QUIVER_PARTS ${QUIVER_PARTS} ${name} PARENT_SCOPE)
 endfunction()
 
 quiver_cuda_library(quiver_cuda_sampling sampling.cu
@@ -63,9 +63,9 @@ foreach(cap IN LISTS QUIVER_REGISTER_CAPS)
     -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
 endforeach()
 
-add_library(quiver_cuda_host OBJECT ${QUIVER_CUDA_HOST_SOURCES})
-target_link_libraries(quiver_cuda_host PRIVATE quiver_flags CUDA::toolkit)
-target_sources(quiver_internal PRIVATE $<TARGET_OBJECTS:quiver_cuda_host>)
-target_link_libraries(quiver_internal PRIVATE CUDA::cudart_static)
+quiver_objects(quiver_cuda_host ${QUIVER_CUDA_HOST_SOURCES})
+target_link_libraries(quiver_cuda_host PRIVATE CUDA::toolkit)
+list(APPEND QUIVER_PARTS quiver_cuda_host)
+list(APPEND QUIVER_LINKS "${CUDA_cudart_static_LIBRARY}" pthread rt)
 # So that dlopen finds the toolkit's cuRAND.
 list(APPEND CMAKE_BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")

@@ -165,6 +165,12 @@ static void evaluate(void *worker) {
          w->walk.threads, w->walk.facts.shared_bytes);
 }
 
+static void put_values(void *worker, const double *values) {
+  qv_cuda_worker *w = worker;
+  synchronise(w);
+  upload(w, w->batch.values, w->pinned.values, values, 1);
+}
+
 static void reduce(void *worker, uint64_t first) {
   qv_cuda_worker *w = worker;
   w->batch.first = first;
@@ -269,6 +275,7 @@ const qv_stages qv_cuda_stages = {
     .sample = sample,
     .compact = compact,
     .evaluate = evaluate,
+    .put_values = put_values,
     .reduce = reduce,
     .fetch = fetch,
     .stamp = stamp,

@@ -1,6 +1,6 @@
 // Tells whether a user's momenta are physical, and if not, what the likely mistake is.
-#ifndef QV_APPS_KINEMATICS_H
-#define QV_APPS_KINEMATICS_H
+#ifndef QV_APPS_EVENTS_KINEMATICS_H
+#define QV_APPS_EVENTS_KINEMATICS_H
 
 #include "core/process.h"
 

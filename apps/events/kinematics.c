@@ -1,4 +1,4 @@
-#include "apps/kinematics.h"
+#include "apps/events/kinematics.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,0 +1,76 @@
+# libquiver, shared and static, from the object libraries in QUIVER_PARTS. QUIVER_LINKS are the
+# system's libraries that they need, by name or path, so that a user's build has nothing to find.
+quiver_objects(quiver_core
+  core/card.c
+  core/colour.c
+  core/flows.c
+  core/helicities.c
+  core/lines.c
+  core/model.c
+  core/parameters.c
+  core/plan.c
+  core/process.c
+  core/status.c
+  core/planner/arena.c
+  core/planner/closing.c
+  core/planner/colour_sum.c
+  core/planner/current.c
+  core/planner/graph.c
+  core/planner/recursion.c
+  core/planner/schedule.c
+  core/text/numbers.c
+  core/text/text_file.c
+  sampling/curand.c
+  sampling/exact_sum.c
+  sampling/phase_space.c
+  sampling/stream.c
+  sampling/tally.c
+  backends/node.c
+  backends/registry.c
+  run/benchmark.c
+  run/bridge.c
+  run/engine.c
+  run/evaluate.c
+  run/library.c
+  run/sampler.c
+  run/tune.c
+  timing/clock.c
+  timing/profile.c)
+set_source_files_properties(sampling/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(run/library.c PROPERTIES
+  COMPILE_DEFINITIONS "QV_VERSION=\"${PROJECT_VERSION}\"")
+set(QUIVER_PARTS quiver_core)
+set(QUIVER_LINKS)
+include(backends/cpu/cpu.cmake)
+include(backends/cuda/cuda.cmake)
+
+if(QUIVER_ZLIB AND NOT CMAKE_CROSSCOMPILING)
+  find_package(ZLIB QUIET)
+  set(QUIVER_HAVE_ZLIB ${ZLIB_FOUND})
+endif()
+if(QUIVER_HAVE_ZLIB)
+  target_sources(quiver_core PRIVATE core/text/input_zlib.c)
+  target_link_libraries(quiver_core PRIVATE ZLIB::ZLIB)
+  list(APPEND QUIVER_LINKS ${ZLIB_LIBRARIES})
+else()
+  target_sources(quiver_core PRIVATE core/text/input_plain.c)
+endif()
+list(APPEND QUIVER_LINKS m ${CMAKE_DL_LIBS})
+
+list(TRANSFORM QUIVER_PARTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(quiver SHARED ${objects})
+add_library(quiver_static STATIC ${objects})
+foreach(library quiver quiver_static)
+  add_library(Quiver::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME quiver LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_libraries(${library} PRIVATE ${QUIVER_LINKS})
+  target_link_options(${library} PUBLIC ${sanitizers})
+endforeach()
+# The interface only ever grows, so the soname stays.
+set_target_properties(quiver PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(NOT APPLE)
+  target_link_options(quiver PRIVATE LINKER:--exclude-libs,ALL)
+endif()

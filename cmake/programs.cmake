@@ -1,0 +1,58 @@
+# The programs. They hold the static library, so an installed one needs nothing beside it.
+add_library(quiver_apps STATIC
+  apps/about.c
+  apps/card_options.c
+  apps/command_text.c
+  apps/diagnose_command.c
+  apps/event_output.c
+  apps/file_command.c
+  apps/findings.c
+  apps/flags.c
+  apps/json.c
+  apps/json_text.c
+  apps/measure.c
+  apps/options.c
+  apps/output_file.c
+  apps/placement.c
+  apps/profile_output.c
+  apps/progress.c
+  apps/ranks.c
+  apps/record.c
+  apps/report.c
+  apps/sample_command.c
+  apps/signals.c
+  apps/table.c
+  apps/tune_command.c
+  apps/events/columns.c
+  apps/events/event_file.c
+  apps/events/kinematics.c
+  apps/events/lhe_events.c
+  apps/events/particle_rows.c
+  apps/events/rounding.c
+  apps/events/subprocesses.c)
+target_link_libraries(quiver_apps PUBLIC quiver_flags quiver_static)
+include(cmake/node.cmake)
+set_source_files_properties(apps/about.c PROPERTIES
+  COMPILE_DEFINITIONS "QV_COMPILER=\"${compiler}\"")
+
+function(quiver_check_program name default_backend)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/apps/check.c" ${ARGN})
+  target_compile_definitions(${name} PRIVATE "QV_DEFAULT_BACKEND=${default_backend}")
+  target_link_libraries(${name} PRIVATE quiver_apps)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+endfunction()
+quiver_check_program(check NULL)
+quiver_check_program(gcheck "\"cuda\"")
+set(QUIVER_PROGRAM_NAMES check gcheck)
+
+if(QUIVER_HAVE_FORTRAN)
+  add_executable(fcheck apps/fortran/fcheck.f90 apps/fortran/sampler.c)
+  target_compile_options(fcheck PRIVATE ${QUIVER_FORTRAN_OPTIONS})
+  target_include_directories(fcheck PRIVATE "${PROJECT_BINARY_DIR}/modules")
+  target_link_libraries(fcheck PRIVATE quiver_module quiver_flags quiver_static)
+  set_target_properties(fcheck PROPERTIES LINKER_LANGUAGE Fortran)
+  list(APPEND QUIVER_PROGRAM_NAMES fcheck)
+endif()
+
+add_executable(call_sizes EXCLUDE_FROM_ALL bench/call_sizes.c)
+target_link_libraries(call_sizes PRIVATE quiver_flags quiver)

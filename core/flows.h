@@ -1,0 +1,26 @@
+// Colour flows as MadGraph numbers them, and as event files tag them. With quarks they are the
+// planner's flows in another order. Without, they are the (n-1)! traces.
+#ifndef QV_CORE_FLOWS_H
+#define QV_CORE_FLOWS_H
+
+#include "core/colour.h"
+
+typedef struct {
+  uint32_t key; // they are in its order
+  qv_links links;
+} qv_tagged_flow;
+
+typedef struct {
+  int count;
+  qv_tagged_flow *flows; // the caller frees them
+} qv_flow_table;
+
+qv_status qv_make_flow_table(const qv_process *process, qv_flow_table *table, qv_error *error);
+
+// The index, from 0, of a flow that is in the table.
+int qv_find_flow(const qv_process *process, qv_flow_table table, qv_links flow);
+
+// Writes Les Houches tags from 501 on: [leg][colour, anticolour].
+void qv_flow_tags(const qv_process *process, qv_links flow, int *tags);
+
+#endif

@@ -1,0 +1,56 @@
+// The model's parameters: their names, their places in a card, their defaults and their ranges.
+#ifndef QV_CORE_PARAMETERS_H
+#define QV_CORE_PARAMETERS_H
+
+#include "core/status.h"
+
+typedef enum {
+  QV_TOP_MASS,
+  QV_TOP_WIDTH,
+  QV_BOTTOM_MASS,
+  QV_Z_MASS,
+  QV_Z_WIDTH,
+  QV_W_WIDTH,
+  QV_INVERSE_ALPHA,
+  QV_FERMI_CONSTANT,
+  QV_ALPHA_S,
+  QV_PARAMETER_COUNT
+} qv_parameter;
+
+typedef unsigned qv_parameter_set; // bit k is parameter k
+enum { QV_ALL_PARAMETERS = (1 << QV_PARAMETER_COUNT) - 1 };
+
+typedef enum { QV_MASS, QV_DECAY, QV_SMINPUTS, QV_OTHER_BLOCK } qv_block;
+
+typedef struct {
+  const char *name, *printed_name; // MadGraph's, in a card and in its programs' output
+  qv_block block;
+  int key;
+  size_t offset; // in qv_parameters
+  double usual, least, greatest;
+} qv_parameter_facts;
+
+extern const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT];
+
+// MadGraph's default param_card.dat.
+qv_parameters qv_default_parameters(void);
+
+double qv_get_parameter(const qv_parameters *parameters, qv_parameter parameter);
+void qv_set_parameter(qv_parameters *parameters, qv_parameter parameter, double value);
+
+// Refuses an implausible value, such as one read from the wrong column.
+qv_status qv_check_parameter(qv_parameter parameter, double value, qv_error *error);
+
+// Each of them, and that together they give a W mass.
+qv_status qv_check_parameters(const qv_parameters *parameters, qv_error *error);
+
+// sin^2 of the weak mixing angle. It is NaN if the parameters give no W mass.
+double qv_weak_mixing(const qv_parameters *parameters);
+
+enum { QV_PARAMETERS_TEXT = 320 };
+
+// "MT=173 WT=1.4915 aS=0.118"
+void qv_format_parameters(const qv_parameters *parameters, qv_parameter_set shown,
+                          char text[QV_PARAMETERS_TEXT]);
+
+#endif

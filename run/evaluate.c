@@ -1,0 +1,169 @@
+// The public functions that evaluate the caller's events. Messages count events from 1.
+#include "run/engine.h"
+#include "run/growing.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  qv_engine *engine;
+  int workers;
+  size_t count;
+  const double *momenta, *alpha_s;
+  double *values;
+  qv_details details;
+} evaluation;
+
+// The number of events in the batch that starts at `first`.
+static size_t batch_size(const evaluation *job, size_t first) {
+  const size_t batch = job->engine->setup.batch_events;
+  return job->count - first < batch ? job->count - first : batch;
+}
+
+static void report_choice(const double *weights, int count, size_t event, double *all,
+                          const double *random, int *chosen) {
+  if (all)
+    memcpy(all + event * (size_t)count, weights, (size_t)count * sizeof *weights);
+  if (chosen)
+    chosen[event] = 1 + qv_choose(weights, count, random[event]);
+}
+
+static void resolve(const evaluation *job, qv_resolver *resolver, size_t event,
+                    const double *amplitudes) {
+  const qv_engine *engine = job->engine;
+  const qv_details *d = &job->details;
+  const double alpha_s = job->alpha_s ? job->alpha_s[event] : engine->plan->parameters.alpha_s;
+  const double *helicities = qv_resolve_helicities(resolver, amplitudes, alpha_s);
+  double sum = 0;
+  for (int row = 0; row < qv_helicity_count(engine); row++)
+    sum += helicities[row];
+  job->values[event] = sum;
+  report_choice(helicities, qv_helicity_count(engine), event, d->helicity_values,
+                d->helicity_random, d->helicity);
+  if (d->flow_weights || d->flow)
+    report_choice(qv_resolve_flows(resolver, amplitudes, alpha_s), qv_flow_count(engine), event,
+                  d->flow_weights, d->flow_random, d->flow);
+}
+
+static bool collect(const evaluation *job, int index, size_t first) {
+  qv_resolver *resolver = job->engine->workers[index].resolver;
+  const size_t count = batch_size(job, first), slots = qv_amplitude_slots(job->engine->plan);
+  qv_fetched fetched;
+  if (!qv_engine_wait(job->engine, index, &fetched))
+    return false;
+  if (!resolver)
+    memcpy(job->values + first, fetched.values, count * sizeof(double));
+  for (size_t k = 0; resolver && k < count; k++)
+    resolve(job, resolver, first + k, fetched.amplitudes + k * slots);
+  return true;
+}
+
+// Collects the worker's last batch and starts its next. The workers take the batches in turn.
+static bool evaluate_step(void *context, int index) {
+  const evaluation *job = context;
+  const qv_setup *setup = &job->engine->setup;
+  qv_worker *worker = &job->engine->workers[index];
+  const size_t stride = (size_t)job->workers * setup->batch_events;
+  const size_t first = (size_t)index * setup->batch_events + worker->step * stride;
+  if ((worker->step++ && !collect(job, index, first - stride)) || first >= job->count)
+    return false;
+  setup->stages->put_events(worker->state,
+                            job->momenta + first * 4 * (size_t)qv_particle_count(job->engine),
+                            job->alpha_s ? job->alpha_s + first : NULL, batch_size(job, first));
+  setup->stages->evaluate(worker->state);
+  setup->stages->fetch(worker->state, worker->resolver ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
+  return true;
+}
+
+static qv_status check_random(const char *name, const double *random, const int *chosen,
+                              size_t count, qv_error *error) {
+  if (chosen && !random)
+    return QV_FAIL(error, QV_BAD_INPUT, "choosing a %s needs %s_random", name, name);
+  for (size_t k = 0; chosen && k < count; k++)
+    if (!(random[k] >= 0 && random[k] <= 1))
+      return QV_FAIL(error, QV_BAD_INPUT, "event %zu: %s_random = %g is not between 0 and 1", k + 1,
+                     name, random[k]);
+  return QV_OK;
+}
+
+static qv_status check_input(const evaluation *job, qv_error *error) {
+  const qv_details *d = &job->details;
+  if (!job->engine || (job->count && (!job->momenta || !job->values)))
+    return QV_FAIL(error, QV_BAD_INPUT, "the engine, the momenta or the values are NULL");
+  if (job->count > SIZE_MAX / sizeof(double[4 * QV_MAX_LEGS]))
+    return QV_FAIL(error, QV_BAD_INPUT, "%zu events cannot be in memory: is the count negative?",
+                   job->count);
+  qv_error cause;
+  for (size_t k = 0; job->alpha_s && k < job->count; k++)
+    if (qv_check_parameter(QV_ALPHA_S, job->alpha_s[k], &cause) != QV_OK)
+      return QV_FAIL(error, QV_BAD_INPUT, "event %zu: %s", k + 1, cause.message);
+  QV_TRY(check_random("helicity", d->helicity_random, d->helicity, job->count, error));
+  return check_random("flow", d->flow_random, d->flow, job->count, error);
+}
+
+static qv_status run(evaluation *job, qv_error *error) {
+  qv_engine *engine = job->engine;
+  if (!job->count)
+    return QV_OK;
+  job->workers = qv_busy_workers(&engine->setup, job->count);
+  for (int k = 0; k < job->workers; k++)
+    engine->workers[k].step = 0;
+  engine->setup.team(&engine->setup, job->workers, evaluate_step, job);
+  QV_TRY(qv_engine_status(engine, error));
+
+  size_t abnormal = 0, first = 0;
+  for (size_t k = 0; k < job->count; k++)
+    if (!isfinite(job->values[k]) && abnormal++ == 0)
+      first = k;
+  return abnormal ? QV_FAIL(error, QV_BAD_RESULT,
+                            "%zu of %zu values are not finite, the first at event %zu", abnormal,
+                            job->count, first + 1)
+                  : QV_OK;
+}
+
+qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
+                      double *values, qv_error *error) {
+  evaluation job = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
+  job.values = values;
+  QV_TRY(check_input(&job, error));
+  return run(&job, error);
+}
+
+// Amplitudes are large, so a batch is one vector on a CPU, and at most about 100 MB on a GPU.
+static qv_status open_detailed(qv_engine *engine, qv_error *error) {
+  const qv_plan *plan = engine->plan;
+  qv_setup setup = engine->setup;
+  const size_t event_bytes = sizeof(double[2]) * (size_t)plan->flow_count
+                             << plan->process.leg_count;
+  size_t batch = setup.random_page;
+  while (!setup.isa && 2 * batch <= setup.batch_events && 2 * batch * event_bytes <= 100000000)
+    batch *= 2;
+  qv_set_batch(&setup, batch, setup.random_page);
+
+  qv_engine *detailed = malloc(sizeof *detailed);
+  if (!detailed)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for an engine");
+  const qv_status status =
+      qv_engine_open_setup(&plan->process, &plan->parameters, &setup,
+                           (qv_plan_options){.keep_amplitudes = true}, detailed, error);
+  if (status == QV_OK)
+    engine->detailed = detailed;
+  else
+    free(detailed);
+  return status;
+}
+
+qv_status qv_evaluate_details(qv_engine *engine, size_t count, const double *momenta,
+                              const double *alpha_s, double *values, const qv_details *details,
+                              qv_error *error) {
+  evaluation job = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
+  job.values = values;
+  QV_TRY(qv_take_struct("qv_details", details, &job.details, sizeof job.details, error));
+  QV_TRY(check_input(&job, error));
+  const qv_details *d = &job.details;
+  if (d->helicity_values || d->flow_weights || d->helicity || d->flow) {
+    if (!engine->detailed)
+      QV_TRY(open_detailed(engine, error));
+    job.engine = engine->detailed;
+  }
+  return run(&job, error);
+}

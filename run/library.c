@@ -1,0 +1,136 @@
+// The public functions that make and describe an engine.
+#include "core/card.h"
+#include "core/helicities.h"
+#include "run/engine.h"
+#include "run/growing.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+const char *qv_version(void) {
+  return QV_VERSION;
+}
+
+static void give_parameters(qv_parameters ours, qv_parameters *theirs, size_t size) {
+  ours.size = size;
+  memcpy(theirs, &ours, size < sizeof ours ? size : sizeof ours);
+}
+
+void qv_init_parameters(qv_parameters *parameters, size_t size) {
+  memset(parameters, 0, size);
+  give_parameters(qv_default_parameters(), parameters, size);
+}
+
+qv_status qv_read_card(const char *path, const char *process, qv_parameters *parameters,
+                       qv_error *error) {
+  qv_error ignored;
+  error = error ? error : &ignored;
+  if (!path || !parameters)
+    return QV_FAIL(error, QV_BAD_INPUT, "qv_read_card needs a path and parameters, not NULL");
+  qv_parameters read = qv_default_parameters();
+  QV_TRY(qv_take_struct("qv_parameters", parameters, &read, sizeof read, error));
+  qv_process parsed = {0};
+  if (process)
+    QV_TRY(qv_find_process(process, &parsed, error));
+  qv_card card;
+  QV_TRY(qv_load_card(path, &card, error));
+  QV_TRY(qv_apply_card(&card, process ? qv_needed_parameters(&parsed) : QV_ALL_PARAMETERS, &read,
+                       error));
+  give_parameters(read, parameters, parameters->size);
+  if (!qv_find_unused_mass(&card, &parsed, error))
+    error->message[0] = '\0';
+  return QV_OK;
+}
+
+static qv_status read_options(const qv_engine_options *theirs, qv_settings *settings,
+                              qv_error *error) {
+  qv_engine_options options = {0};
+  QV_TRY(qv_take_struct("qv_engine_options", theirs, &options, sizeof options, error));
+  if (options.threads < 0 || options.device < 0 || options.device == INT_MAX)
+    return QV_FAIL(error, QV_BAD_INPUT, "threads = %d or device = %d is out of range",
+                   options.threads, options.device);
+  *settings = (qv_settings){.backend = options.backend ? options.backend : "simd",
+                            .isa = options.isa,
+                            .threads = options.threads,
+                            .device = options.device ? options.device + 1 : 0,
+                            .clock = QV_MONOTONIC_CLOCK,
+                            .fetches_events = true};
+  return QV_OK;
+}
+
+qv_status qv_open(const char *process, const qv_parameters *parameters,
+                  const qv_engine_options *options, qv_engine **engine, qv_error *error) {
+  qv_error ignored;
+  error = error ? error : &ignored;
+  if (engine)
+    *engine = NULL;
+  if (!process || !engine)
+    return QV_FAIL(error, QV_BAD_INPUT, "qv_open needs a process and a place for the engine");
+  qv_process parsed;
+  QV_TRY(qv_find_process(process, &parsed, error));
+  qv_parameters chosen = qv_default_parameters();
+  QV_TRY(qv_take_struct("qv_parameters", parameters, &chosen, sizeof chosen, error));
+  QV_TRY(qv_check_parameters(&chosen, error));
+  qv_settings settings;
+  QV_TRY(read_options(options, &settings, error));
+
+  qv_engine *made = malloc(sizeof *made);
+  if (!made)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for an engine");
+  const qv_status status =
+      qv_engine_open(&parsed, &chosen, &settings, (qv_plan_options){0}, made, error);
+  if (status != QV_OK) {
+    free(made);
+    return status;
+  }
+  made->setup.settings.backend = made->setup.backend; // the caller's strings may go away
+  made->setup.settings.isa = NULL;
+  *engine = made;
+  return QV_OK;
+}
+
+void qv_close(qv_engine *engine) {
+  if (engine)
+    qv_engine_close(engine);
+  free(engine);
+}
+
+int qv_particle_count(const qv_engine *engine) {
+  return engine ? engine->plan->process.leg_count : 0;
+}
+
+int qv_helicity_count(const qv_engine *engine) {
+  return engine ? 1 << engine->plan->process.leg_count : 0;
+}
+
+int qv_flow_count(const qv_engine *engine) {
+  return engine ? engine->flows.count : 0;
+}
+
+void qv_get_particles(const qv_engine *engine, int *pdg_codes) {
+  for (int leg = 0; leg < qv_particle_count(engine); leg++)
+    pdg_codes[leg] = engine->plan->process.particle[leg]->id;
+}
+
+static qv_status check_index(const char *kind, int index, int count, const int *array,
+                             qv_error *error) {
+  if (!count || !array)
+    return QV_FAIL(error, QV_BAD_INPUT, "the engine or the array for a %s is NULL", kind);
+  if (index < 1 || index > count)
+    return QV_FAIL(error, QV_BAD_INPUT, "there is no %s %d: they are numbered from 1 to %d", kind,
+                   index, count);
+  return QV_OK;
+}
+
+qv_status qv_get_helicity(const qv_engine *engine, int index, int *helicities, qv_error *error) {
+  QV_TRY(check_index("helicity", index, qv_helicity_count(engine), helicities, error));
+  for (int leg = 0; leg < qv_particle_count(engine); leg++)
+    helicities[leg] = qv_helicity(&engine->plan->process, index - 1, leg);
+  return QV_OK;
+}
+
+qv_status qv_get_flow(const qv_engine *engine, int index, int *tags, qv_error *error) {
+  QV_TRY(check_index("colour flow", index, qv_flow_count(engine), tags, error));
+  qv_flow_tags(&engine->plan->process, engine->flows.flows[index - 1].links, tags);
+  return QV_OK;
+}

@@ -1,0 +1,21 @@
+# A user's project, with the examples of docs/library.md from the folder EXAMPLES.
+cmake_minimum_required(VERSION 3.18)
+project(Consumer LANGUAGES ${LANGUAGE})
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(Quiver GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+  FetchContent_MakeAvailable(Quiver)
+else()
+  find_package(Quiver 0.2 REQUIRED)
+endif()
+
+if(LANGUAGE STREQUAL Fortran)
+  add_executable(example "${EXAMPLES}/example.f90")
+  target_link_libraries(example Quiver::quiver_fortran)
+else()
+  add_executable(example "${EXAMPLES}/example.c")
+  target_link_libraries(example Quiver::quiver)
+  add_executable(static_example "${EXAMPLES}/example.c")
+  target_link_libraries(static_example Quiver::quiver_static)
+endif()

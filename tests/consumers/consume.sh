@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Uses Quiver as a user's project would:
+#
+#   consume.sh installed BUILD   the examples, against the tarball of that build
+#   consume.sh fetched           the C example, through FetchContent
+#   consume.sh orphaned          the installed programs, after their build and source are deleted
+set -euo pipefail
+source=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+set -x
+
+for example in c:c fortran:f90; do
+  sed -n "/^\`\`\`${example%:*}\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$source/docs/library.md" \
+    >"example.${example#*:}"
+done
+
+# The examples' value by the closed formula, with t1 = 0.26, t2 = 0.74 and rho = 4 m^2 / s = 0.36.
+expected=$(awk 'BEGIN {t = 0.26 * 0.74; rho = 0.36; g2 = 4 * atan2(0, -1) * 0.1
+  printf "%.8f", g2^2 * (1 / (6 * t) - 3 / 8) * (1 - 2 * t + rho - rho^2 / (4 * t))}')
+check() { "$@" | grep -E "= $expected, helicity [0-9]+, flow 1$"; }
+
+consume() {
+  cmake -S "$source/tests/consumers" -B "$1" -DLANGUAGE="$1" -DEXAMPLES="$scratch" "${@:2}"
+  cmake --build "$1"
+  check "$1/example"
+  [ "$1" = Fortran ] || check "$1/static_example"
+}
+
+copy_source() {
+  mkdir copy
+  tar -C "$source" --exclude='./build*' --exclude=./.git -c . | tar -C copy -x
+}
+
+case $1 in
+installed)
+  cpack --config "$2/CPackConfig.cmake" -B "$scratch"
+  tar -xf quiver-*.tar.gz
+  prefix=$(echo "$scratch"/quiver-*/)
+  library=$(find "$prefix" -name libquiver.so.0)
+  # It exports the functions of the header, and nothing else.
+  diff <(nm -D --defined-only "$library" | awk '{print $3}' | sort) \
+    <(grep -o '^QV_API [^(]*' "$prefix/include/quiver/quiver.h" | grep -o 'qv_[a-z_]*$' | sort)
+  consume C -DCMAKE_PREFIX_PATH="$prefix"
+  consume Fortran -DCMAKE_PREFIX_PATH="$prefix"
+
+  export PKG_CONFIG_PATH=${library%/*}/pkgconfig
+  # shellcheck disable=SC2046
+  {
+    cc example.c -o static $(pkg-config --static --cflags --libs quiver | sed 's/-lquiver/-l:libquiver.a/')
+    cc -std=c99 -Wall -Wextra -Werror example.c -o shared $(pkg-config --cflags --libs quiver)
+    gfortran example.f90 -o fortran $(pkg-config --cflags --libs quiver-fortran)
+    echo '#include <quiver/quiver.h>
+      int main() { return !*qv_version(); }' |
+      c++ -x c++ - -o cxx -Wall -Wpedantic -Werror $(pkg-config --cflags --libs quiver)
+  }
+  check ./static
+  export LD_LIBRARY_PATH=${library%/*}
+  check ./shared
+  check ./fortran
+  ./cxx
+  ;;
+fetched)
+  copy_source
+  git -C copy init --quiet --initial-branch main
+  git -C copy add .
+  git -C copy -c user.name=test -c user.email=test@example.invalid commit --quiet --message copy
+  consume C -DREPOSITORY="file://$scratch/copy" -DQUIVER_CUDA=OFF
+  ;;
+orphaned)
+  copy_source
+  cmake -S copy -B copy/build -DQUIVER_CUDA=OFF
+  cmake --build copy/build
+  cmake --install copy/build --prefix "$scratch/first place"
+  rm -rf copy
+  mv "first place" moved
+  mkdir empty && cd empty
+  ../moved/bin/quiver-check -p 2048 256 12 | grep -E 'MeanMatrixElemValue += \( 1.37'
+  ../moved/bin/quiver-fcheck 2 64 2 | grep -E 'Average Matrix Element: +1.28280'
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 mpirun -n 2 --oversubscribe \
+    --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo \
+    ../moved/bin/quiver-check -p 64 64 1 | grep -E 'MPI ranks += 2'
+  ;;
+*) exit 2 ;;
+esac
