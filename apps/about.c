@@ -59,6 +59,10 @@ static void print_list(const qv_options *options) {
   for (const qv_named_process *process = qv_processes; process->name; process++)
     printf("  %-11s %s\n", process->name, process->spelling);
 
+  printf(
+      "Or any in MadGraph's spelling, with up to %d particles: QCD with up to three quark lines,\n"
+      "and at most one lepton pair through a photon and Z, or a W.\n",
+      QV_MAX_LEGS);
   printf("Backends (--backend):\n");
   for (int k = 0; qv_backends[k]; k++)
     print_backend(options, qv_backends[k]);

@@ -62,8 +62,10 @@ static qv_status run(qv_session *session, qv_error *error) {
   QV_TRY(open_session(session, error));
   if (options->debug)
     qv_print_setup(&session->engine);
+  if (options->explain && session->ranks->rank == 0)
+    qv_explain(&session->engine);
   if (options->mode == QV_SAMPLE)
-    return qv_sample_command(session, error);
+    return options->iterations ? qv_sample_command(session, error) : QV_OK;
   if (options->mode != QV_DIAGNOSE)
     return qv_file_command(options, &session->engine, error);
   qv_diagnose_command(session);

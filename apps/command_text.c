@@ -34,9 +34,11 @@ static void print_physics(const qv_options *o) {
                                            [QV_COMMON] = " --common",
                                            [QV_CURAND_HOST] = " --curhst",
                                            [QV_CURAND_DEVICE] = " --curdev"};
-  for (const qv_named_process *named = qv_processes; named->name; named++)
-    if (strcmp(named->spelling, o->process.spelling) == 0)
-      printf(" --process %s", named->name);
+  const qv_named_process *named = qv_processes;
+  while (named->name && strcmp(named->spelling, o->process.spelling) != 0)
+    named++;
+  fputs(" --process ", stdout);
+  print_word(named->name ? named->name : o->process.spelling);
   if (o->energy != QV_DEFAULT_ENERGY)
     print_real("--energy", o->energy);
   if (o->card_path) {

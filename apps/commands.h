@@ -14,6 +14,9 @@ void qv_diagnose_command(const qv_session *session);
 // --momenta and --validate.
 qv_status qv_file_command(const qv_options *options, qv_engine *engine, qv_error *error);
 
+// --explain.
+void qv_explain(const qv_engine *engine);
+
 // --tune.
 qv_status qv_tune_command(const qv_options *options, qv_error *error);
 

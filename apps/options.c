@@ -173,7 +173,7 @@ static qv_status read_numbers(const command *seen, qv_options *o, qv_error *erro
   if (o->mode & QV_FILES && seen->number_count)
     return QV_FAIL(error, QV_BAD_INPUT, "the events come from '%s', so there must be no numbers",
                    o->momenta_path);
-  if (o->mode != QV_SAMPLE && !seen->number_count)
+  if ((o->mode != QV_SAMPLE || o->explain) && !seen->number_count)
     return QV_OK;
   if (seen->number_count % 2 == 0 || seen->number_count > QV_COUNT(seen->numbers))
     return QV_FAIL(error, QV_BAD_INPUT,
@@ -200,6 +200,7 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   o->verbose = place[QV_FLAG_VERBOSE];
   o->debug = place[QV_FLAG_DEBUG];
   o->json = place[QV_FLAG_JSON];
+  o->explain = place[QV_FLAG_EXPLAIN];
   o->process_given = place[QV_FLAG_PROCESS];
   o->settings.bridged = place[QV_FLAG_BRIDGE];
   o->alpha_s_given = place[QV_FLAG_ALPHAS];

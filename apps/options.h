@@ -24,7 +24,7 @@ typedef struct {
   bool process_given, alpha_s_given, layout_given;
   qv_settings settings; // with a backend's name, and the grid of BLOCKS and THREADS
 
-  bool performance, verbose, debug, json;
+  bool performance, verbose, debug, json, explain;
   uint64_t iterations, json_date, json_run;
   qv_generator generator;
   uint64_t seed, first_event;

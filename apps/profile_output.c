@@ -13,22 +13,25 @@ enum { TOP_REGIONS = 10, PATH_SIZE = 4096 };
 
 static const char *const phase_names[QV_PHASES] = {"random_numbers", "rambo_and_cuts",
                                                    "matrix_elements", "statistics"};
-static const char *const stage_names[QV_KERNEL_COUNT] = {[QV_CONSTANT] = "stage_constants",
-                                                         [QV_POLARISATION] = "stage_polarisations",
-                                                         [QV_CLOSING_GLUON] = "stage_closing_gluon",
-                                                         [QV_SPINOR] = "stage_spinors",
-                                                         [QV_MOMENTUM] = "stage_momenta",
-                                                         [QV_PROPAGATOR] = "stage_propagators",
-                                                         [QV_PRODUCT] = "stage_weights",
-                                                         [QV_BOSON] = "stage_boson_currents",
-                                                         [QV_FERMION] = "stage_fermion_currents",
-                                                         [QV_AXIAL] = "stage_axial",
-                                                         [QV_BILINEAR] = "stage_bilinears",
-                                                         [QV_BOTH_SPINS] = "stage_both_spins",
-                                                         [QV_CLOSE] = "stage_closing",
-                                                         [QV_MIX] = "stage_pairings",
-                                                         [QV_BUTTERFLY] = "stage_colour_blocks",
-                                                         [QV_COLOUR] = "stage_colour_sum"};
+static const char *const stage_names[QV_KERNEL_COUNT] = {
+    [QV_CONSTANT] = "stage_constants",
+    [QV_POLARISATION] = "stage_polarisations",
+    [QV_SPINOR] = "stage_spinors",
+    [QV_MOMENTUM] = "stage_momenta",
+    [QV_PROPAGATOR] = "stage_propagators",
+    [QV_PRODUCT] = "stage_weights",
+    [QV_BOSON] = "stage_boson_currents",
+    [QV_FERMION] = "stage_fermion_currents",
+    [QV_WEYL] = "stage_massless_currents",
+    [QV_WEYL_BILINEAR] = "stage_massless_bilinears",
+    [QV_WEYL_CLOSE] = "stage_closing", // no plan has both
+    [QV_AXIAL] = "stage_axial",
+    [QV_BILINEAR] = "stage_bilinears",
+    [QV_BOTH_SPINS] = "stage_both_spins",
+    [QV_CLOSE] = "stage_closing",
+    [QV_MIX] = "stage_pairings",
+    [QV_BUTTERFLY] = "stage_colour_blocks",
+    [QV_COLOUR] = "stage_colour_sum"};
 
 qv_status qv_prepare_profile(const char *folder, qv_error *error) {
   char inside[PATH_SIZE];

@@ -3,6 +3,7 @@
 #include "apps/about.h"
 #include "backends/cpu/cpu.h"
 #include "backends/node.h"
+#include "sampling/divergences.h"
 #include "sampling/stream.h"
 
 // Each generator's name, and its tag in the workflow.
@@ -100,13 +101,14 @@ static void add_up_times(qv_report *r, double output_seconds) {
 
 static void find_cross_section(qv_report *r) {
   const qv_options *options = r->options;
-  const char *missing = qv_missing_cuts(&options->process, &options->parameters, options->cuts);
+  char lacks[QV_DIVERGENCE_TEXT];
   char *reason = r->no_cross_section;
   const size_t size = sizeof r->no_cross_section;
-  if (missing)
-    snprintf(reason, size, "diverges without cuts on %s", missing);
+  if (qv_find_divergence(r->engine->plan, options->cuts, options->energy, true, lacks))
+    snprintf(reason, size, "diverges without %s", lacks);
   else if (r->space->off_shell)
-    snprintf(reason, size, "none: the massless Rambo leaves the tops off shell");
+    snprintf(reason, size, "none: the massless Rambo leaves the %s off shell",
+             qv_needed_parameters(&options->process) >> QV_TOP_MASS & 1 ? "tops" : "bottoms");
   else if (r->result->tally.abnormal)
     snprintf(reason, size, "none: some events are not finite");
   else if (!r->normal)

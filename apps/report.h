@@ -48,8 +48,8 @@ typedef struct {
 
   uint64_t normal; // events that passed the cuts and are finite
   qv_summary value, log_weight;
-  qv_summary cross_section;  // in pb
-  char no_cross_section[80]; // why there is none, or empty
+  qv_summary cross_section;   // in pb
+  char no_cross_section[128]; // why there is none, or empty
 } qv_report;
 
 // `output_seconds` is the time spent writing events. The arguments must outlive the report.

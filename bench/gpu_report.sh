@@ -83,7 +83,7 @@ for cap in 64 96 128 168 255; do
     --validate "$data/gg_ttgg.txt" --tolerance 1e-9 --maxregcount $cap
 done
 wait
-processes=$("$CHECK" --list | awk '/ > / {print $1}')
+processes=$("$CHECK" --list | awk '/^  .* > / {print $1}')
 [ -n "$processes" ] || echo "check --list gave no processes" >>failures.log
 for process in $processes; do
   for mapping in thread block; do

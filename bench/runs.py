@@ -19,6 +19,8 @@ PROCESSES = {
     "GG_TTXG": "gg_ttg",
     "GG_TTXGG": "gg_ttgg",
     "GG_TTXGGG": "gg_ttggg",
+    "GU_TTXU": "gu_ttu",
+    "GUX_TTXUX": "gux_ttux",
 }
 MATRIX_ELEMENTS = "EvtsPerSec[MatrixElems]"
 END_TO_END = "EvtsPerSec[Rnd+Rmb+ME]"

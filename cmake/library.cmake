@@ -10,6 +10,7 @@ quiver_objects(quiver_core
   core/parameters.c
   core/plan.c
   core/process.c
+  core/spelling.c
   core/status.c
   core/planner/arena.c
   core/planner/closing.c
@@ -21,6 +22,8 @@ quiver_objects(quiver_core
   core/text/numbers.c
   core/text/text_file.c
   sampling/curand.c
+  sampling/cuts.c
+  sampling/divergences.c
   sampling/exact_sum.c
   sampling/phase_space.c
   sampling/stream.c

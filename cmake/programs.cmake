@@ -5,6 +5,7 @@ add_library(quiver_apps STATIC
   apps/command_text.c
   apps/diagnose_command.c
   apps/event_output.c
+  apps/explain.c
   apps/file_command.c
   apps/findings.c
   apps/flags.c

@@ -1,6 +1,5 @@
 #include "core/colour.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 // The legs at which strings start, and at which they end.
@@ -95,7 +94,8 @@ static int64_t contract_su3(qv_links a, qv_links b, qv_legs legs, qv_legs gluons
          contract_su3(bypass(a, gluon), bypass(b, gluon), legs & ~qv_leg(gluon), gluons);
 }
 
-qv_links qv_commutator_trace(qv_links chain, int last, qv_legs left) {
+// One trace of a nested commutator: the gluons in `left` multiply from the left.
+static qv_links commutator_trace(qv_links chain, int last, qv_legs left) {
   qv_links trace = chain;
   int head = 0, tail = 0;
   for (int leg = chain.to[0]; leg != last; leg = chain.to[leg]) {
@@ -112,32 +112,33 @@ qv_links qv_commutator_trace(qv_links chain, int last, qv_legs left) {
   return trace;
 }
 
-// U(1) gluons decouple from commutators, so U(3) is exact here.
-static int64_t contract_commutators(const qv_process *process, qv_links a, qv_links b) {
-  const int last = process->leg_count - 1;
-  const qv_legs inner = inner_gluons(process);
-  int64_t sum = 0;
-  qv_legs left_a = inner, left_b = inner;
-  do {
-    const qv_links trace_a = qv_commutator_trace(a, last, left_a);
-    do {
-      const int64_t colours =
-          count_colours(trace_a, qv_commutator_trace(b, last, left_b), process->gluons);
-      sum += qv_leg_total(left_a ^ left_b) % 2 ? -colours : colours;
-    } while ((left_b = qv_next_subset(left_b, inner)) != inner);
-  } while ((left_a = qv_next_subset(left_a, inner)) != inner);
-  return sum;
+int qv_expand_flow(const qv_process *process, qv_links flow,
+                   qv_flow_term terms[QV_MOST_FLOW_TERMS]) {
+  terms[0] = (qv_flow_term){flow, 1};
+  if (!qv_is_pure_gluon(process))
+    return 1;
+  int count = 0;
+  for (qv_legs left = 0; left <= inner_gluons(process); left += 2)
+    terms[count++] = (qv_flow_term){commutator_trace(flow, process->leg_count - 1, left),
+                                    qv_leg_total(left) % 2 ? -2 : 2};
+  return count;
 }
 
+// Every product and sum here is a whole number, and exact. U(1) gluons decouple from commutators,
+// so U(3) is enough for them.
 double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b) {
-  const bool pure = qv_is_pure_gluon(process);
-  const int64_t numerator =
-      pure ? 4 * contract_commutators(process, a, b)
-           : contract_su3(a, b, process->gluons | string_starts(process), process->gluons);
-  int64_t denominator = 1;
+  const qv_legs legs = process->gluons | string_starts(process);
+  const qv_legs su3_gluons = qv_is_pure_gluon(process) ? 0 : process->gluons;
+  qv_flow_term of_a[QV_MOST_FLOW_TERMS], of_b[QV_MOST_FLOW_TERMS];
+  const int a_count = qv_expand_flow(process, a, of_a), b_count = qv_expand_flow(process, b, of_b);
+  double numerator = 0, denominator = 1;
+  for (int i = 0; i < a_count; i++)
+    for (int j = 0; j < b_count; j++)
+      numerator += of_a[i].weight * of_b[j].weight *
+                   (double)contract_su3(of_a[i].flow, of_b[j].flow, legs, su3_gluons);
   for (int k = 0; k < qv_leg_total(process->gluons); k++)
-    denominator *= pure ? 2 : 6;
-  return (double)numerator / (double)denominator;
+    denominator *= su3_gluons ? 6 : 2;
+  return numerator / denominator;
 }
 
 static qv_links same_names(void) {

@@ -28,13 +28,22 @@ static inline qv_legs qv_linked(qv_links links, qv_legs legs) {
   return targets & ~qv_leg(QV_NO_LEG);
 }
 
-// Writes the flows of a process, unless `flows` is NULL, and returns their number.
+// Writes the flows whose amplitudes are computed, unless `flows` is NULL, and returns their number.
 int qv_list_flows(const qv_process *process, qv_links *flows);
 
-// One trace of a nested commutator: the gluons in `left` multiply from the left.
-qv_links qv_commutator_trace(qv_links chain, int last, qv_legs left);
+typedef struct {
+  qv_links flow;
+  double weight;
+} qv_flow_term;
 
-// An element of the colour matrix: the sum over all colours of conj(a) b.
+enum { QV_MOST_FLOW_TERMS = 1 << (QV_MAX_LEGS - 2) };
+
+// What a listed flow stands for, and the number of terms: with quarks the flow itself, and without
+// the traces of its nested commutator.
+int qv_expand_flow(const qv_process *process, qv_links flow,
+                   qv_flow_term terms[QV_MOST_FLOW_TERMS]);
+
+// An element of the colour matrix of the listed flows: the sum over all colours of conj(a) b.
 double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b);
 
 // Renames the gluons of both flows so that they rise along the strings of `a`. That keeps the

@@ -32,32 +32,30 @@ static int by_key(const void *left, const void *right) {
   return (a->key > b->key) - (a->key < b->key);
 }
 
-// Takes the last gluon out of the ring 0 -> ... -> last -> 0, and puts it back after `leg`.
-static qv_links move_last(qv_links ring, int last, int leg) {
-  int before = 0;
-  while (ring.to[before] != last)
-    before = ring.to[before];
-  ring.to[before] = 0;
-  ring.to[last] = ring.to[leg];
-  ring.to[leg] = (uint8_t)last;
-  return ring;
+static void fill_table(const qv_process *process, const qv_links *listed, int listed_count,
+                       qv_flow_table *table) {
+  size_t total = 0;
+  for (int k = 0; k < listed_count; k++) {
+    qv_flow_term terms[QV_MOST_FLOW_TERMS];
+    for (int t = qv_expand_flow(process, listed[k], terms); t--;)
+      table->flows[total++] = (qv_tagged_flow){key_of(process, terms[t].flow), terms[t].flow};
+  }
+  qsort(table->flows, total, sizeof *table->flows, by_key);
+  for (size_t k = 0; k < total; k++)
+    if (k == 0 || table->flows[k].key != table->flows[table->count - 1].key)
+      table->flows[table->count++] = table->flows[k];
 }
 
 qv_status qv_make_flow_table(const qv_process *process, qv_flow_table *table, qv_error *error) {
-  const int last = process->leg_count - 1, places = qv_is_pure_gluon(process) ? last : 1;
-  const int planned = qv_list_flows(process, NULL);
-  qv_links *flows = calloc((size_t)planned, sizeof *flows);
-  table->count = planned * places;
-  table->flows = flows ? calloc((size_t)table->count, sizeof *table->flows) : NULL;
+  const int count = qv_list_flows(process, NULL);
+  qv_links *listed = calloc((size_t)count, sizeof *listed);
+  *table = (qv_flow_table){
+      0, listed ? calloc((size_t)count, sizeof(qv_tagged_flow[QV_MOST_FLOW_TERMS])) : NULL};
   if (table->flows) {
-    qv_list_flows(process, flows);
-    for (int k = 0; k < table->count; k++) {
-      const qv_links links = places > 1 ? move_last(flows[k / places], last, k % places) : flows[k];
-      table->flows[k] = (qv_tagged_flow){key_of(process, links), links};
-    }
-    qsort(table->flows, (size_t)table->count, sizeof *table->flows, by_key);
+    qv_list_flows(process, listed);
+    fill_table(process, listed, count, table);
   }
-  free(flows);
+  free(listed);
   return table->flows ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the colour flows");
 }
 

@@ -1,5 +1,5 @@
-// Colour flows as MadGraph numbers them, and as event files tag them. With quarks they are the
-// planner's flows in another order. Without, they are the (n-1)! traces.
+// Colour flows as MadGraph numbers them, and as event files tag them: all products of strings or,
+// without quarks, the (n-1)! traces.
 #ifndef QV_CORE_FLOWS_H
 #define QV_CORE_FLOWS_H
 

@@ -41,17 +41,13 @@ static qv_legs spins_of_row(const qv_process *process, int row) {
   return spins;
 }
 
-// A nested commutator has a trace for each way to multiply its inner gluons from the left.
 static void list_terms(qv_resolver *r, qv_flow_table table) {
   const qv_process *process = &r->plan->process;
-  const bool pure = qv_is_pure_gluon(process);
-  const int traces = r->term_count / r->plan->flow_count;
-  for (int k = 0; k < r->term_count; k++) {
-    const qv_legs left = 2U * (qv_legs)(k % traces);
-    const qv_links flow = r->plan->flows[k / traces];
-    const qv_links image = pure ? qv_commutator_trace(flow, process->leg_count - 1, left) : flow;
-    r->terms[k] = (flow_term){k / traces, qv_find_flow(process, table, image),
-                              (pure ? 2 : 1) * (qv_leg_total(left) % 2 ? -1 : 1)};
+  for (int from = 0; from < r->plan->flow_count; from++) {
+    qv_flow_term terms[QV_MOST_FLOW_TERMS];
+    for (int k = qv_expand_flow(process, r->plan->flows[from], terms); k--;)
+      r->terms[r->term_count++] =
+          (flow_term){from, qv_find_flow(process, table, terms[k].flow), terms[k].weight};
   }
 }
 
@@ -62,8 +58,7 @@ qv_status qv_resolver_create(const qv_plan *plan, qv_flow_table table, qv_resolv
   if (r) {
     r->plan = plan;
     r->flow_count = table.count;
-    r->term_count = plan->flow_count << (qv_is_pure_gluon(process) ? process->leg_count - 2 : 0);
-    r->terms = calloc((size_t)r->term_count, sizeof *r->terms);
+    r->terms = calloc((size_t)plan->flow_count, sizeof(flow_term[QV_MOST_FLOW_TERMS]));
     r->sums = calloc((size_t)table.count, sizeof(double[QV_AMPLITUDE_SIZE]));
     r->flow_weights = calloc((size_t)table.count, sizeof(double));
     r->by_spins = calloc((size_t)plan->flow_count << process->leg_count, sizeof(double[2]));
@@ -97,13 +92,13 @@ void qv_resolver_destroy(qv_resolver *resolver) {
 // Spreads one flow's amplitudes over all states, the closing legs' bits included.
 static void unpack(const qv_plan *plan, const double *amplitudes, int flow, qv_complex *out) {
   const qv_legs first = qv_leg(plan->closing_leg), second = qv_linked(plan->partner, first);
-  const uint32_t columns = plan->program.columns, components = second && columns > 2 ? 4 : 2;
+  const uint32_t columns = plan->program.columns, components = plan->program.components;
   memset(out, 0, sizeof *out << plan->process.leg_count);
   for (int k = 0; k < plan->state_count; k++) {
     const double *reals = amplitudes + (size_t)(k * plan->flow_count + flow) * QV_AMPLITUDE_SIZE;
     for (uint32_t c = 0; c < components; c++)
       out[plan->states[k] | (c & 1 ? first : 0) | (c & 2 ? second : 0)] =
-          qv_complex_of(reals[c], columns > 4 ? reals[4 + c] : 0);
+          qv_complex_of(reals[c], columns > components ? reals[components + c] : 0);
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "core/colour.h"
 
-enum { QV_MAX_PAIRINGS = 24 }; // four identical lines
+enum { QV_MAX_PAIRINGS = 6 }; // three quark lines
 
 typedef struct {
   qv_links partner; // the other end of each fermion's line
@@ -16,11 +16,15 @@ typedef struct {
 } qv_pairing;
 
 // Lists the ways to join each barred leg to an unbarred one of its flavour; returns their number.
+// With a W, the lepton line and one quark line join weak partners instead.
 int qv_list_pairings(const qv_process *process, qv_pairing pairings[QV_MAX_PAIRINGS]);
 
 // What the component of a line that `state` picks contributes to the amplitude of given `spins`. A
 // fermion's bit in `spins` is 0 for the state that is left-handed if massless, and 1 for its flip.
 double _Complex qv_line_factor(int bar, int other, qv_legs state, qv_legs spins);
+
+// Whether a leg is a gluon, or its line is massless in every pairing.
+bool qv_is_chiral(const qv_process *process, const qv_parameters *parameters, int leg);
 
 // The legs whose bit in a state must be 0: the unbarred ends of massless lines.
 qv_legs qv_chiral_legs(const qv_process *process, const qv_parameters *parameters);

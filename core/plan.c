@@ -92,6 +92,33 @@ static void describe_four_fermions(qv_plan *plan) {
   plan->multiply_adds = 130;
 }
 
+static int compare_poles(const void *left, const void *right) {
+  const qv_pole *a = left, *b = right;
+  return a->legs != b->legs ? (int)a->legs - (int)b->legs
+                            : (a->mass > b->mass) - (a->mass < b->mass);
+}
+
+static void list_poles(qv_arena *arena, qv_plan *plan) {
+  const qv_program *program = &plan->program;
+  qv_list poles = {0};
+  qv_reserve(arena, &poles, 1, sizeof(qv_pole));
+  for (const qv_stage *s = program->stages; s < program->stages + program->stage_count; s++) {
+    for (uint32_t k = 0; s->kernel == QV_PROPAGATOR && k < s->count; k++) {
+      const uint32_t *op = program->operands + program->items[s->first + k].first;
+      qv_pole pole = {op[0] | op[1], program->constants[op[2]], program->constants[op[2] + 1]};
+      if (pole.legs & qv_leg(1))
+        pole.legs ^= qv_all_legs(&plan->process);
+      qv_append(arena, &poles, &pole, sizeof pole);
+    }
+  }
+  qv_pole *all = poles.data;
+  qsort(all, poles.count, sizeof *all, compare_poles);
+  for (size_t k = 0; k < poles.count; k++)
+    if (k == 0 || compare_poles(&all[k], &all[plan->pole_count - 1]))
+      all[plan->pole_count++] = all[k];
+  plan->poles = all;
+}
+
 // Fills in `plan`, whose arrays then live in the planner's arena.
 static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *plan,
                        qv_error *error) {
@@ -140,10 +167,12 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .operand_count = (uint32_t)schedule.operands.count,
       .constant_count = (uint32_t)planner->constants.count,
       .slot_count = schedule.slot_count,
+      .components = closing.components,
       .columns = closing.columns,
       .alpha_s_order = (uint32_t)qv_alpha_s_order(process),
       // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
       .scale = (double)(1 << qv_leg_total(process->barred)) / qv_process_divisor(process)};
+  list_poles(&planner->arena, plan);
   if (qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
     describe_four_fermions(plan);
   return QV_OK;
@@ -167,6 +196,7 @@ static bool detach(qv_plan *plan) {
   p->constants = keep(p->constants, p->constant_count, sizeof *p->constants, &complete);
   plan->flows = keep(plan->flows, (size_t)plan->flow_count, sizeof *plan->flows, &complete);
   plan->states = keep(plan->states, (size_t)plan->state_count, sizeof *plan->states, &complete);
+  plan->poles = keep(plan->poles, (size_t)plan->pole_count, sizeof *plan->poles, &complete);
   return complete;
 }
 
@@ -212,5 +242,6 @@ void qv_plan_destroy(qv_plan *plan) {
   free((void *)plan->program.constants);
   free((void *)plan->flows);
   free((void *)plan->states);
+  free((void *)plan->poles);
   free(plan);
 }

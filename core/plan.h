@@ -20,6 +20,13 @@ typedef struct {
   bool odd_slots;
 } qv_plan_options;
 
+// A propagator of some diagram. It carries the momentum of `legs`: the side without the second
+// beam.
+typedef struct {
+  qv_legs legs;
+  double mass, width;
+} qv_pole;
+
 typedef struct {
   qv_process process;
   qv_parameters parameters;
@@ -28,7 +35,8 @@ typedef struct {
   uint64_t multiply_adds; // arithmetic operations per event in the stages
   int helicity_count;     // those that chirality allows
 
-  int flow_count, state_count;
+  int pole_count, flow_count, state_count;
+  const qv_pole *poles;              // by legs, and then by mass
   qv_stage butterflies, colour_rows; // the colour sum of the state at slot 0
   const qv_links *flows;             // in the order of their amplitudes
   const qv_legs *states;             // those that do not vanish; the closing legs' bits are 0

@@ -1,27 +1,11 @@
 #include "core/process.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-const qv_named_process qv_processes[] = {
-    {"ee_mumu", "e+ e- > mu+ mu-"},
-    {"gg_tt", "g g > t t~"},
-    {"gg_ttg", "g g > t t~ g"},
-    {"gg_ttgg", "g g > t t~ g g"},
-    {"gg_ttggg", "g g > t t~ g g g"},
-    {"gg_ggg", "g g > g g g"},
-    {"gg_ttuux", "g g > t t~ u u~"},
-    {"gu_ttu", "g u > t t~ u"},
-    {"gux_ttux", "g u~ > t t~ u~"},
-    {"ud_ttud", "u d > t t~ u d"},
-    {"uux_tt", "u u~ > t t~"},
-    {"uux_ttg", "u u~ > t t~ g"},
-    {"uux_ttgg", "u u~ > t t~ g g"},
-    {"uux_ttuux", "u u~ > t t~ u u~"},
-    {NULL, NULL},
-};
+enum { MOST_QUARK_LINES = 3 };
 
 static void add_leg(qv_process *process, const qv_particle *particle) {
   const int leg = process->leg_count++;
@@ -41,44 +25,80 @@ static void add_leg(qv_process *process, const qv_particle *particle) {
            particle->name);
 }
 
-qv_status qv_parse_process(const char *text, qv_process *process, qv_error *error) {
-  *process = (qv_process){0};
-  int arrows = 0, incoming = 0;
-  for (const char *at = text + strspn(text, " \t"); *at; at += strspn(at, " \t")) {
-    if (*at == '>') {
-      arrows++;
-      incoming = process->leg_count;
-      at++;
-      continue;
-    }
-    const int length = (int)strcspn(at, " \t>");
-    char name[32];
-    snprintf(name, sizeof name, "%.*s", length, at);
-    const qv_particle *particle = qv_find_particle(name);
-    if (!particle)
-      return QV_FAIL(error, QV_BAD_INPUT, "unknown particle '%s' in process '%s'", name, text);
-    if (process->leg_count == QV_MAX_LEGS)
-      return QV_FAIL(error, QV_BAD_INPUT, "process '%s' has more than %d particles", text,
-                     QV_MAX_LEGS);
-    add_leg(process, particle);
-    at += length;
+int qv_charge(const qv_process *process, qv_legs legs) {
+  int thirds = 0;
+  for (; legs; legs &= legs - 1) {
+    const int leg = qv_first_leg(legs);
+    thirds += process->barred & qv_leg(leg) ? process->particle[leg]->thirds
+                                            : -process->particle[leg]->thirds;
   }
-  if (arrows != 1 || incoming != QV_INCOMING || process->leg_count < QV_INCOMING + 2)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "process '%s' needs two particles, '>' and two or more particles", text);
+  return thirds;
+}
+
+// The fermions with PDG codes from `first` to `last` that go out, less those that come in.
+static int net_fermions(const qv_process *process, int first, int last) {
+  int net = 0;
+  for (int leg = 0; leg < process->leg_count; leg++)
+    if (abs(process->particle[leg]->id) >= first && abs(process->particle[leg]->id) <= last)
+      net += process->barred & qv_leg(leg) ? 1 : -1;
+  return net;
+}
+
+static qv_status check_laws(const qv_process *process, qv_error *error) {
+  static const struct {
+    int first, last;
+    const char *name;
+  } numbers[] = {{1, 6, "baryon number"},
+                 {11, 12, "electron number"},
+                 {13, 14, "muon number"},
+                 {15, 16, "tau number"},
+                 {1, 2, "the number of u and d quarks (the CKM matrix is the identity)"},
+                 {3, 4, "the number of c and s quarks (the CKM matrix is the identity)"}};
+  if (qv_charge(process, qv_all_legs(process)))
+    return QV_FAIL(error, QV_BAD_INPUT, "it does not conserve electric charge");
+  for (int k = 0; k < QV_COUNT(numbers); k++)
+    if (net_fermions(process, numbers[k].first, numbers[k].last))
+      return QV_FAIL(error, QV_BAD_INPUT, "it does not conserve %s", numbers[k].name);
   return QV_OK;
 }
 
-qv_status qv_find_process(const char *text, qv_process *process, qv_error *error) {
-  const int spelt = strchr(text, '>') != NULL;
-  if (spelt)
-    QV_TRY(qv_parse_process(text, process, error));
-  for (const qv_named_process *named = qv_processes; named->name; named++)
-    if (spelt ? strcmp(process->spelling, named->spelling) == 0
-              : strcasecmp(text, named->name) == 0)
-      return qv_parse_process(named->spelling, process, error);
-  return QV_FAIL(error, QV_BAD_INPUT, "unknown process '%s': --list shows the processes%s", text,
-                 spelt ? " and the order of their particles" : "");
+static qv_status check_scope(const qv_process *process, qv_error *error) {
+  const int leptons = qv_leg_total(process->leptons);
+  int changes = 0; // of a quark's flavour
+  for (int up = 2; up <= QV_TOP; up += 2)
+    changes += abs(net_fermions(process, up, up));
+  qv_legs electrons = 0, muons = 0;
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    electrons |= abs(process->particle[leg]->id) == 11 ? qv_leg(leg) : 0;
+    muons |= abs(process->particle[leg]->id) == 13 ? qv_leg(leg) : 0;
+  }
+  if (process->leg_count == 4 && qv_leg_total(electrons) == 2 && qv_leg_total(muons) == 2)
+    return QV_OK;
+  if (leptons > 2)
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "more than one lepton pair is outside the scope, but for e+ e- > mu+ mu- and its "
+        "crossings");
+  if (leptons && !process->quarks)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "it has no tree diagram: gluons meet leptons only through quarks");
+  if (changes > qv_has_w(process))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "a W between quark lines is outside the scope: a flavour can change only "
+                   "through the lepton pair");
+  if (qv_leg_total(process->quarks) > 2 * MOST_QUARK_LINES)
+    return QV_FAIL(error, QV_BAD_INPUT, "more than %d quark lines are outside the scope",
+                   MOST_QUARK_LINES);
+  return QV_OK;
+}
+
+qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
+                          qv_error *error) {
+  *process = (qv_process){0};
+  for (int leg = 0; leg < count; leg++)
+    add_leg(process, particles[leg]);
+  QV_TRY(check_laws(process, error));
+  return check_scope(process, error);
 }
 
 int qv_process_divisor(const qv_process *process) {
@@ -98,17 +118,27 @@ int qv_process_divisor(const qv_process *process) {
 qv_parameter_set qv_needed_parameters(const qv_process *process) {
   qv_parameter_set needed = qv_alpha_s_order(process) ? 1U << QV_ALPHA_S : 0;
   const bool has_fermion_propagators = process->gluons || process->leg_count > 4;
-  for (int leg = 0; leg < process->leg_count; leg++)
+  for (int leg = 0; leg < process->leg_count; leg++) {
     if (abs(process->particle[leg]->id) == QV_TOP)
       needed |= 1U << QV_TOP_MASS | (unsigned)has_fermion_propagators << QV_TOP_WIDTH;
+    if (abs(process->particle[leg]->id) == QV_BOTTOM)
+      needed |= 1U << QV_BOTTOM_MASS;
+  }
   if (process->leptons)
-    needed |= 1U << QV_Z_MASS | 1U << QV_Z_WIDTH | 1U << QV_INVERSE_ALPHA | 1U << QV_FERMI_CONSTANT;
+    needed |= 1U << QV_Z_MASS | 1U << QV_INVERSE_ALPHA | 1U << QV_FERMI_CONSTANT |
+              1U << (qv_has_w(process) ? QV_W_WIDTH : QV_Z_WIDTH);
   return needed;
 }
 
-double qv_threshold(const qv_process *process, const qv_parameters *parameters) {
+double qv_total_mass(const qv_process *process, const qv_parameters *parameters, qv_legs legs) {
   double sum = 0;
-  for (int leg = QV_INCOMING; leg < process->leg_count; leg++)
-    sum += qv_mass(parameters, process->particle[leg]);
+  for (; legs; legs &= legs - 1)
+    sum += qv_mass(parameters, process->particle[qv_first_leg(legs)]);
   return sum;
+}
+
+double qv_threshold(const qv_process *process, const qv_parameters *parameters) {
+  const qv_legs beams = qv_leg(QV_INCOMING) - 1;
+  return fmax(qv_total_mass(process, parameters, beams),
+              qv_total_mass(process, parameters, qv_all_legs(process) & ~beams));
 }

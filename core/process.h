@@ -23,14 +23,32 @@ typedef struct {
   const char *name, *spelling;
 } qv_named_process;
 
-// The processes on offer, each checked against MadGraph. The list ends with a NULL name.
+// The processes that have a short name. The list ends with a NULL name.
 extern const qv_named_process qv_processes[];
 
-// Finds a process on offer by its name or by MadGraph's spelling.
+// Refuses particles that break a conservation law, or lie outside the scope.
+qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
+                          qv_error *error);
+
+// The same from a short name or MadGraph's spelling.
 qv_status qv_find_process(const char *text, qv_process *process, qv_error *error);
 
-// Reads MadGraph's spelling, without asking whether the process is on offer.
-qv_status qv_parse_process(const char *text, qv_process *process, qv_error *error);
+// Its two steps, between which names that stand for several particles can be replaced.
+typedef struct {
+  int count;
+  char names[QV_MAX_LEGS][24];
+  int strong, electroweak; // the orders asked for, or -1
+} qv_spelling;
+
+qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error);
+qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_error *error);
+
+// The charge that `legs` take out, in thirds.
+int qv_charge(const qv_process *process, qv_legs legs);
+
+static inline bool qv_has_w(const qv_process *process) {
+  return qv_charge(process, process->leptons) != 0;
+}
 
 // What the sum over helicities and colours is divided by: the initial states, and the permutations
 // of identical final particles. MadGraph calls it IDEN.
@@ -39,7 +57,9 @@ int qv_process_divisor(const qv_process *process);
 // The parameters that the values of the process depend on.
 qv_parameter_set qv_needed_parameters(const qv_process *process);
 
-// The sum of the final masses.
+double qv_total_mass(const qv_process *process, const qv_parameters *parameters, qv_legs legs);
+
+// The sum of the incoming or of the final masses, whichever is greater.
 double qv_threshold(const qv_process *process, const qv_parameters *parameters);
 
 // |M|^2 goes with alpha_s to this power.

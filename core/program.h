@@ -8,8 +8,8 @@
 
 enum {
   QV_MAX_LEGS = 8,
-  // An amplitude is four spin components of the closing line, for the real and the imaginary part
-  // that widths and axial couplings give.
+  // An amplitude is the spin components of the closing line, four or on a massless line two. Their
+  // real parts come first, and then the imaginary ones that widths and axial couplings give.
   QV_AMPLITUDE_SIZE = 8
 };
 
@@ -17,19 +17,21 @@ enum {
 // workspace slot, unless it is a leg, a set of legs (bit mask) or an index into the constants (#).
 // Brackets hold terms: an item has terms[k] of the k-th kind. w is a real weight, z a complex one.
 typedef enum {
-  QV_CONSTANT,      // #value -> 2
-  QV_POLARISATION,  // leg -> two vectors
-  QV_CLOSING_GLUON, // leg -> the same as a bilinear, whose other two vectors are zero
-  QV_SPINOR,        // leg, #signed mass -> spinor
-  QV_MOMENTUM,      // legs added, legs subtracted -> vector
-  QV_PROPAGATOR,    // the same, #mass and width -> vector, denominator, mass
-  QV_PRODUCT,       // z, z -> 2
-  QV_BOSON,         // [w, vector] [w, a, b, pa, pb] [w, a, b, c] -> vector
-  QV_FERMION,       // [w, vector, spinor] [propagator, at most one] -> spinor
-  QV_AXIAL,         // spinor -> spinor
-  QV_BILINEAR,      // [w, bar, spinor] -> four vectors, one for each spin component
+  QV_CONSTANT,     // #value -> 2
+  QV_POLARISATION, // leg -> two vectors
+  QV_SPINOR,       // leg, #signed mass -> spinor
+  QV_MOMENTUM,     // legs added, legs subtracted -> vector
+  QV_PROPAGATOR,   // the same, #mass and width -> vector, denominator, mass
+  QV_PRODUCT,      // z, z -> 2
+  QV_BOSON,        // [w, vector] [w, a, b, pa, pb] [w, a, b, c] -> vector
+  QV_FERMION,      // [w, vector, spinor] [propagator, at most one] -> spinor
+  QV_WEYL,     // the same on a massless line -> half a spinor: the left, or if amputated the right
+  QV_AXIAL,    // spinor -> spinor; only its left half if terms[0] is 1
+  QV_BILINEAR, // [w, bar, spinor] -> four vectors, one for each spin component
+  QV_WEYL_BILINEAR, // the same on a massless line -> two vectors
   QV_BOTH_SPINS,    // z, z', real part, imaginary part -> two spinors
   QV_CLOSE,         // [both spins, both spins] [z, bar, spinor] [z, bilinear, vector] -> amplitude
+  QV_WEYL_CLOSE,    // the last two kinds on a massless line -> amplitude with two components
   QV_MIX,           // [w, real] -> 1
   QV_BUTTERFLY,     // sums and differences of terms[0] amplitudes from `out` on, in place
   QV_COLOUR,        // #weights, [offset from `out`] -> a square, added to |M|^2
@@ -72,6 +74,7 @@ typedef struct {
   const double *constants;
   uint32_t stage_count, item_count, operand_count, constant_count;
   uint32_t slot_count;    // reals of workspace per event
+  uint32_t components;    // of an amplitude
   uint32_t columns;       // leading reals of an amplitude that can be non-zero: 2, 4 or 8
   uint32_t alpha_s_order; // |M|^2 = scale (4 pi alpha_s)^order (sum of QV_COLOUR's squares)
   double scale;

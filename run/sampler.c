@@ -150,7 +150,7 @@ static void work_through(qv_sampler *s, int worker, batch b) {
   qv_bridge *bridge = s->lanes[worker].bridge;
   stamp(s, worker, QV_RAMBO);
   stages->sample(state, &s->source.space);
-  if (s->source.space.jets && !bridge)
+  if (s->source.space.cuts.legs && !bridge)
     stages->compact(state);
   stamp(s, worker, QV_MATRIX_ELEMENTS);
   if (bridge)

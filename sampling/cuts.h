@@ -1,58 +1,41 @@
-// Applies the cuts of a phase space.
+// Cuts, with MadGraph's names and meaning. They act on jets, which are the massless final partons,
+// and on charged final leptons. Zero is no cut.
 #ifndef QV_SAMPLING_CUTS_H
 #define QV_SAMPLING_CUTS_H
 
-#include "core/kernels/elementary.h"
-#include "core/kernels/memory.h"
-#include "sampling/phase_space.h"
+#include "core/process.h"
 
-// Never zero, so that it can divide.
-QV_KERNEL qv_double qv_transverse_momentum(qv_momentum p) {
-  return qv_sqrt(qv_max(qv_splat_double(1e-100), p.x * p.x + p.y * p.y));
-}
+typedef struct {
+  double ptj, ptl;         // least transverse momentum, in GeV
+  double etaj, etal;       // greatest |pseudorapidity|
+  double drjj, drll, drjl; // least distance in pseudorapidity and azimuth
+  double mmjj, mmll;       // least mass of two jets, and of a lepton with its antiparticle
+} qv_cuts;
 
-// Of a massless momentum.
-QV_KERNEL qv_double qv_pseudorapidity(qv_momentum p, qv_double pt) {
-  const qv_double size = qv_log((p.e + qv_abs(p.z)) / pt);
-  return qv_select(qv_less(p.z, qv_splat_double(0.0)), -size, size);
-}
+bool qv_has_cuts(qv_cuts cuts);
 
-// Whether d_eta^2 + d_phi^2 < drjj^2. Comparing cosines saves taking the azimuths.
-QV_KERNEL qv_mask qv_too_close(double drjj, qv_double d_eta, qv_double cos_d_phi) {
-  const qv_double zero = qv_splat_double(0.0);
-  const qv_double room = qv_splat_double(drjj * drjj) - d_eta * d_eta;
-  const qv_double turns = qv_sqrt(qv_max(room, zero)) * qv_splat_double(0.5 / QV_PI);
-  return qv_less(zero, room) &
-         (qv_less(qv_splat_double(0.5), turns) | qv_less(qv_sincos_turns(turns).cosine, cos_d_phi));
-}
+// Reads "ptj=20,etaj=5,drjj=0.4", or "none". "madgraph" stands for its defaults, which later cuts
+// may change. As in MadGraph, a negative etaj or etal is no cut.
+qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error);
 
-// `weight`, or zero if the event fails a cut. An event that is not finite passes, to be reported.
-QV_KERNEL qv_double qv_apply_cuts(const qv_phase_space *space, qv_event event, qv_double weight) {
-  const qv_double zero = qv_splat_double(0.0);
-  if (!space->jets)
-    return weight;
-  qv_double pt[QV_MAX_LEGS] = {zero}, eta[QV_MAX_LEGS] = {zero};
-  for (uint32_t a = QV_INCOMING; space->jets >> a; a++) {
-    if (!(space->jets >> a & 1))
-      continue;
-    const qv_momentum p = qv_load_momentum(event, a);
-    pt[a] = qv_transverse_momentum(p);
-    weight = qv_select(qv_less(pt[a], qv_splat_double(space->cuts.ptj)), zero, weight);
-    if (space->cuts.etaj > 0)
-      weight =
-          qv_select(qv_less(pt[a] * qv_splat_double(space->sinh_etaj), qv_abs(p.z)), zero, weight);
-    if (space->cuts.drjj == 0)
-      continue;
-    eta[a] = qv_pseudorapidity(p, pt[a]);
-    for (uint32_t b = QV_INCOMING; b < a; b++) {
-      if (!(space->jets >> b & 1))
-        continue;
-      const qv_momentum q = qv_load_momentum(event, b);
-      const qv_double cos_d_phi = (p.x * q.x + p.y * q.y) / (pt[a] * pt[b]);
-      weight = qv_select(qv_too_close(space->cuts.drjj, eta[a] - eta[b], cos_d_phi), zero, weight);
-    }
-  }
-  return weight;
-}
+enum { QV_CUTS_TEXT = 256 };
+
+// The text that qv_parse_cuts reads.
+void qv_format_cuts(qv_cuts cuts, char text[QV_CUTS_TEXT]);
+
+// The cuts of one process, as plain data for a kernel.
+typedef struct {
+  qv_legs jets, leptons;
+  qv_legs legs;                              // those that any cut acts on
+  double pt[QV_MAX_LEGS], eta[QV_MAX_LEGS];  // by leg
+  double distance[QV_MAX_LEGS][QV_MAX_LEGS]; // by pair, in either order
+  double mass[QV_MAX_LEGS][QV_MAX_LEGS];
+} qv_leg_cuts;
+
+qv_leg_cuts qv_cuts_by_leg(const qv_process *process, const qv_parameters *parameters,
+                           qv_cuts cuts);
+
+// What the cuts leave as the least squared mass of two massless legs.
+double qv_least_pair_mass_squared(const qv_leg_cuts *cuts, int a, int b);
 
 #endif

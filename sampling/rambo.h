@@ -97,15 +97,20 @@ QV_KERNEL qv_double qv_mass_correction(const qv_phase_space *space, qv_event eve
   return correction / moments;
 }
 
-// Writes all momenta of an event, with the beams along +z and -z, from four random numbers in
+// Along +z and -z.
+QV_KERNEL void qv_store_beams(const qv_phase_space *space, qv_event event) {
+  for (uint32_t leg = 0; leg < QV_INCOMING; leg++) {
+    qv_momentum beam = qv_momentum_zero();
+    beam.e = qv_splat_double(space->beam_energy[leg]);
+    beam.z = qv_splat_double(leg ? -space->beam_momentum : space->beam_momentum);
+    qv_store_momentum(event, leg, beam);
+  }
+}
+
+// Writes all momenta of an event, from four random numbers in
 // (0, 1] for each final particle.
 QV_KERNEL qv_weights qv_rambo(const qv_phase_space *space, qv_event random, qv_event event) {
-  qv_momentum beam = qv_momentum_zero();
-  beam.e = beam.z = qv_splat_double(space->energy / 2);
-  qv_store_momentum(event, 0, beam);
-  beam.z = -beam.z;
-  qv_store_momentum(event, 1, beam);
-
+  qv_store_beams(space, event);
   qv_momentum total = qv_momentum_zero();
   for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
     const qv_momentum q = qv_isotropic(qv_load_momentum(random, leg - QV_INCOMING));

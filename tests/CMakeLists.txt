@@ -24,7 +24,7 @@ function(quiver_test name)
 endfunction()
 
 foreach(name awkward_events cards command_line cuda gcheck laws long madgraph_files momenta_files
-    numerics phase_space planner reference reproducibility timing tuner)
+    numerics phase_space planner processes reference reproducibility timing tuner)
   quiver_test(${name})
 endforeach()
 add_library(slow_clock MODULE slow_clock.c)

@@ -1,8 +1,8 @@
 // Instantiates every kernel. This is compiled, not run: in float, and as C++ and CUDA through
 // kernel_headers.cpp.
 #include "core/kernels/walk.h"
+#include "sampling/apply_cuts.h"
 #include "sampling/chunk_sums.h"
-#include "sampling/cuts.h"
 #include "sampling/pages.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"

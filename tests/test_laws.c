@@ -44,17 +44,23 @@ Test(laws, closed_formulas) {
 
 typedef void law(qv_engine *engine, double *momenta, double value, uint64_t *seed);
 
-static void check_law(law *check, size_t count) {
+static void check_process(const char *name, law *check, size_t count, uint64_t *seed) {
   const qv_parameters parameters = without_top_width();
+  qv_engine engine = open_simd(name, &parameters);
+  sample events = draw_events(&engine, 1500, count);
+  for (size_t e = 0; e < count; e++)
+    check(&engine, events.momenta + e * events.width, events.values[e], seed);
+  free_sample(&events);
+  qv_engine_close(&engine);
+}
+
+// On the named processes, and on so many random ones.
+static void check_law(law *check, size_t count, int random_processes) {
   uint64_t seed = 1;
-  for (const qv_named_process *named = qv_processes; named->name; named++) {
-    qv_engine engine = open_simd(named->name, &parameters);
-    sample events = draw_events(&engine, 1000, count);
-    for (size_t e = 0; e < count; e++)
-      check(&engine, events.momenta + e * events.width, events.values[e], &seed);
-    free_sample(&events);
-    qv_engine_close(&engine);
-  }
+  for (const qv_named_process *named = qv_processes; named->name; named++)
+    check_process(named->name, check, count, &seed);
+  for (int k = 0; k < random_processes; k++)
+    check_process(random_process(&seed, 4 + k % 4).spelling, check, count, &seed);
 }
 
 static void lorentz_invariance(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
@@ -67,26 +73,28 @@ static void lorentz_invariance(qv_engine *engine, double *momenta, double value,
 }
 
 Test(laws, lorentz_invariance_at_zero_width) {
-  check_law(lorentz_invariance, 12);
+  check_law(lorentz_invariance, 12, 40);
 }
 
 static void bose_symmetry(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
   (void)seed;
   const qv_process *process = &engine->plan->process;
-  for (int leg = 1; leg < process->leg_count; leg++) {
-    if (leg == QV_INCOMING || process->particle[leg] != process->particle[leg - 1])
-      continue;
-    for (int k = 4 * leg; k < 4 * leg + 4; k++) {
-      const double kept = momenta[k];
-      momenta[k] = momenta[k - 4];
-      momenta[k - 4] = kept;
+  for (int a = 1; a < process->leg_count; a++) {
+    for (int b = a < QV_INCOMING ? 0 : QV_INCOMING; b < a; b++) {
+      if (process->particle[a] != process->particle[b])
+        continue;
+      for (int mu = 0; mu < 4; mu++) {
+        const double kept = momenta[4 * a + mu];
+        momenta[4 * a + mu] = momenta[4 * b + mu];
+        momenta[4 * b + mu] = kept;
+      }
+      cr_assert(deviation(value_of(engine, momenta), value) < 1e-10, "%s", process->spelling);
     }
-    cr_assert(deviation(value_of(engine, momenta), value) < 1e-10, "%s", process->spelling);
   }
 }
 
 Test(laws, exchange_of_identical_particles) {
-  check_law(bose_symmetry, 4);
+  check_law(bose_symmetry, 4, 40);
 }
 
 // Walks the program, with both polarisations of `gluon` replaced by its momentum over its energy.
@@ -100,8 +108,7 @@ static double longitudinal_value(const qv_plan *plan, double *momenta, uint32_t 
     sum += qv_run_stage(program, *stage, 0, 1, (qv_event){momenta, 1}, work);
     for (uint32_t k = 0; k < stage->count; k++) {
       const qv_item item = program->items[stage->first + k];
-      if ((stage->kernel == QV_POLARISATION || stage->kernel == QV_CLOSING_GLUON) &&
-          program->operands[item.first] == gluon)
+      if (stage->kernel == QV_POLARISATION && program->operands[item.first] == gluon)
         for (uint32_t mu = 0; mu < 8; mu++)
           work.at[item.out + mu] = p[mu % 4] / p[0];
     }
@@ -120,7 +127,7 @@ static void ward_identity(qv_engine *engine, double *momenta, double value, uint
 }
 
 Test(laws, ward_identity_at_zero_width) {
-  check_law(ward_identity, 3);
+  check_law(ward_identity, 3, 40);
 }
 
 Test(laws, a_width_breaks_the_ward_identity) {
@@ -143,13 +150,18 @@ static void helicities_add_up(qv_engine *engine, double *momenta, double value, 
   for (int row = 0; row < 1 << plan->process.leg_count; row++)
     contributing += helicities[row] > 1e-22 * value;
   cr_assert(deviation(sum, value) < 1e-9, "%s", plan->process.spelling);
-  // Of five gluons' 32 helicities, only the 20 with two or three alike contribute.
-  cr_assert(contributing == (plan->process.barred ? plan->helicity_count : 20), "%s: %d",
-            plan->process.spelling, contributing);
+  // Without masses, those with all or all but one alike vanish too.
+  const qv_process *process = &plan->process;
+  const int legs = process->leg_count;
+  cr_assert(contributing <= plan->helicity_count, "%s", process->spelling);
+  if (qv_is_pure_gluon(process))
+    cr_assert(contributing == (1 << legs) - 2 * legs - 2);
+  else if (qv_leg_total(process->barred) > 1 && qv_threshold(process, &plan->parameters) == 0)
+    cr_assert(contributing == plan->helicity_count, "%s: %d", process->spelling, contributing);
 }
 
 Test(laws, helicities_add_up_and_match_the_count) {
-  check_law(helicities_add_up, 1);
+  check_law(helicities_add_up, 1, 40);
 }
 
 static void coupling_power(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
@@ -162,13 +174,14 @@ static void coupling_power(qv_engine *engine, double *momenta, double value, uin
     alpha_s[k] = 0.08 + 0.12 * uniform(seed);
   }
   MUST(qv_evaluate(engine, COUNT, copies, alpha_s, values, &error));
-  const int power = process->leptons ? 0 : process->leg_count - 2;
+  const int power = qv_leg_total(process->gluons | process->quarks) -
+                    (process->quarks || process->gluons ? 2 : 0);
   for (int k = 0; k < COUNT; k++)
     cr_assert(deviation(values[k], value * pow(alpha_s[k] / 0.118, power)) < 1e-14);
 }
 
 Test(laws, alpha_s_is_applied_by_event) {
-  check_law(coupling_power, 1);
+  check_law(coupling_power, 1, 8);
 }
 
 Test(laws, unrolled_and_general_walks_agree) {
@@ -187,4 +200,18 @@ Test(laws, unrolled_and_general_walks_agree) {
     qv_engine_close(&unrolled);
     qv_engine_close(&general);
   }
+}
+
+// The slow laws, for six gluons on a top line.
+static void all_laws(qv_engine *engine, double *momenta, double value, uint64_t *seed) {
+  cr_assert(longitudinal_value(engine->plan, momenta, 5) < 1e-22 * value);
+  lorentz_invariance(engine, momenta, value, seed);
+  bose_symmetry(engine, momenta, value, seed);
+}
+
+Test(laws, eight_particles) {
+  uint64_t seed = 3;
+  check_process("g g > t t~ g g g g", all_laws, 1, &seed);
+  for (int k = 0; k < 4; k++)
+    check_process(random_process(&seed, 8).spelling, lorentz_invariance, 1, &seed);
 }

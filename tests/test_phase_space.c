@@ -1,4 +1,5 @@
 // Rambo, cuts and cross sections.
+#include "sampling/divergences.h"
 #include "sampling/rambo.h"
 #include "tests/support/events.h"
 
@@ -81,17 +82,24 @@ Test(phase_space, volumes) {
   }
 }
 
-static bool passes(const double *momenta, int first_jet, int legs, qv_cuts cuts) {
+// Jets are the legs from `first_jet` on, and any leptons are the two before them.
+static bool passes(const qv_process *process, const double *momenta, int first_jet, qv_cuts cuts) {
   double eta[QV_MAX_LEGS] = {0}, phi[QV_MAX_LEGS] = {0};
-  for (int a = first_jet; a < legs; a++) {
+  const int first = process->leptons ? first_jet - 2 : first_jet;
+  for (int a = first; a < process->leg_count; a++) {
     const double *p = momenta + (size_t)4 * a, pt = hypot(p[1], p[2]);
+    const double widest = a < first_jet ? cuts.etal : cuts.etaj;
     eta[a] = asinh(p[3] / pt);
     phi[a] = atan2(p[2], p[1]);
-    if (pt < cuts.ptj || (cuts.etaj > 0 && fabs(eta[a]) > cuts.etaj))
+    if (pt < (a < first_jet ? cuts.ptl : cuts.ptj) || (widest > 0 && fabs(eta[a]) > widest))
       return false;
-    for (int b = first_jet; b < a; b++)
-      if (hypot(eta[a] - eta[b], remainder(phi[a] - phi[b], 2 * M_PI)) < cuts.drjj)
+    for (int b = first; b < a; b++) {
+      const double distance = b >= first_jet ? cuts.drjj : a >= first_jet ? cuts.drjl : cuts.drll;
+      const double mass = b >= first_jet ? cuts.mmjj : a >= first_jet ? 0 : cuts.mmll;
+      if (hypot(eta[a] - eta[b], remainder(phi[a] - phi[b], 2 * M_PI)) < distance ||
+          2 * minkowski(p, momenta + (size_t)4 * b) < mass * mass)
         return false;
+    }
   }
   return true;
 }
@@ -105,7 +113,7 @@ static void check_cuts(qv_engine *engine, int first_jet, qv_cuts cuts) {
   sample cut = record(engine, benchmark);
   uint64_t passed = 0;
   for (size_t e = 0; e < all.count; e++) {
-    const bool pass = passes(all.momenta + e * all.width, first_jet, plan->process.leg_count, cuts);
+    const bool pass = passes(&plan->process, all.momenta + e * all.width, first_jet, cuts);
     cr_assert(cut.weights[e] == (pass ? all.weights[e] : 0), "event %zu", e);
     cr_assert(cut.values[e] == (pass ? all.values[e] : 0), "event %zu", e);
     passed += pass;
@@ -129,20 +137,65 @@ Test(phase_space, cuts_agree_with_angles_and_spare_the_tops) {
   }
 }
 
+Test(phase_space, each_cut_on_leptons_and_masses) {
+  const qv_cuts cuts[] = {{.mmjj = 400}, {.ptl = 150}, {.etal = 1},
+                          {.drll = 2},   {.drjl = 1},  {.mmll = 400}};
+  qv_engine engine = open_simd("uux_eegg", NULL);
+  for (int k = 0; k < QV_COUNT(cuts); k++)
+    check_cuts(&engine, 4, cuts[k]);
+  qv_engine_close(&engine);
+}
+
+// By detailed balance, sigma |p|^2 times the initial states is the same in both directions.
+Test(phase_space, massive_beams) {
+  const char *names[] = {"u u~ > t t~", "t t~ > u u~"};
+  double sigma[2];
+  for (int k = 0; k < 2; k++) {
+    qv_engine engine = open_simd(names[k], NULL);
+    const qv_benchmark benchmark = benchmark_of(&engine, 500, 100000, 1);
+    sample events = record(&engine, benchmark);
+    cr_expect(fabs(minkowski(events.momenta, events.momenta) - k * 173 * 173) < 1e-9);
+    sigma[k] = qv_summarise(&events.result.tally, QV_PRODUCT_OF_BOTH, events.count).mean *
+               qv_picobarn_factor(&benchmark.source.space);
+    free_sample(&events);
+    qv_engine_close(&engine);
+  }
+  cr_expect(deviation(sigma[0] * 250 * 250, sigma[1] * (250 * 250 - 173 * 173)) < 1e-3);
+}
+
 Test(phase_space, divergences_are_named) {
   const struct {
     const char *name, *cuts, *missing;
-  } cases[] = {{"ee_mumu", "none", ""},        {"gg_tt", "none", ""},
-               {"gg_ttg", "etaj=5", "ptj"},    {"gg_ttg", "PTJ = 1", ""},
-               {"gg_ttgg", "ptj=20", "drjj"},  {"gg_ggg", "none", "ptj and drjj"},
-               {"uux_ttuux", "ptj=5", "drjj"}, {"ud_ttud", "ptj=5, etaj=-1", ""}};
-  const qv_parameters parameters = qv_default_parameters();
+  } cases[] = {{"ee_mumu", "none", ""},
+               {"gg_tt", "none", ""},
+               {"gg_ttg", "etaj=5", "cuts on ptj"},
+               {"gg_ttg", "PTJ = 1", ""},
+               {"gg_ttgg", "ptj=20", "cuts on drjj"},
+               {"gg_ttgg", "ptj=20,mmjj=10", ""},
+               {"gg_ggg", "none", "cuts on ptj and drjj"},
+               {"uux_ttuux", "ptj=5", "cuts on drjj"},
+               {"ud_ttud", "ptj=5, etaj=-1", ""},
+               {"g g > g g", "etaj=2", ""},
+               {"g g > b b~ b b~", "none", ""},
+               {"e+ e- > u u~", "none", ""},
+               {"e+ e- > t t~ g", "none", "cuts on ptj"},
+               {"e+ e- > u u~ g", "ptj=5", "cuts on drjj"},
+               {"e- mu- > e- mu-", "none", "cuts on ptl"},
+               {"e- u > e- u", "ptj=5", ""},
+               {"ve d > e- u", "none", ""},
+               {"uux_eegg", "ptj=20,drjj=0.4", "cuts on mmll"},
+               {"uux_eegg", "madgraph", ""},
+               {"udx_evgg", "ptj=20,drjj=0.4", ""},
+               {"g b > g b", "ptj=20", ""},
+               {"b b~ > b b~", "madgraph", "a cut on its massive quarks, which Quiver lacks"}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
-    const qv_process process = process_of(cases[k].name);
+    qv_engine engine = open_simd(cases[k].name, NULL);
     qv_cuts cuts;
     MUST(qv_parse_cuts(cases[k].cuts, &cuts, &error));
-    const char *missing = qv_missing_cuts(&process, &parameters, cuts);
-    cr_expect_str_eq(missing ? missing : "", cases[k].missing);
+    char lacks[QV_DIVERGENCE_TEXT];
+    cr_expect_str_eq(qv_find_divergence(engine.plan, cuts, 1500, true, lacks) ? lacks : "",
+                     cases[k].missing, "%s with %s: %s", cases[k].name, cases[k].cuts, lacks);
+    qv_engine_close(&engine);
   }
 }
 

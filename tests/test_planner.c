@@ -45,10 +45,9 @@ Test(planner, operation_counts_stay_within_budget) {
     const char *name;
     uint64_t operations;
     uint32_t slots;
-  } budgets[] = {{"gg_tt", 1600, 250},
-                 {"gg_ttg", 15500, 1200},
-                 {"gg_ttgg", 136000, 3100},
-                 {"gg_ttggg", 2050000, 22500}};
+  } budgets[] = {{"gg_tt", 1600, 250},         {"gg_ttg", 15500, 1200},   {"gg_ttgg", 136000, 3100},
+                 {"gg_ttggg", 2050000, 22500}, {"uux_ttgg", 28000, 1200}, {"uux_eegg", 5000, 650},
+                 {"gg_ggg", 29500, 700}};
   for (int k = 0; k < QV_COUNT(budgets); k++) {
     qv_engine engine = open_simd(budgets[k].name, NULL);
     cr_expect(engine.plan->multiply_adds <= budgets[k].operations, "%s", budgets[k].name);
@@ -66,19 +65,6 @@ Test(planner, flow_counts) {
   for (int k = 0; k < QV_COUNT(cases); k++) {
     const qv_process process = process_of(cases[k].name);
     cr_expect(qv_list_flows(&process, NULL) == cases[k].flows, "%s", cases[k].name);
-  }
-}
-
-Test(planner, a_process_without_diagrams_is_refused) {
-  const qv_parameters parameters = qv_default_parameters();
-  const char *spellings[] = {"u u > t t~", "g g > e+ e-", "g g > u g"};
-  for (int k = 0; k < QV_COUNT(spellings); k++) {
-    const qv_process process = process_of(spellings[k]);
-    qv_plan *plan = NULL;
-    qv_error error;
-    cr_assert(qv_plan_create(&process, &parameters, (qv_plan_options){0}, &plan, &error) ==
-              QV_BAD_INPUT);
-    cr_assert(!plan && strstr(error.message, "no diagrams"));
   }
 }
 
@@ -124,7 +110,7 @@ Test(planner, colour_matrix_against_explicit_generators) {
   const struct {
     const char *name;
     int assignments;
-  } cases[] = {{"gg_ttg", 8 * 8 * 8 * 9}, {"uux_ttg", 8 * 81}, {"uux_ttuux", 729}};
+  } cases[] = {{"gg_ttg", 8 * 8 * 8 * 9}, {"u u > u u g", 8 * 81}, {"uux_ttuux", 729}};
   for (int c = 0; c < QV_COUNT(cases); c++) {
     const qv_process process = process_of(cases[c].name);
     qv_links flows[6];

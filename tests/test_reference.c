@@ -75,10 +75,39 @@ Test(reference, other_parameters) {
   }
 }
 
-Test(reference, electroweak_vertices_in_the_general_walk) {
-  const qv_process leptons = process_of("ee_mumu"), mixed = process_of("u u~ > e+ e- g g");
+Test(reference, four_leptons_in_the_general_walk) {
+  const qv_process leptons = process_of("ee_mumu");
   check_file(&leptons, "ee_mumu", ".txt", NULL, (qv_plan_options){.general_walk = true});
-  check_file(&mixed, "uux_eegg", ".txt", NULL, (qv_plan_options){0});
+}
+
+Test(reference, further_processes) {
+  enum { EACH = 2 };
+  FILE *file = open_data("further", ".txt");
+  int processes = 0;
+  for (char line[2048]; fgets(line, sizeof line, file);) {
+    if (line[0] == '#')
+      continue;
+    const qv_process process = process_of(strtok(line, "\n") + strlen("process "));
+    const int width = 4 * process.leg_count;
+    double momenta[EACH * EVENT_WIDTH], alpha_s[EACH], truth[EACH], values[EACH];
+    for (int k = 0; k < EACH; k++) {
+      cr_assert(fgets(line, sizeof line, file));
+      char *rest = read_numbers(line, momenta + (size_t)k * (size_t)width, width);
+      read_numbers(read_numbers(rest, &alpha_s[k], 1), &truth[k], 1);
+    }
+    named_setup setups[MOST_SETUPS];
+    for (int s = list_setups(&process, false, setups); s--;) {
+      qv_engine engine = open_setup(&process, NULL, &setups[s], (qv_plan_options){0});
+      MUST(qv_evaluate(&engine, EACH, momenta, alpha_s, values, &error));
+      for (int k = 0; k < EACH; k++)
+        cr_assert(deviation(values[k], truth[k]) < 1e-11, "%s on %s", process.spelling,
+                  setups[s].name);
+      qv_engine_close(&engine);
+    }
+    processes++;
+  }
+  fclose(file);
+  cr_assert(processes == 28);
 }
 
 // Equal up to the numbering of the tags.
@@ -131,9 +160,14 @@ static void check_flows_file(qv_engine *engine, const char *name) {
 }
 
 Test(reference, helicities_and_flows) {
-  const char *names[] = {"ee_mumu", "gg_tt", "gg_ttg", "gg_ttgg"};
+  const char *names[] = {"ee_mumu", "gg_tt",    "gg_ttg",  "gg_ttgg", "uux_ttg",
+                         "gg_ggg",  "uu_uuuux", "gg_evtb", "ee_uuuu", "gg_bbbb"};
   for (int n = 0; n < QV_COUNT(names); n++) {
-    const qv_process process = process_of(names[n]);
+    char line[128];
+    FILE *file = open_data(names[n], ".flows.txt");
+    cr_assert(fgets(line, sizeof line, file) && strtok(line, "\n"));
+    fclose(file);
+    const qv_process process = process_of(line + strlen("# process: "));
     named_setup setups[MOST_SETUPS];
     for (int k = list_setups(&process, true, setups); k--;) {
       qv_engine engine = open_setup(&process, NULL, &setups[k], (qv_plan_options){0});

@@ -33,8 +33,8 @@ static qv_status process_of(const qv_file_event *event, qv_process *process, qv_
     if (!particle)
       return QV_FAIL(error, QV_BAD_INPUT, "Quiver has no particle with the PDG code %d",
                      event->ids[leg]);
-    used += (size_t)snprintf(spelling + used, sizeof spelling - used, "%s %s", particle->name,
-                             leg == QV_INCOMING - 1 ? "> " : "");
+    used += (size_t)snprintf(spelling + used, sizeof spelling - used, "%s%s",
+                             leg ? (leg == QV_INCOMING ? " > " : " ") : "", particle->name);
   }
   return qv_find_process(spelling, process, error);
 }

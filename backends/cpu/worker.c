@@ -4,7 +4,7 @@
 #include "backends/buffers.h"
 #include "backends/cpu/reduce.h"
 #include "core/kernels/walk.h"
-#include "sampling/cuts.h"
+#include "sampling/apply_cuts.h"
 #include "sampling/pages.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
@@ -143,7 +143,8 @@ static void put_events(void *worker, const double *momenta, const double *alpha_
 static __attribute__((noinline)) qv_weights sample_vector(const qv_phase_space *space,
                                                           qv_event random, qv_event event) {
   qv_weights weights = qv_rambo(space, random, event);
-  weights.weight = qv_apply_cuts(space, event, weights.weight);
+  if (space->cuts.legs)
+    weights.weight = qv_apply_cuts(&space->cuts, event, qv_splat_double(0.0), weights.weight);
   return weights;
 }
 

@@ -1,6 +1,6 @@
 // The kernels before the matrix elements: a thread for each event.
 #include "backends/cuda/device_code.h"
-#include "sampling/cuts.h"
+#include "sampling/apply_cuts.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
 
@@ -17,7 +17,7 @@ static __global__ void sample(qv_launch launch) {
     return;
   const qv_event momenta = qv_event_at(launch.momenta, event);
   const qv_weights weights = qv_rambo(&launch.space, qv_event_at(launch.random, event), momenta);
-  launch.weights[event] = qv_apply_cuts(&launch.space, momenta, weights.weight);
+  launch.weights[event] = qv_apply_cuts(&launch.space.cuts, momenta, 0, weights.weight);
   launch.log_weights[event] = weights.log_weight;
 }
 

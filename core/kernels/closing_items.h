@@ -35,6 +35,26 @@ QV_KERNEL qv_amplitude qv_close_both_spins(qv_slots work, const uint32_t *op, in
   return twice;
 }
 
+// Adds `count` products of a bilinear with a vector, and stores the sum. `components` is a
+// constant.
+QV_KERNEL void qv_finish_amplitude(qv_slots work, qv_amplitude sum, int count, const uint32_t *op,
+                                   uint32_t components, qv_slots out) {
+  for (int k = 0; k < count; k++, op += 3) {
+    const qv_complex z = qv_load_complex(work, op[0]);
+    const qv_slots bilinear = qv_from(work, op[1]);
+    const qv_vector boson = qv_load_vector(work, op[2]);
+    QV_UNROLL
+    for (uint32_t c = 0; c < components; c++)
+      sum.component[c] =
+          qv_add_scaled(sum.component[c], qv_dot(qv_load_vector(bilinear, 4 * c), boson), z);
+  }
+  QV_UNROLL
+  for (uint32_t c = 0; c < components; c++) {
+    qv_store(out, c, sum.component[c].re);
+    qv_store(out, components + c, sum.component[c].im);
+  }
+}
+
 QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_amplitude sum = qv_close_both_spins(work, op, item.terms[0]);
   op += (size_t)2 * item.terms[0];
@@ -48,20 +68,20 @@ QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv
     sum.component[2] = qv_add_scaled(sum.component[2], flipped.re, z);
     sum.component[3] = qv_add_scaled(sum.component[3], flipped.im, z);
   }
-  for (int k = 0; k < item.terms[2]; k++, op += 3) {
+  qv_finish_amplitude(work, sum, item.terms[2], op, 4, out);
+}
+
+QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  const qv_complex zero = qv_complex_zero();
+  qv_amplitude sum = {{zero, zero, zero, zero}};
+  for (int k = 0; k < item.terms[1]; k++, op += 3) {
+    const qv_complex kept =
+        qv_add_weyl_product(zero, qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2]));
     const qv_complex z = qv_load_complex(work, op[0]);
-    const qv_slots bilinear = qv_from(work, op[1]);
-    const qv_vector boson = qv_load_vector(work, op[2]);
-    QV_UNROLL
-    for (uint32_t c = 0; c < 4; c++)
-      sum.component[c] =
-          qv_add_scaled(sum.component[c], qv_dot(qv_load_vector(bilinear, 4 * c), boson), z);
+    sum.component[0] = qv_add_scaled(sum.component[0], kept.re, z);
+    sum.component[1] = qv_add_scaled(sum.component[1], kept.im, z);
   }
-  QV_UNROLL
-  for (uint32_t c = 0; c < 4; c++) {
-    qv_store(out, c, sum.component[c].re);
-    qv_store(out, 4 + c, sum.component[c].im);
-  }
+  qv_finish_amplitude(work, sum, item.terms[2], op, 2, out);
 }
 
 QV_KERNEL void qv_mix_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {

@@ -61,6 +61,42 @@ QV_KERNEL void qv_fermion_item(qv_slots work, qv_item item, const uint32_t *op, 
   qv_store_spinor(out, 0, sum);
 }
 
+QV_KERNEL void qv_weyl_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  qv_weyl sum = qv_weyl_zero();
+  for (int k = 0; k < item.terms[0]; k++, op += 3) {
+    const qv_vector v =
+        qv_vector_add(qv_vector_zero(), qv_load(work, op[0]), qv_load_vector(work, op[1]));
+    sum = qv_slash_left(sum, v, qv_load_weyl(work, op[2]));
+  }
+  if (item.terms[1])
+    sum = qv_slash_right(qv_weyl_zero(), qv_load_vector(work, op[0]), sum);
+  qv_store_weyl(out, 0, sum);
+}
+
+QV_KERNEL void qv_axial_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  qv_spinor psi = qv_spinor_of(qv_load_weyl(work, op[0]), qv_weyl_zero());
+  if (!item.terms[0])
+    psi.right = qv_load_weyl(work, op[0] + 4);
+  qv_store_spinor(out, 0, qv_axial(psi));
+}
+
+QV_KERNEL qv_complex_vector qv_add_current(qv_complex_vector sum, qv_real w, qv_bispinor current) {
+  const qv_complex_vector j = qv_bispinor_vector(current);
+  sum.re = qv_vector_add(sum.re, w, j.re);
+  sum.im = qv_vector_add(sum.im, w, j.im);
+  return sum;
+}
+
+QV_KERNEL void qv_weyl_bilinear_item(qv_slots work, qv_item item, const uint32_t *op,
+                                     qv_slots out) {
+  qv_complex_vector sum = {qv_vector_zero(), qv_vector_zero()};
+  for (int k = 0; k < item.terms[0]; k++, op += 3)
+    sum = qv_add_current(sum, qv_load(work, op[0]),
+                         qv_ffv2_current(qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2])));
+  qv_store_vector(out, 0, sum.re);
+  qv_store_vector(out, 4, sum.im);
+}
+
 // Half of a bilinear: bar gamma^mu psi, or bar gamma^mu K psi if `flipped`.
 QV_KERNEL void qv_bilinear_half(qv_slots work, qv_item item, const uint32_t *op, int flipped,
                                 qv_slots out) {
@@ -69,10 +105,8 @@ QV_KERNEL void qv_bilinear_half(qv_slots work, qv_item item, const uint32_t *op,
     qv_spinor psi = qv_load_spinor(work, op[2]);
     if (flipped)
       psi = qv_flip(psi);
-    const qv_complex_vector j =
-        qv_bispinor_vector(qv_ffv1_current(qv_load_spinor(work, op[1]), psi));
-    sum.re = qv_vector_add(sum.re, qv_load(work, op[0]), j.re);
-    sum.im = qv_vector_add(sum.im, qv_load(work, op[0]), j.im);
+    sum = qv_add_current(sum, qv_load(work, op[0]),
+                         qv_ffv1_current(qv_load_spinor(work, op[1]), psi));
   }
   qv_store_vector(out, 0, sum.re);
   qv_store_vector(out, 4, sum.im);

@@ -65,17 +65,24 @@ QV_KERNEL void qv_store_vector(qv_slots slots, uint32_t k, qv_vector v) {
   qv_store_complex(slots, k + 2, qv_complex_of(v.y, v.z));
 }
 
+QV_KERNEL qv_weyl qv_load_weyl(qv_slots slots, uint32_t k) {
+  const qv_slots chi = qv_from(slots, k);
+  return qv_weyl_of(qv_load_complex(chi, 0), qv_load_complex(chi, 2));
+}
+
+QV_KERNEL void qv_store_weyl(qv_slots slots, uint32_t k, qv_weyl chi) {
+  qv_store_complex(slots, k, chi.up);
+  qv_store_complex(slots, k + 2, chi.down);
+}
+
 QV_KERNEL qv_spinor qv_load_spinor(qv_slots slots, uint32_t k) {
   const qv_slots psi = qv_from(slots, k);
-  return qv_spinor_of(qv_weyl_of(qv_load_complex(psi, 0), qv_load_complex(psi, 2)),
-                      qv_weyl_of(qv_load_complex(psi, 4), qv_load_complex(psi, 6)));
+  return qv_spinor_of(qv_load_weyl(psi, 0), qv_load_weyl(psi, 4));
 }
 
 QV_KERNEL void qv_store_spinor(qv_slots slots, uint32_t k, qv_spinor psi) {
-  qv_store_complex(slots, k, psi.left.up);
-  qv_store_complex(slots, k + 2, psi.left.down);
-  qv_store_complex(slots, k + 4, psi.right.up);
-  qv_store_complex(slots, k + 6, psi.right.down);
+  qv_store_weyl(slots, k, psi.left);
+  qv_store_weyl(slots, k + 4, psi.right);
 }
 
 #endif

@@ -18,12 +18,20 @@ QV_KERNEL qv_weyl qv_add_sigma(qv_weyl sum, qv_real plus, qv_real minus, qv_comp
                     qv_add_product(qv_add_scaled(sum.down, minus, chi.down), across, chi.up));
 }
 
+// sum + vslash chi for a left-handed chi. The result is right-handed.
+QV_KERNEL qv_weyl qv_slash_left(qv_weyl sum, qv_vector v, qv_weyl chi) {
+  return qv_add_sigma(sum, v.t + v.z, v.t - v.z, qv_complex_of(v.x, v.y), chi);
+}
+
+// And the other way round.
+QV_KERNEL qv_weyl qv_slash_right(qv_weyl sum, qv_vector v, qv_weyl chi) {
+  return qv_add_sigma(sum, v.t - v.z, v.t + v.z, qv_complex_of(-v.x, -v.y), chi);
+}
+
 // FFV1 with a fermion leg open: sum + vslash psi.
 QV_KERNEL qv_spinor qv_ffv1_spinor(qv_spinor sum, qv_vector v, qv_spinor psi) {
-  const qv_real plus = v.t + v.z, minus = v.t - v.z;
-  const qv_complex across = qv_complex_of(v.x, v.y);
-  return qv_spinor_of(qv_add_sigma(sum.left, minus, plus, qv_negate(across), psi.right),
-                      qv_add_sigma(sum.right, plus, minus, across, psi.left));
+  return qv_spinor_of(qv_slash_right(sum.left, v, psi.right),
+                      qv_slash_left(sum.right, v, psi.left));
 }
 
 // The numerator of a fermion propagator: (qslash + m) psi.
@@ -74,12 +82,14 @@ QV_KERNEL qv_bispinor qv_ffv1_current(qv_spinor bar, qv_spinor psi) {
   return m;
 }
 
+// sum + bar^+ chi, for halves of opposite chirality.
+QV_KERNEL qv_complex qv_add_weyl_product(qv_complex sum, qv_weyl bar, qv_weyl chi) {
+  return qv_add_overlap(qv_add_overlap(sum, bar.up, chi.up), bar.down, chi.down);
+}
+
 // sum + bar psi, which closes a fermion line.
 QV_KERNEL qv_complex qv_add_spinor_product(qv_complex sum, qv_spinor bar, qv_spinor psi) {
-  sum = qv_add_overlap(sum, bar.left.up, psi.right.up);
-  sum = qv_add_overlap(sum, bar.left.down, psi.right.down);
-  sum = qv_add_overlap(sum, bar.right.up, psi.left.up);
-  return qv_add_overlap(sum, bar.right.down, psi.left.down);
+  return qv_add_weyl_product(qv_add_weyl_product(sum, bar.left, psi.right), bar.right, psi.left);
 }
 
 // sum + w [ (a.(pa + 2 pb)) b - (b.(2 pa + pb)) a + (a.b) (pa - pb) ], with incoming momenta.

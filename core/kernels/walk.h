@@ -18,10 +18,6 @@ QV_KERNEL void qv_run_item(const qv_program *program, qv_kernel kernel, qv_item 
     qv_store_complex(out, 0,
                      qv_complex_of(qv_splat(constants[op[0]]), qv_splat(constants[op[0] + 1])));
     break;
-  case QV_CLOSING_GLUON:
-    qv_store_spinor(out, 8, qv_spinor_zero());
-    qv_polarisation_item(event, op, out);
-    break;
   case QV_POLARISATION:
     qv_polarisation_item(event, op, out);
     break;
@@ -45,18 +41,27 @@ QV_KERNEL void qv_run_item(const qv_program *program, qv_kernel kernel, qv_item 
   case QV_FERMION:
     qv_fermion_item(work, item, op, out);
     break;
+  case QV_WEYL:
+    qv_weyl_item(work, item, op, out);
+    break;
   case QV_AXIAL:
-    qv_store_spinor(out, 0, qv_axial(qv_load_spinor(work, op[0])));
+    qv_axial_item(work, item, op, out);
     break;
   case QV_BILINEAR:
     qv_bilinear_half(work, item, op, 0, out);
     qv_bilinear_half(work, item, op, 1, qv_from(out, 8));
+    break;
+  case QV_WEYL_BILINEAR:
+    qv_weyl_bilinear_item(work, item, op, out);
     break;
   case QV_BOTH_SPINS:
     qv_both_spins_item(work, op, out);
     break;
   case QV_CLOSE:
     qv_close_item(work, item, op, out);
+    break;
+  case QV_WEYL_CLOSE:
+    qv_weyl_close_item(work, item, op, out);
     break;
   case QV_MIX:
     qv_mix_item(work, item, op, out);

@@ -28,17 +28,21 @@ static const qv_current *both_spins(qv_planner *planner, const qv_current *spino
   return qv_remember(memo, current);
 }
 
-static void add_spinor_product(qv_planner *planner, qv_list *terms, const qv_current *u,
+static void add_spinor_product(qv_planner *planner, qv_list *terms, int bar, const qv_current *u,
                                const qv_current *w) {
   if (!u || !w)
     return;
-  if (qv_has_imaginary_part(u) || qv_has_imaginary_part(w))
+  if (!qv_on_massless_line(planner, bar) && (qv_has_imaginary_part(u) || qv_has_imaginary_part(w)))
     qv_push_term(
         planner, terms,
         (qv_term){.coefficient = 1,
                   .inputs = {both_spins(planner, u, true), both_spins(planner, w, false)}});
   else
     qv_push_term(planner, terms, (qv_term){.kind = 1, .coefficient = 1, .inputs = {u, w}});
+}
+
+static qv_kernel closing_kernel(const qv_planner *planner, int leg) {
+  return qv_on_massless_line(planner, leg) ? QV_WEYL_CLOSE : QV_CLOSE;
 }
 
 static const qv_current *close_line(qv_planner *planner, qv_routing routing, int bar) {
@@ -52,7 +56,8 @@ static const qv_current *close_line(qv_planner *planner, qv_routing routing, int
     const qv_current *u =
         qv_leg_total(a) <= half ? qv_fermion_current(planner, routing, bar, a) : NULL;
     if (u && qv_leg_total(a) == half) {
-      add_spinor_product(planner, &terms, u, qv_amputated_fermion(planner, routing, other, after));
+      add_spinor_product(planner, &terms, bar, u,
+                         qv_amputated_fermion(planner, routing, other, after));
       continue;
     }
     for (qv_legs b = after; u && b; b = qv_next_subset(b, after)) {
@@ -66,24 +71,25 @@ static const qv_current *close_line(qv_planner *planner, qv_routing routing, int
       }
     }
   } while ((a = qv_next_subset(a, rest)) != rest);
-  return qv_sum_amplitude(planner, &terms);
+  return qv_sum_amplitude(planner, closing_kernel(planner, bar), &terms);
 }
 
+// Its two polarisations take the place of a massless line's bilinear.
 static const qv_current *close_gluon(qv_planner *planner, qv_routing routing, int gluon) {
   qv_current *last = qv_new_current(planner, 0);
-  qv_parts(last, 0)[0] = qv_output(qv_shared_node(planner, QV_CLOSING_GLUON, qv_leg(gluon)), 0);
+  qv_parts(last, 0)[0] = qv_output(qv_shared_node(planner, QV_POLARISATION, qv_leg(gluon)), 0);
   const qv_current *rest =
       qv_amputated_gluon(planner, routing, qv_all_legs(planner->process) & ~qv_leg(gluon));
   qv_list terms = {0};
   qv_push_term(planner, &terms, (qv_term){.kind = 2, .coefficient = 1, .inputs = {last, rest}});
-  return qv_sum_amplitude(planner, &terms);
+  return qv_sum_amplitude(planner, QV_WEYL_CLOSE, &terms);
 }
 
 // A massive line if there is one, since it is the complex one, and otherwise a quark line.
 static int choose_closing_leg(const qv_planner *planner) {
   const qv_process *process = planner->process;
   for (qv_legs bars = process->barred; bars; bars &= bars - 1)
-    if (qv_mass(planner->parameters, process->particle[qv_first_leg(bars)]) != 0)
+    if (!qv_on_massless_line(planner, qv_first_leg(bars)))
       return qv_first_leg(bars);
   if (process->quarks)
     return qv_first_leg(process->barred & process->quarks);
@@ -146,11 +152,9 @@ qv_closing qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_c
   if (closing.pairing_count > 1)
     relate_pairings(planner, &closing);
 
-  const bool flips = closing.pairing_count > 1 ||
-                     qv_mass(planner->parameters, process->particle[closing.closing_leg]) != 0;
-  closing.columns = flips ? 4 : 2;
-  if (planner->is_complex)
-    closing.columns = QV_AMPLITUDE_SIZE;
+  closing.components =
+      closing.pairing_count == 1 && qv_on_massless_line(planner, closing.closing_leg) ? 2 : 4;
+  closing.columns = closing.components * (planner->is_complex ? 2 : 1);
   return closing;
 }
 
@@ -169,6 +173,7 @@ static qv_node *mix_pairings(qv_planner *planner, const qv_closing *closing, int
                              qv_legs state, uint32_t column) {
   const qv_legs fermions = planner->process->quarks | planner->process->leptons;
   const int bar = closing->closing_leg;
+  const uint32_t part = column / 4 * (qv_on_massless_line(planner, bar) ? 2 : 4);
   const qv_legs to = (state & fermions) | (column & 1) << bar |
                      (column >> 1 & 1) << closing->pairings[0].partner.to[bar];
   for (int p = 0; p < closing->pairing_count; p++) {
@@ -178,7 +183,7 @@ static qv_node *mix_pairings(qv_planner *planner, const qv_closing *closing, int
       const double overlap = *overlap_of(planner, closing, p, from, to);
       qv_node *node =
           overlap != 0 ? amplitude_node(closing, p, flow, from | (state & ~fermions)) : NULL;
-      const uint32_t source = (column & 4) + (from >> bar & 1) + 2 * (from >> other & 1);
+      const uint32_t source = part + (from >> bar & 1) + 2 * (from >> other & 1);
       if (node)
         qv_add_term(planner, 0, 2,
                     (qv_value[]){qv_weight(planner, overlap, NULL), qv_output(node, source)});
@@ -198,7 +203,7 @@ bool qv_add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
                             : amplitude_node(closing, 0, flow, state),
                       place[flow] * QV_AMPLITUDE_SIZE + column};
       if (!root.node)
-        root.node = qv_finish_node(planner, QV_CLOSE);
+        root.node = qv_finish_node(planner, closing_kernel(planner, closing->closing_leg));
       any |= root.node->operand_count > 0;
       qv_append(&planner->arena, roots, &root, sizeof root);
     }

@@ -11,7 +11,7 @@ typedef struct {
   int closing_leg;               // the barred end of the closing line; without fermions, a gluon
   const qv_current **amplitudes; // [pairing][flow]
   double *overlaps;              // with several pairings: how their states map to the first's
-  uint32_t columns;              // as in qv_program
+  uint32_t components, columns;  // as in qv_program
 } qv_closing;
 
 // A node, and where in the amplitudes of one state its output belongs.

@@ -76,14 +76,18 @@ static weighted_sum gather_weights(qv_planner *planner, qv_kernel kernel, const 
   return sum;
 }
 
+static bool closes(qv_kernel kernel) {
+  return kernel == QV_CLOSE || kernel == QV_WEYL_CLOSE;
+}
+
 static qv_value weight_of(qv_planner *planner, qv_kernel kernel, weighted_term *term,
                           int power_of_i, int part) {
   if (!term->has_weight[power_of_i][part]) {
     const double complex powers[] = {1, I, -1, -I};
     const double complex coefficient = term->coefficient * powers[power_of_i];
     term->weights[power_of_i][part] =
-        kernel == QV_CLOSE ? qv_weight(planner, coefficient, term->factor)
-                           : qv_weight_part(planner, coefficient, term->factor, part);
+        closes(kernel) ? qv_weight(planner, coefficient, term->factor)
+                       : qv_weight_part(planner, coefficient, term->factor, part);
     term->has_weight[power_of_i][part] = true;
   }
   return term->weights[power_of_i][part];
@@ -121,7 +125,7 @@ static qv_current *build_nodes(qv_planner *planner, const weighted_sum *sum) {
   qv_current *current = qv_new_current(planner, sum->states);
   qv_legs state = sum->states;
   do {
-    for (int part = 0; part < (sum->kernel == QV_CLOSE ? 1 : 2); part++) {
+    for (int part = 0; part < (closes(sum->kernel) ? 1 : 2); part++) {
       for (size_t k = 0; k < sum->count; k++)
         expand_term(planner, sum->kernel, &sum->terms[k], state, part);
       if (!planner->operands.count)
@@ -151,9 +155,9 @@ const qv_current *qv_sum(qv_planner *planner, qv_kernel kernel, const qv_list *t
   return current;
 }
 
-const qv_current *qv_sum_amplitude(qv_planner *planner, const qv_list *terms) {
+const qv_current *qv_sum_amplitude(qv_planner *planner, qv_kernel kernel, const qv_list *terms) {
   if (!terms->count)
     return NULL;
-  const weighted_sum sum = gather_weights(planner, QV_CLOSE, terms);
+  const weighted_sum sum = gather_weights(planner, kernel, terms);
   return build_nodes(planner, &sum);
 }

@@ -45,7 +45,7 @@ void qv_push_term(qv_planner *planner, qv_list *terms, qv_term term);
 const qv_current *qv_sum(qv_planner *planner, qv_kernel kernel, const qv_list *terms,
                          const qv_factor *factor, qv_node *numerator);
 
-// The sum of `terms` by QV_CLOSE, whose weights are complex. All of it is in part 0.
-const qv_current *qv_sum_amplitude(qv_planner *planner, const qv_list *terms);
+// The sum of `terms` by a closing kernel, whose weights are complex. All of it is in part 0.
+const qv_current *qv_sum_amplitude(qv_planner *planner, qv_kernel kernel, const qv_list *terms);
 
 #endif

@@ -66,6 +66,10 @@ typedef enum {
   QV_MEMO_OVERLAP
 } qv_memo_kind;
 
+static inline bool qv_on_massless_line(const qv_planner *planner, int leg) {
+  return qv_is_chiral(planner->process, planner->parameters, leg);
+}
+
 qv_memo *qv_look_up(qv_planner *planner, qv_memo_kind kind, unsigned detail, uint64_t a,
                     uint64_t b);
 

@@ -61,16 +61,19 @@ static const qv_current *external_fermion(qv_planner *planner, int leg) {
   return current;
 }
 
-static const qv_current *axial(qv_planner *planner, const qv_current *spinor) {
+static const qv_current *axial(qv_planner *planner, int end, const qv_current *spinor) {
   qv_memo *memo = qv_look_up(planner, QV_MEMO_AXIAL, 0, (uintptr_t)spinor, 0);
   if (memo->known)
     return memo->value;
   qv_current *current = qv_new_current(planner, spinor->states);
   for (int index = 0; index < 1 << qv_leg_total(spinor->states); index++)
-    for (int part = 0; part < 2; part++)
-      if (spinor->parts[index][part].node)
-        current->parts[index][part] =
-            qv_output(qv_make_node(planner, QV_AXIAL, 1, &spinor->parts[index][part]), 0);
+    for (int part = 0; part < 2; part++) {
+      if (!spinor->parts[index][part].node)
+        continue;
+      qv_node *node = qv_make_node(planner, QV_AXIAL, 1, &spinor->parts[index][part]);
+      node->terms[0] = qv_on_massless_line(planner, end);
+      current->parts[index][part] = qv_output(node, 0);
+    }
   return qv_remember(memo, qv_rescale(planner, current, spinor->coefficient, spinor->factor));
 }
 
@@ -87,7 +90,7 @@ static void add_fermion_vertex(qv_planner *planner, qv_list *terms, qv_boson bos
   if (half != 0)
     qv_push_term(planner, terms,
                  (qv_term){.coefficient = process->barred & qv_leg(end) ? I * half : -I * half,
-                           .inputs = {other, axial(planner, spinor)}});
+                           .inputs = {other, axial(planner, end, spinor)}});
 }
 
 static const qv_current *build_fermion(qv_planner *planner, qv_routing routing, int end,
@@ -104,13 +107,16 @@ static const qv_current *build_fermion(qv_planner *planner, qv_routing routing, 
         add_fermion_vertex(planner, &terms, boson, end, absorbed, before);
     }
   }
-  if (amputated)
-    return qv_sum(planner, QV_FERMION, &terms, NULL, NULL);
+  const qv_kernel kernel = qv_on_massless_line(planner, end) ? QV_WEYL : QV_FERMION;
+  if (amputated || !terms.count)
+    return qv_sum(planner, kernel, &terms, NULL, NULL);
   const qv_particle *particle = planner->process->particle[end];
+  if (qv_charge(planner->process, legs))
+    particle = qv_weak_partner(particle);
   const qv_factor *denominator = qv_propagator(
       planner, legs | qv_leg(end), planner->process->barred & qv_leg(end),
       qv_mass(planner->parameters, particle), qv_width(planner->parameters, particle));
-  return qv_rescale(planner, qv_sum(planner, QV_FERMION, &terms, NULL, denominator->value.node), -1,
+  return qv_rescale(planner, qv_sum(planner, kernel, &terms, NULL, denominator->value.node), -1,
                     denominator);
 }
 
@@ -151,7 +157,8 @@ const qv_current *qv_bilinear(qv_planner *planner, qv_routing routing, qv_boson 
     return memo->value;
   qv_list terms = {0};
   add_fermion_vertex(planner, &terms, vertex, other, u, v);
-  return qv_remember(memo, qv_sum(planner, QV_BILINEAR, &terms, NULL, NULL));
+  const qv_kernel kernel = qv_on_massless_line(planner, bar) ? QV_WEYL_BILINEAR : QV_BILINEAR;
+  return qv_remember(memo, qv_sum(planner, kernel, &terms, NULL, NULL));
 }
 
 // A bilinear as a vector current, in which the spin components of its line are further states.
@@ -282,7 +289,7 @@ static const qv_current *build_boson(qv_planner *planner, qv_routing routing, qv
   if (!terms.count)
     return NULL;
 
-  // The Z meets a conserved current here, so its numerator has no P^mu P^nu term.
+  // A Z or W meets a conserved current here, so its numerator has no P^mu P^nu term.
   const qv_coupling coupling =
       qv_find_coupling(planner->parameters, boson, planner->process->particle[qv_first_leg(legs)]);
   const qv_factor *denominator = qv_propagator(planner, legs, false, coupling.mass, coupling.width);
@@ -294,8 +301,9 @@ static const qv_current *build_boson(qv_planner *planner, qv_routing routing, qv
 const qv_current *qv_boson_current(qv_planner *planner, qv_routing routing, qv_boson boson,
                                    qv_legs legs) {
   const qv_process *process = planner->process;
-  // The lowest electroweak order: a photon or Z comes from a bare lepton pair only.
-  if ((boson == QV_PHOTON || boson == QV_Z) && legs & ~process->leptons)
+  // The lowest electroweak order: a photon, Z or W comes from a bare lepton pair only.
+  if ((boson >= QV_PHOTON && legs & ~process->leptons) ||
+      (boson == QV_W) != (qv_charge(process, legs) != 0))
     return NULL;
   const int adjoint = boson == QV_U3_GLUON;
   if (!has_whole_lines(process, routing, legs) ||

@@ -3,24 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The reals that each kernel writes, and its arithmetic operations per item and per term. A fused
-// multiply-add counts once, and so does a lone addition or multiplication.
+// The reals that each kernel writes, and its arithmetic operations per item and per term.
 static const struct {
   uint32_t size, per_item, per_term[QV_TERM_KINDS];
 } kernels[QV_KERNEL_COUNT] = {
     [QV_CONSTANT] = {2, 0, {0}},
     [QV_POLARISATION] = {8, 16, {0}},
-    [QV_CLOSING_GLUON] = {16, 16, {0}},
     [QV_SPINOR] = {8, 24, {0}},
     [QV_MOMENTUM] = {4, 4, {0}},
     [QV_PROPAGATOR] = {QV_PROPAGATOR_SIZE, 20, {0}},
     [QV_PRODUCT] = {2, 4, {0}},
     [QV_BOSON] = {4, 0, {4, 39, 28}},
     [QV_FERMION] = {8, 0, {30, 34}},
+    [QV_WEYL] = {4, 0, {18, 14}},
     [QV_AXIAL] = {8, 0, {0}},
     [QV_BILINEAR] = {16, 0, {96}},
+    [QV_WEYL_BILINEAR] = {8, 0, {32}},
     [QV_BOTH_SPINS] = {16, 48, {0}},
     [QV_CLOSE] = {QV_AMPLITUDE_SIZE, 8, {64, 40, 24}},
+    [QV_WEYL_CLOSE] = {4, 0, {0, 12, 12}},
     [QV_MIX] = {1, 0, {1}},
 };
 
@@ -137,11 +138,16 @@ static uint32_t count_operations(qv_kernel kernel, qv_item item, uint32_t column
   return operations;
 }
 
+uint64_t qv_count_operations(qv_stage stage, const qv_item *items, uint32_t columns) {
+  uint64_t operations = 0;
+  for (uint32_t k = 0; k < stage.count; k++)
+    operations += count_operations(stage.kernel, items[stage.first + k], columns);
+  return operations;
+}
+
 void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns) {
   if (!stage.count)
     return;
   qv_append(schedule->arena, &schedule->stages, &stage, sizeof stage);
-  const qv_item *items = (const qv_item *)schedule->items.data + stage.first;
-  for (uint32_t k = 0; k < stage.count; k++)
-    schedule->multiply_adds += count_operations(stage.kernel, items[k], columns);
+  schedule->multiply_adds += qv_count_operations(stage, schedule->items.data, columns);
 }

@@ -11,8 +11,7 @@ static const qv_isa portable8 = {"portable8", "", "", 8, &qv_stages_portable8, N
 
 qv_process process_of(const char *name) {
   qv_process process;
-  MUST(strchr(name, '>') ? qv_parse_process(name, &process, &error)
-                         : qv_find_process(name, &process, &error));
+  MUST(qv_find_process(name, &process, &error));
   return process;
 }
 
@@ -167,6 +166,37 @@ double minkowski(const double *a, const double *b) {
 double uniform(uint64_t *state) {
   *state = *state * 6364136223846793005U + 1442695040888963407U;
   return ((double)(*state >> 12) + 0.5) / 4503599627370496.0;
+}
+
+static int pick(uint64_t *state, int count) {
+  return (int)(uniform(state) * count);
+}
+
+qv_process random_process(uint64_t *state, int legs) {
+  static const int lepton_pairs[][2] = {{0, 0}, {0, 0}, {11, -11}, {14, -14}, {12, -11}, {13, -14}};
+  const int *leptons = lepton_pairs[pick(state, QV_COUNT(lepton_pairs))];
+  int ids[QV_MAX_LEGS] = {leptons[0], leptons[1]}, count = leptons[0] ? 2 : 0; // all outgoing
+  const int room = (legs - count) / 2, lines = 1 + pick(state, room < 3 ? room : 3);
+  for (int line = 0; line < lines; line++) {
+    int up = 2 + 2 * pick(state, 3), flavour = up - pick(state, 2), other = flavour;
+    if (line == 0 && leptons[0] != -leptons[1]) { // the line of the W
+      flavour = up - (leptons[0] == 12);
+      other = 2 * up - 1 - flavour;
+    }
+    ids[count++] = flavour;
+    ids[count++] = -other;
+  }
+  while (count < legs)
+    ids[count++] = QV_GLUON_CODE;
+  const qv_particle *particles[QV_MAX_LEGS];
+  for (int leg = 0; leg < legs; leg++) {
+    const int from = pick(state, legs - leg), id = ids[from];
+    ids[from] = ids[legs - leg - 1];
+    particles[leg] = qv_particle_of(leg < QV_INCOMING && id != QV_GLUON_CODE ? -id : id);
+  }
+  qv_process process;
+  MUST(qv_make_process(particles, legs, &process, &error));
+  return process;
 }
 
 // (x_i, x_j) becomes (diagonal x_i + upper x_j, lower x_i + diagonal x_j).

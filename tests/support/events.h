@@ -67,6 +67,9 @@ double minkowski(const double *a, const double *b);
 // Seeded numbers in (0, 1), which do not come from the generator under test.
 double uniform(uint64_t *state);
 
+// A seeded process of the scope, with one or more quark lines.
+qv_process random_process(uint64_t *state, int legs);
+
 // Each acts on `legs` momenta in place. Axes are 1, 2 and 3.
 void rotate(double *momenta, int legs, int axis, double angle);
 void boost(double *momenta, int legs, int axis, double rapidity);

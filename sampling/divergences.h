@@ -1,0 +1,15 @@
+// Whether cuts keep a process away from the poles of its propagators.
+#ifndef QV_SAMPLING_DIVERGENCES_H
+#define QV_SAMPLING_DIVERGENCES_H
+
+#include "core/plan.h"
+#include "sampling/cuts.h"
+
+enum { QV_DIVERGENCE_TEXT = 96 };
+
+// False if the cross section is finite up to `energy`. Otherwise writes what it lacks: "cuts on ptj
+// and drjj". With `fixed_energy`, the partons collide at that energy, and not at any below it.
+bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,
+                        char lacks[QV_DIVERGENCE_TEXT]);
+
+#endif
