@@ -7,7 +7,8 @@
 
 const char qv_compiler[] = QV_COMPILER;
 
-static void print_help(const char *program, const char *backend) {
+void qv_print_check_help(const qv_options *options) {
+  const char *program = options->program, *backend = options->settings.backend;
   printf("Usage: %s [FLAGS] [BLOCKS THREADS] ITERATIONS [DATE RUN]\n"
          "       %s [FLAGS] --momenta FILE\n"
          "       %s [FLAGS] --validate FILE\n"
@@ -17,7 +18,7 @@ static void print_help(const char *program, const char *backend) {
          "BLOCKS x THREADS events (1 x 32 if only ITERATIONS is given). DATE and RUN name the\n"
          "JSON file. The backend is '%s' unless --backend is given.\n\nFlags:\n",
          program, program, program, program, program, backend);
-  qv_print_flags(stdout);
+  qv_print_flags(stdout, QV_CHECK_MODES);
   printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
          "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n"
          "check_sa's printout, PS.input, cudacpp's test dumps and LHE files are read too.\n\n"
@@ -86,11 +87,11 @@ static void print_list(const qv_options *options) {
   qv_curand_close(curand);
 }
 
-void qv_inform(const qv_options *options) {
+void qv_inform(const qv_options *options, void (*print_help)(const qv_options *)) {
   if (options->version)
     printf("Quiver %s [%s]\n", qv_version(), qv_compiler);
   if (options->help)
-    print_help(options->program, options->settings.backend);
+    print_help(options);
   if (options->list)
     print_list(options);
 }

@@ -7,7 +7,8 @@
 
 extern const char qv_compiler[]; // "gcc 12.2.0"
 
-void qv_inform(const qv_options *options);
+void qv_inform(const qv_options *options, void (*print_help)(const qv_options *));
+void qv_print_check_help(const qv_options *options);
 
 // On standard error.
 void qv_print_setup(const qv_engine *engine);

@@ -2,7 +2,8 @@
 #include "apps/options.h"
 
 static qv_parameter_set from_card(const qv_options *options, const qv_process *process) {
-  return qv_needed_parameters(process) & ~((unsigned)options->alpha_s_given << QV_ALPHA_S);
+  const bool has_alpha_s = options->alpha_s_given || options->pdf;
+  return qv_needed_parameters(process) & ~((unsigned)has_alpha_s << QV_ALPHA_S);
 }
 
 qv_status qv_parameters_of(const qv_options *options, const qv_process *process,

@@ -2,7 +2,7 @@
 // They differ only in their default backend, which the build gives as QV_DEFAULT_BACKEND.
 #include "apps/about.h"
 #include "apps/commands.h"
-#include "apps/output_file.h"
+
 #include "apps/signals.h"
 
 #include <inttypes.h>
@@ -45,7 +45,7 @@ static qv_status run(qv_session *session, qv_error *error) {
   QV_TRY(check_same_job(session->ranks, options, error));
   if (options->mode == QV_INFORM) {
     if (session->ranks->rank == 0)
-      qv_inform(options);
+      qv_inform(options, qv_print_check_help);
     return QV_OK;
   }
   if (session->ranks->size > 1 &&
@@ -72,19 +72,13 @@ static qv_status run(qv_session *session, qv_error *error) {
   return QV_OK;
 }
 
-static void print_failure(const qv_options *options, qv_status status, const qv_error *error) {
-  fprintf(stderr, "%s: error: %s\n", options->program, error->message);
-  if (qv_wants_gpu(options) &&
-      (status == QV_UNAVAILABLE || status == QV_DEVICE_FAILED || status == QV_NO_MEMORY))
-    fprintf(stderr, "%s: to run the same physics on the CPU, use check\n", options->program);
-}
-
 int main(int argc, char **argv) {
   qv_options options;
   qv_ranks ranks;
   qv_session session = {.options = &options, .ranks = &ranks, .start = qv_now()};
   qv_error error, parsing;
-  const qv_status parsed = qv_parse_options(argc, argv, QV_DEFAULT_BACKEND, &options, &parsing);
+  const qv_status parsed = qv_parse_options(
+      argc, argv, (qv_program_kind){.backend = QV_DEFAULT_BACKEND}, &options, &parsing);
   qv_status status = qv_ranks_start(options.program, &ranks, &error);
   if (status == QV_OK) {
     error = parsing;
@@ -95,13 +89,10 @@ int main(int argc, char **argv) {
   if (status == QV_OK)
     status = run(&session, &error);
   qv_engine_close(&session.engine);
-  fflush(stdout);
-  if (status == QV_OK)
-    status = qv_check_stream(stdout, "standard output", &error);
-  // By now a failure is rank 0's own, or one that the ranks have agreed on.
-  if (status != QV_OK && ranks.rank == 0)
-    print_failure(&options, status, &error);
-  qv_ranks_finish(&ranks);
+  status = qv_ranks_finish(&ranks, status, &error);
+  if (ranks.rank == 0 && qv_wants_gpu(&options) &&
+      (status == QV_UNAVAILABLE || status == QV_DEVICE_FAILED || status == QV_NO_MEMORY))
+    fprintf(stderr, "%s: to run the same physics on the CPU, use check\n", options.program);
   if (status != QV_OK)
     return EXIT_FAILURE;
   return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_SUCCESS;

@@ -1,23 +1,9 @@
 // Writes options back as a command line.
+#include "apps/escapes.h"
 #include "apps/options.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-// In single quotes if a shell would otherwise change it.
-static void print_word(const char *word) {
-  if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./")]) {
-    fputs(word, stdout);
-    return;
-  }
-  putchar('\'');
-  for (; *word; word++)
-    if (*word == '\'')
-      fputs("'\\''", stdout);
-    else
-      putchar(*word);
-  putchar('\'');
-}
 
 // With the fewest digits that read back as the same number.
 static void print_real(const char *flag, double value) {
@@ -38,12 +24,12 @@ static void print_physics(const qv_options *o) {
   while (named->name && strcmp(named->spelling, o->process.spelling) != 0)
     named++;
   fputs(" --process ", stdout);
-  print_word(named->name ? named->name : o->process.spelling);
+  qv_write_shell_word(stdout, named->name ? named->name : o->process.spelling);
   if (o->energy != QV_DEFAULT_ENERGY)
     print_real("--energy", o->energy);
   if (o->card_path) {
     fputs(" --param-card ", stdout);
-    print_word(o->card_path);
+    qv_write_shell_word(stdout, o->card_path);
   }
   if (o->alpha_s_given)
     print_real("--alphas", o->parameters.alpha_s);
@@ -60,7 +46,7 @@ static void print_physics(const qv_options *o) {
 
 void qv_print_command(const qv_options *options) {
   const qv_settings *s = &options->settings;
-  print_word(options->path);
+  qv_write_shell_word(stdout, options->path);
   print_physics(options);
   printf(" --backend %s --layout %s", s->backend, qv_layout_names[s->layout]);
   if (s->isa)

@@ -2,25 +2,43 @@
 
 #include <string.h>
 
-enum { DRAWN = QV_SAMPLE | QV_TUNE, ALWAYS = DRAWN | QV_FILES | QV_DIAGNOSE };
+enum {
+  DRAWN = QV_SAMPLE | QV_TUNE,
+  CHECK = DRAWN | QV_FILES | QV_DIAGNOSE,
+  ALWAYS = CHECK | QV_GENERATE
+};
 
 const qv_flag_entry qv_flags[QV_FLAG_COUNT] = {
     [QV_FLAG_PERFORMANCE] = {"--performance", "-p", NULL, DRAWN | QV_DIAGNOSE,
                              "print the throughput table"},
     [QV_FLAG_VERBOSE] = {"--verbose", "-v", NULL, QV_SAMPLE,
                          "print the parameters and every event"},
-    [QV_FLAG_DEBUG] = {"--debug", "-d", NULL, ALWAYS, "describe the set-up on standard error"},
+    [QV_FLAG_DEBUG] = {"--debug", "-d", NULL, CHECK, "describe the set-up on standard error"},
     [QV_FLAG_JSON] = {"--json", "-j", NULL, QV_SAMPLE,
                       "append to perf/data/DATE-perf-test-runRUN.json"},
     [QV_FLAG_PROCESS] = {"--process", NULL, "P", ALWAYS,
                          "ee_mumu (default), gg_ttgg, \"u u~ > t t~ g\", ..."},
-    [QV_FLAG_ENERGY] = {"--energy", NULL, "E", DRAWN, "collision energy in GeV (1500)"},
+    [QV_FLAG_ENERGY] = {"--energy", NULL, "E", DRAWN | QV_GENERATE,
+                        "collision energy in GeV (1500)"},
     [QV_FLAG_RAMBO] = {"--rambo", NULL, "R", DRAWN, "massive (default), or massless as in cudacpp"},
-    [QV_FLAG_CUTS] = {"--cuts", NULL, "C", DRAWN, "ptj=20,etaj=5,drjj=0.4, or madgraph"},
+    [QV_FLAG_CUTS] = {"--cuts", NULL, "C", DRAWN | QV_GENERATE,
+                      "ptj=20,etaj=5,drjj=0.4, or madgraph"},
     [QV_FLAG_ALPHAS] = {"--alphas", NULL, "A", ALWAYS,
                         "the strong coupling (the card's, or 0.118)"},
     [QV_FLAG_PARAM_CARD] = {"--param-card", NULL, "F", ALWAYS,
                             "an SLHA card, a banner or an LHE file"},
+    [QV_FLAG_PDF] = {"--pdf", NULL, "SET", QV_GENERATE, "collide protons, with this set of LHAPDF"},
+    [QV_FLAG_SCALE] = {"--scale", NULL, "Q", QV_GENERATE,
+                       "of the PDFs and alpha_s: ht/2 (default), or GeV"},
+    [QV_FLAG_EVENTS] = {"--events", NULL, "N", QV_GENERATE, "write N events"},
+    [QV_FLAG_OUTPUT] = {"--output", NULL, "F", QV_GENERATE,
+                        "their file (events.lhe); F.gz is packed, - is stdout"},
+    [QV_FLAG_WEIGHTED] = {"--weighted", NULL, NULL, QV_GENERATE, "skip the unweighting"},
+    [QV_FLAG_ACCURACY] = {"--accuracy", NULL, "A", QV_GENERATE,
+                          "greatest relative error (0.003 without --events)"},
+    [QV_FLAG_GRID] = {"--grid", NULL, "F", QV_GENERATE,
+                      "use the adapted grids in F, or save them there"},
+    [QV_FLAG_RESUME] = {"--resume", NULL, NULL, QV_GENERATE, "go on with a run that was stopped"},
     [QV_FLAG_BACKEND] = {"--backend", NULL, "B", ALWAYS, "see --list"},
     [QV_FLAG_ISA] = {"--isa", NULL, "I", ALWAYS, "instruction set (the best that runs here)"},
     [QV_FLAG_THREADS] = {"--threads", NULL, "N", ALWAYS,
@@ -43,7 +61,7 @@ const qv_flag_entry qv_flags[QV_FLAG_COUNT] = {
     [QV_FLAG_RMBDEV] = {"--rmbdev", NULL, NULL, DRAWN, "GPU: Rambo on the device (default)"},
     [QV_FLAG_BRIDGE] = {"--bridge", NULL, NULL, QV_SAMPLE,
                         "evaluate through the library's interface"},
-    [QV_FLAG_SEED] = {"--seed", NULL, "S", DRAWN, "random seed (20200805)"},
+    [QV_FLAG_SEED] = {"--seed", NULL, "S", DRAWN | QV_GENERATE, "random seed (20200805)"},
     [QV_FLAG_FIRST_EVENT] = {"--first-event", NULL, "N", QV_SAMPLE, "start at event number N (0)"},
     [QV_FLAG_DUMP_MOMENTA] = {"--dump-momenta", NULL, "F", QV_SAMPLE,
                               "write the events and their values"},
@@ -79,8 +97,10 @@ static const struct {
 
 };
 
-void qv_print_flags(FILE *out) {
+void qv_print_flags(FILE *out, unsigned modes) {
   for (int k = 0; k < QV_FLAG_COUNT; k++) {
+    if (!(qv_flags[k].modes & modes))
+      continue;
     char usage[32];
     snprintf(usage, sizeof usage, "%s%s%s %s", qv_flags[k].letter ? qv_flags[k].letter : "",
              qv_flags[k].letter ? ", " : "", qv_flags[k].name,

@@ -1,4 +1,5 @@
-// The flags of `check`: their names, their help, and the modes in which they make sense.
+// The flags of `check` and `generate`: their names, their help, and the modes in which they make
+// sense.
 #ifndef QV_APPS_FLAGS_H
 #define QV_APPS_FLAGS_H
 
@@ -13,10 +14,11 @@ typedef enum {
   QV_VALIDATE = 4,
   QV_TUNE = 8,
   QV_DIAGNOSE = 16,
-  QV_INFORM = 32
+  QV_INFORM = 32,
+  QV_GENERATE = 64
 } qv_mode;
 
-enum { QV_FILES = QV_MOMENTA | QV_VALIDATE };
+enum { QV_FILES = QV_MOMENTA | QV_VALIDATE, QV_CHECK_MODES = QV_GENERATE - 1 };
 
 typedef enum {
   QV_FLAG_PERFORMANCE,
@@ -29,6 +31,14 @@ typedef enum {
   QV_FLAG_CUTS,
   QV_FLAG_ALPHAS,
   QV_FLAG_PARAM_CARD,
+  QV_FLAG_PDF,
+  QV_FLAG_SCALE,
+  QV_FLAG_EVENTS,
+  QV_FLAG_OUTPUT,
+  QV_FLAG_WEIGHTED,
+  QV_FLAG_ACCURACY,
+  QV_FLAG_GRID,
+  QV_FLAG_RESUME,
   QV_FLAG_BACKEND,
   QV_FLAG_ISA,
   QV_FLAG_THREADS,
@@ -77,7 +87,7 @@ extern const qv_flag_entry qv_flags[QV_FLAG_COUNT];
 // The flag whose name is the first `length` characters of `word`.
 qv_status qv_find_flag(const char *word, size_t length, qv_flag *flag, qv_error *error);
 
-// One line of help for each flag.
-void qv_print_flags(FILE *out);
+// One line of help for each flag of these modes.
+void qv_print_flags(FILE *out, unsigned modes);
 
 #endif

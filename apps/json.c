@@ -1,7 +1,7 @@
 // The JSON file of `check -j`: one array, with a record for each run. A record has cudacpp's keys
 // in cudacpp's order, and then Quiver's.
 #include "apps/about.h"
-#include "apps/json_text.h"
+#include "apps/escapes.h"
 #include "apps/output_file.h"
 #include "apps/report.h"
 

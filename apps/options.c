@@ -1,5 +1,6 @@
 #include "apps/options.h"
 
+#include "apps/output_file.h"
 #include "core/text/numbers.h"
 #include "run/benchmark.h"
 
@@ -85,12 +86,49 @@ static qv_status apply_setting(qv_settings *s, qv_flag flag, const char *value, 
   return QV_OK;
 }
 
+static qv_status apply_generation(qv_options *o, qv_flag flag, const char *value, qv_error *error) {
+  switch (flag) {
+  case QV_FLAG_PDF:
+    o->pdf = value;
+    break;
+  case QV_FLAG_SCALE:
+    o->scale = 0;
+    if (strcasecmp(value, "ht/2") != 0 &&
+        !(qv_parse_real(value, &o->scale) && o->scale >= 1e-3 && o->scale <= 1e7))
+      return QV_FAIL(error, QV_BAD_INPUT, "'%s' is neither ht/2 nor a scale from 0.001 to 1e7 GeV",
+                     value);
+    break;
+  case QV_FLAG_EVENTS:
+    QV_TRY(read_count(value, &o->events, error));
+    return o->events <= 10000000000
+               ? QV_OK
+               : QV_FAIL(error, QV_BAD_INPUT, "the limit is 10^10 events a run");
+  case QV_FLAG_OUTPUT:
+    o->output_path = value;
+    break;
+  case QV_FLAG_ACCURACY:
+    if (!qv_parse_real(value, &o->accuracy) || !(o->accuracy >= 1e-5 && o->accuracy < 1))
+      return QV_FAIL(error, QV_BAD_INPUT,
+                     "'%s' is not a relative error from 1e-5 to below 1, such as 0.003", value);
+    break;
+  case QV_FLAG_GRID:
+    o->grid_path = value;
+    return qv_is_replaced_whole(value)
+               ? QV_OK
+               : QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a regular file", value);
+  default:
+    return apply_setting(&o->settings, flag, value, error);
+  }
+  return QV_OK;
+}
+
 static qv_status apply_value(qv_options *o, qv_flag flag, const char *value, qv_error *error) {
   static const char *const rambos[] = {"massive", "massless"}, *const bindings[] = {"auto", "none"};
   int choice = 0;
   switch (flag) {
   case QV_FLAG_PROCESS:
-    return qv_find_process(value, &o->process, error);
+    o->reaction = value;
+    return o->mode == QV_GENERATE ? QV_OK : qv_find_process(value, &o->process, error);
   case QV_FLAG_ENERGY:
     return read_real(value, &o->energy, error);
   case QV_FLAG_RAMBO:
@@ -136,7 +174,7 @@ static qv_status apply_value(qv_options *o, qv_flag flag, const char *value, qv_
     o->csv_path = value;
     break;
   default:
-    return apply_setting(&o->settings, flag, value, error);
+    return apply_generation(o, flag, value, error);
   }
   return QV_OK;
 }
@@ -155,6 +193,9 @@ static qv_status read_flag(int argc, char **argv, int *at, qv_options *options, 
   const size_t length = strcspn(word, "=");
   qv_flag flag = 0;
   QV_TRY(qv_find_flag(word, length, &flag, error));
+  if (!(qv_flags[flag].modes & (options->mode == QV_GENERATE ? QV_GENERATE : QV_CHECK_MODES)))
+    return QV_FAIL(error, QV_BAD_INPUT, "%s is a flag of %s, not of %s", qv_flags[flag].name,
+                   options->mode == QV_GENERATE ? "check" : "generate", options->program);
   seen->place[flag] = *at;
   if (!qv_flags[flag].value)
     return word[length] ? QV_FAIL(error, QV_BAD_INPUT, "%s takes no value", qv_flags[flag].name)
@@ -191,6 +232,34 @@ static qv_status read_numbers(const command *seen, qv_options *o, qv_error *erro
                          error);
 }
 
+static qv_status finish_generation(const command *seen, qv_options *o, qv_error *error) {
+  enum { GPU_BLOCKS = 128, GPU_THREADS = 256 }; // small batches, since each process has its own
+  const int *place = seen->place;
+  o->weighted = place[QV_FLAG_WEIGHTED];
+  o->resume = place[QV_FLAG_RESUME];
+  o->seed_given = place[QV_FLAG_SEED];
+  o->settings.fetches_events = true;
+  o->settings.clock = QV_MONOTONIC_CLOCK;
+  if (qv_wants_gpu(o)) {
+    o->settings.blocks = GPU_BLOCKS;
+    o->settings.block_threads = GPU_THREADS;
+  }
+  if (seen->number_count)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "a number stands without a flag: try --events N, or --help");
+  const qv_flag for_events[] = {QV_FLAG_OUTPUT, QV_FLAG_WEIGHTED, QV_FLAG_RESUME};
+  for (int k = 0; k < QV_COUNT(for_events); k++)
+    if (place[for_events[k]] && !place[QV_FLAG_EVENTS])
+      return QV_FAIL(error, QV_BAD_INPUT, "%s needs --events", qv_flags[for_events[k]].name);
+  if (place[QV_FLAG_EVENTS] && !o->output_path)
+    o->output_path = "events.lhe";
+  if (!place[QV_FLAG_EVENTS] && !place[QV_FLAG_ACCURACY])
+    o->accuracy = 0.003;
+  if (o->grid_path && o->output_path && qv_is_same_file(o->grid_path, o->output_path))
+    return QV_FAIL(error, QV_BAD_INPUT, "--grid and --output name the same file");
+  return QV_OK;
+}
+
 static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   const int *place = seen->place;
   o->help = place[QV_FLAG_HELP];
@@ -225,6 +294,8 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
     o->mode = QV_INFORM;
     return QV_OK;
   }
+  if (o->mode == QV_GENERATE)
+    return finish_generation(seen, o, error);
   qv_flag source = place[QV_FLAG_VALIDATE] ? QV_FLAG_VALIDATE : QV_FLAG_MOMENTA;
   if (place[QV_FLAG_TUNE] || place[QV_FLAG_DIAGNOSE])
     source = place[QV_FLAG_TUNE] ? QV_FLAG_TUNE : QV_FLAG_DIAGNOSE;
@@ -248,22 +319,28 @@ static qv_status read_card(qv_options *o, qv_error *error) {
   if (o->momenta_path && strcmp(o->momenta_path, "-") == 0 && strcmp(o->card_path, "-") == 0)
     return QV_FAIL(error, QV_BAD_INPUT, "the card and the events cannot both be standard input");
   QV_TRY(qv_load_card(o->card_path, &o->card, error));
-  return qv_parameters_of(o, &o->process, &o->parameters, error);
+  if (o->mode == QV_GENERATE)
+    return QV_OK;
+  const qv_status status = qv_parameters_of(o, &o->process, &o->parameters, error);
+  return o->momenta_path && !o->process_given ? QV_OK : status; // the file may name other processes
 }
 
-qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
+qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_options *options,
                            qv_error *error) {
   const char *slash = strrchr(argv[0], '/');
-  *options = (qv_options){.argc = argc,
-                          .argv = argv,
-                          .path = argv[0],
-                          .program = slash ? slash + 1 : argv[0],
-                          .parameters = qv_default_parameters(),
-                          .settings = {.backend = backend ? backend : qv_default_backend()->name},
-                          .seed = QV_DEFAULT_SEED,
-                          .energy = QV_DEFAULT_ENERGY,
-                          .tolerance = 1e-7};
-  QV_TRY(qv_find_process("ee_mumu", &options->process, error));
+  *options = (qv_options){
+      .argc = argc,
+      .argv = argv,
+      .path = argv[0],
+      .program = slash ? slash + 1 : argv[0],
+      .parameters = qv_default_parameters(),
+      .mode = kind.generates ? QV_GENERATE : QV_SAMPLE,
+      .reaction = "ee_mumu",
+      .settings = {.backend = kind.backend ? kind.backend : qv_default_backend()->name},
+      .seed = QV_DEFAULT_SEED,
+      .energy = QV_DEFAULT_ENERGY,
+      .tolerance = 1e-7};
+  QV_TRY(qv_find_process(options->reaction, &options->process, error));
   command seen = {0};
   for (int at = 1; at < argc; at++) {
     uint64_t number = 0;

@@ -1,4 +1,4 @@
-// The command line of `check`.
+// The command line of `check` and `generate`.
 #ifndef QV_APPS_OPTIONS_H
 #define QV_APPS_OPTIONS_H
 
@@ -37,10 +37,20 @@ typedef struct {
 
   const char *momenta_path; // of --momenta or --validate
   double tolerance;
+
+  // Of `generate`, which sets `process` itself. Without --events there is no output.
+  const char *reaction, *pdf, *output_path, *grid_path;
+  double scale, accuracy; // 0 for ht/2, and for any
+  uint64_t events;
+  bool weighted, resume, seed_given;
 } qv_options;
 
-// `backend` is the default one, or NULL for the library's.
-qv_status qv_parse_options(int argc, char **argv, const char *backend, qv_options *options,
+typedef struct {
+  const char *backend; // the default one, or NULL for the library's
+  bool generates;
+} qv_program_kind;
+
+qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_options *options,
                            qv_error *error);
 
 // The parameters for any process. Those in the options are for theirs.

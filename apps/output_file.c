@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static qv_status cannot_write(const char *name, qv_error *error) {
+qv_status qv_cannot_write(const char *name, qv_error *error) {
   return QV_FAIL(error, QV_IO_FAILED, "cannot write %s: %s", name, strerror(errno));
 }
 
@@ -26,39 +26,62 @@ static FILE *open_temporary(qv_output_file *file, const struct stat *older) {
   return stream;
 }
 
+bool qv_is_standard_output(const char *path) {
+  return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool qv_is_replaced_whole(const char *path) {
+  struct stat older;
+  return *path && !qv_is_standard_output(path) &&
+         (stat(path, &older) != 0 || S_ISREG(older.st_mode));
+}
+
+bool qv_is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                               first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
 qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error) {
   *file = (qv_output_file){.path = path};
   struct stat older;
   const int exists = stat(path, &older) == 0;
-  if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+  if (qv_is_standard_output(path))
     file->stream = stdout;
-  else if (!*path || (exists && !S_ISREG(older.st_mode)))
+  else if (!qv_is_replaced_whole(path))
     file->stream = fopen(path, "w");
   else
     file->stream = open_temporary(file, exists ? &older : NULL);
   if (file->stream)
     return QV_OK;
-  const qv_status status = cannot_write(path, error);
+  const qv_status status = qv_cannot_write(path, error);
   free(file->target);
   free(file->temporary);
   return status;
 }
 
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {
-  return ferror(stream) ? cannot_write(name, error) : QV_OK;
+  return ferror(stream) ? qv_cannot_write(name, error) : QV_OK;
 }
 
 qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error) {
   if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream) ||
                           (file->temporary && fsync(fileno(file->stream)) != 0)))
-    status = cannot_write(file->path, error);
+    status = qv_cannot_write(file->path, error);
   if (file->stream != stdout && fclose(file->stream) != 0 && status == QV_OK)
-    status = cannot_write(file->path, error);
+    status = qv_cannot_write(file->path, error);
   if (file->temporary && status == QV_OK && rename(file->temporary, file->target) != 0)
-    status = cannot_write(file->path, error);
+    status = qv_cannot_write(file->path, error);
   if (file->temporary && status != QV_OK)
     unlink(file->temporary);
   free(file->target);
   free(file->temporary);
   return status;
+}
+
+qv_status qv_try_output(const char *path, qv_error *error) {
+  qv_output_file file;
+  QV_TRY(qv_output_open(path, &file, error));
+  qv_output_close(&file, QV_IO_FAILED, NULL);
+  return QV_OK;
 }

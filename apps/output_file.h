@@ -4,6 +4,7 @@
 
 #include "core/status.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -14,6 +15,19 @@ typedef struct {
 
 // `path` must outlive the file. "-" is standard output.
 qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error);
+
+bool qv_is_standard_output(const char *path);
+
+// Whether it is a regular file, or none yet, and not a device or a pipe.
+bool qv_is_replaced_whole(const char *path);
+
+bool qv_is_same_file(const char *a, const char *b);
+
+// Fails as opening it would, and leaves nothing behind.
+qv_status qv_try_output(const char *path, qv_error *error);
+
+// Describes the failure in errno.
+qv_status qv_cannot_write(const char *name, qv_error *error);
 
 // Fails if any write has failed so far. Call it straight after writing, while errno has the cause.
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error);

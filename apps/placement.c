@@ -41,7 +41,8 @@ qv_status qv_place(const qv_options *options, const qv_ranks *ranks, qv_setup *s
   qv_binding *binding = NULL;
   int cpus = 0;
   // A file keeps few threads busy, and without binding only --diagnose needs the topology.
-  if (options->mode == QV_DIAGNOSE || (options->mode == QV_SAMPLE && !options->unbound))
+  if (options->mode == QV_DIAGNOSE ||
+      (options->mode & (QV_SAMPLE | QV_GENERATE) && !options->unbound))
     QV_TRY(qv_binding_open(ranks, !reason, qv_wants_gpu(options), &binding, &cpus, error));
 
   qv_settings settings = options->settings;

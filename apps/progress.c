@@ -2,25 +2,45 @@
 
 #include "timing/clock.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
-qv_progress qv_start_progress(uint64_t total) {
-  const double now = qv_now();
-  return (qv_progress){
-      .enabled = isatty(STDERR_FILENO), .total = total, .start = now, .next_update = now + 1};
+enum { BAR = 24, LOG_SECONDS = 60 };
+
+void qv_begin_step(qv_progress *progress, const char *step) {
+  progress->on_terminal = isatty(STDERR_FILENO);
+  progress->enabled &= progress->on_terminal || progress->logs;
+  if (!progress->step)
+    progress->next_update = qv_now() + (progress->on_terminal ? 1 : LOG_SECONDS);
+  progress->step = step;
+  progress->first_share = -1;
 }
 
-void qv_show_progress(qv_progress *progress, uint64_t done) {
-  const double now = progress->enabled ? qv_now() : 0;
-  if (!progress->enabled || now < progress->next_update || !done)
+// The pace is measured from the first share shown, since a resumed run does not start at 0.
+void qv_show_progress(qv_progress *progress, double share) {
+  if (!progress->enabled)
     return;
-  const double share = (double)done / (double)progress->total;
-  fprintf(stderr, "\r%5.1f%%  %" PRIu64 " of %" PRIu64 " events, %.0f s left\033[K", 100 * share,
-          done, progress->total, (now - progress->start) * (1 - share) / share);
-  progress->visible = true;
-  progress->next_update = now + 0.25;
+  const double now = qv_now();
+  if (progress->first_share < 0) {
+    progress->first_share = share;
+    progress->start = now;
+  }
+  if (now < progress->next_update || share <= progress->first_share)
+    return;
+  share = fmin(share, 1);
+  const int filled = (int)(share * BAR);
+  const long left = lround((now - progress->start) * (1 - share) / (share - progress->first_share));
+  char time[48];
+  if (left < 600)
+    snprintf(time, sizeof time, "%ld s", left);
+  else
+    snprintf(time, sizeof time, "%ld h %02ld min", left / 3600, left / 60 % 60);
+  fprintf(stderr, "%s[%.*s%*s] %5.1f%% %s, %s left%s", progress->on_terminal ? "\r" : "", filled,
+          "########################", BAR - filled, "", 100 * share, progress->step, time,
+          progress->on_terminal ? "\033[K" : "\n");
+  progress->visible = progress->on_terminal;
+  progress->next_update = now + (progress->on_terminal ? 0.25 : LOG_SECONDS);
 }
 
 void qv_hide_progress(qv_progress *progress) {

@@ -1,20 +1,23 @@
-// A progress line on standard error. It shows only on a terminal, and only after a second.
+// A progress bar on standard error. It shows only on a terminal, and only after a second.
 #ifndef QV_APPS_PROGRESS_H
 #define QV_APPS_PROGRESS_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef struct {
-  bool enabled, visible;
-  uint64_t total;
-  double start, next_update;
+  bool enabled;
+  bool logs; // whether a file gets a line every minute instead
+  bool on_terminal, visible;
+  const char *step;
+  double start, first_share, next_update; // the share is negative until the step has shown one
 } qv_progress;
 
-qv_progress qv_start_progress(uint64_t total);
-void qv_show_progress(qv_progress *progress, uint64_t done);
+void qv_begin_step(qv_progress *progress, const char *step);
 
-// Erases the line, if it shows.
+// `share` is how much of the step is done, from 0 to 1.
+void qv_show_progress(qv_progress *progress, double share);
+
+// Erases the bar, if it shows.
 void qv_hide_progress(qv_progress *progress);
 
 #endif

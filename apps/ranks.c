@@ -1,5 +1,7 @@
 #include "apps/ranks.h"
 
+#include "apps/modules.h"
+#include "apps/output_file.h"
 #include "core/text/numbers.h"
 
 #include <dlfcn.h>
@@ -7,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // The ranks that a launcher has started: Open MPI's, MPICH's and Intel's, or Slurm's srun.
 static uint64_t launched_ranks(void) {
@@ -22,25 +23,12 @@ static uint64_t launched_ranks(void) {
   return 1;
 }
 
-// The module is beside the program or, once installed, at QV_MODULE_FOLDER from it. MPI's own
-// plug-ins need its symbols, so they are global.
-static const qv_transport *load_transport(void) {
-  static const char beside[] = "quiver-mpi.so", installed[] = QV_MODULE_FOLDER "/quiver-mpi.so";
-  char path[4096 + sizeof installed] = "";
-  char *slash = readlink("/proc/self/exe", path, 4095) > 0 ? strrchr(path, '/') : NULL;
-  char *name = memcpy(slash ? slash + 1 : path, beside, sizeof beside);
-  if (access(path, F_OK) != 0)
-    memcpy(name, installed, sizeof installed);
-  void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-  return library ? dlsym(library, "qv_mpi") : NULL;
-}
-
 qv_status qv_ranks_start(const char *program, qv_ranks *ranks, qv_error *error) {
   *ranks = (qv_ranks){.size = 1, .node_size = 1, .program = program};
   const uint64_t launched = launched_ranks();
   if (launched <= 1)
     return QV_OK;
-  ranks->mpi = load_transport();
+  ranks->mpi = qv_load_module("quiver-mpi.so", "qv_mpi");
   if (!ranks->mpi)
     return QV_FAIL(error, QV_UNAVAILABLE,
                    "%" PRIu64 " ranks were launched, but MPI is not available (%s): build where "
@@ -56,9 +44,15 @@ qv_status qv_ranks_start(const char *program, qv_ranks *ranks, qv_error *error) 
                  launched, ranks->size);
 }
 
-void qv_ranks_finish(const qv_ranks *ranks) {
+qv_status qv_ranks_finish(const qv_ranks *ranks, qv_status status, qv_error *error) {
+  fflush(stdout);
+  if (status == QV_OK)
+    status = qv_check_stream(stdout, "standard output", error);
+  if (status != QV_OK && ranks->rank == 0)
+    fprintf(stderr, "%s: error: %s\n", ranks->program, error->message);
   if (ranks->mpi)
     ranks->mpi->finish();
+  return status;
 }
 
 static void report(const qv_ranks *ranks, const char *message) {

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // What apps/mpi/transport.c provides, as the symbol `qv_mpi`. An MPI error ends the run.
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
   void (*finish)(void);
   void (*abort)(void);
   void (*gather_all)(bool on_node, const void *mine, size_t bytes, void *all);
+  void (*broadcast)(void *data, size_t bytes); // from rank 0
+  void (*add)(int64_t *numbers, size_t count); // every rank gets the sums
   void (*send)(int rank, const void *data, size_t bytes);
   size_t (*receive)(int rank, void *data, size_t room); // returns the bytes received
 } qv_transport;
@@ -25,7 +28,10 @@ typedef struct {
 } qv_ranks;
 
 qv_status qv_ranks_start(const char *program, qv_ranks *ranks, qv_error *error);
-void qv_ranks_finish(const qv_ranks *ranks);
+
+// Reports the run's failure, which by now is rank 0's own or one that the ranks have agreed on, or
+// else a failure of standard output. Returns the status of that.
+qv_status qv_ranks_finish(const qv_ranks *ranks, qv_status status, qv_error *error);
 
 // Every rank, or every rank `on_node`, must call this. Returns their `bytes` each, in rank order,
 // for the caller to free.

@@ -1,6 +1,6 @@
 // The record of --json-file: one object, with plain numbers in full precision.
 #include "apps/about.h"
-#include "apps/json_text.h"
+#include "apps/escapes.h"
 #include "apps/report.h"
 #include "backends/cpu/cpu.h"
 

@@ -13,7 +13,8 @@ typedef struct {
   qv_event_output output;
   qv_progress progress;
   bool dots, data_on_stdout;
-  uint64_t events; // of this rank, so far
+  uint64_t events, share; // of this rank: so far, and in all
+  char step[48];
 } watcher;
 
 static void on_events(void *context, uint64_t first, size_t count, const qv_fetched *events) {
@@ -30,7 +31,7 @@ static bool on_round(void *context, const qv_result *so_far) {
     if (w->dots)
       putchar('.');
   }
-  qv_show_progress(&w->progress, so_far->events);
+  qv_show_progress(&w->progress, (double)so_far->events / (double)w->share);
   return qv_abort_on_failure(w->output.ranks, w->output.status, &w->output.error) == QV_OK && !stop;
 }
 
@@ -57,8 +58,10 @@ static qv_status open_outputs(const qv_session *session, watcher *w, qv_output_f
   w->data_on_stdout = w->output.dump.stream == stdout || record->stream == stdout;
   w->dots = !options->performance && !options->verbose && !options->debug && !w->data_on_stdout &&
             options->min_time == 0 && session->ranks->rank == 0;
-  w->progress.enabled &= session->ranks->rank == 0 && options->min_time == 0 &&
-                         !((options->verbose || w->data_on_stdout) && isatty(STDOUT_FILENO));
+  w->progress.enabled = session->ranks->rank == 0 && options->min_time == 0 &&
+                        !((options->verbose || w->data_on_stdout) && isatty(STDOUT_FILENO));
+  snprintf(w->step, sizeof w->step, "of %" PRIu64 " events", qv_event_total(options));
+  qv_begin_step(&w->progress, w->step);
   return QV_OK;
 }
 
@@ -96,9 +99,10 @@ qv_status qv_sample_command(qv_session *session, qv_error *error) {
                             .context = &w};
   QV_TRY(qv_source_of(options, &benchmark.source, error));
   qv_share_events(ranks->rank, ranks->size, &benchmark.first_event, &benchmark.events);
+  w.share = benchmark.events;
   benchmark.profile =
       qv_must_allocate(ranks, (size_t)session->engine.setup.workers, sizeof *benchmark.profile);
-  w.progress = qv_start_progress(benchmark.events);
+
   qv_catch_stop_signals();
 
   qv_output_file record = {0};

@@ -6,6 +6,7 @@
 #define QV_BACKENDS_BACKEND_H
 
 #include "core/plan.h"
+#include "sampling/channels.h"
 #include "sampling/source.h"
 #include "sampling/tally.h"
 #include "timing/clock.h"
@@ -81,6 +82,18 @@ typedef struct {
 
 typedef struct qv_setup qv_setup;
 
+// Draws events from channels, for `generate`. A mapper belongs to one worker's thread.
+typedef struct {
+  // The channels outlive the mapper, and only their probabilities change. Close any mapper that is
+  // not NULL, even on failure.
+  qv_status (*open)(const qv_channels *channels, const qv_setup *setup, void **mapper,
+                    qv_error *error);
+  void (*close)(void *mapper);
+  // Writes the trials that pass the cuts, in order, and their number.
+  qv_status (*map)(void *mapper, qv_trials trials, qv_point *points, size_t *count,
+                   qv_error *error);
+} qv_mapper_stages;
+
 // A stage may only queue its work. Its failure is then reported by `wait`.
 typedef struct {
   // The plan outlives the worker. Close any worker that is not NULL, even on failure.
@@ -110,6 +123,7 @@ typedef struct {
   // passed. So only copies overlap, and no phase is charged with another batch's kernels.
   void (*follow)(void *worker, const void *other);
   qv_kernel_facts (*kernel_facts)(const void *worker);
+  const qv_mapper_stages *mapper;
 } qv_stages;
 
 // Does one step of a worker's work, and returns whether there is more.

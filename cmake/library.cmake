@@ -10,6 +10,7 @@ quiver_objects(quiver_core
   core/parameters.c
   core/plan.c
   core/process.c
+  core/reaction.c
   core/spelling.c
   core/status.c
   core/planner/arena.c
@@ -21,11 +22,14 @@ quiver_objects(quiver_core
   core/planner/schedule.c
   core/text/numbers.c
   core/text/text_file.c
+  sampling/adaptation.c
+  sampling/channels.c
   sampling/curand.c
   sampling/cuts.c
   sampling/divergences.c
   sampling/exact_sum.c
   sampling/phase_space.c
+  sampling/spectrum.c
   sampling/stream.c
   sampling/tally.c
   backends/node.c
@@ -34,7 +38,10 @@ quiver_objects(quiver_core
   run/bridge.c
   run/engine.c
   run/evaluate.c
+  run/integrand.c
+  run/integration.c
   run/library.c
+  run/records.c
   run/sampler.c
   run/tune.c
   timing/clock.c
@@ -59,6 +66,11 @@ else()
   target_sources(quiver_core PRIVATE core/text/input_plain.c)
 endif()
 list(APPEND QUIVER_LINKS m ${CMAKE_DL_LIBS})
+# What the linker finds by itself goes by name, so that the package works on another system.
+foreach(folder IN LISTS CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  string(REGEX REPLACE "[+.]" "\\\\\\0" folder "${folder}")
+  list(TRANSFORM QUIVER_LINKS REPLACE "^${folder}/lib([^/]+)[.](so|a)$" "\\1")
+endforeach()
 
 list(TRANSFORM QUIVER_PARTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(quiver SHARED ${objects})

@@ -28,5 +28,5 @@ else()
   set(QUIVER_MPI_SUMMARY "off; a run under a launcher is refused")
 endif()
 file(RELATIVE_PATH folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/quiver")
-set_source_files_properties(apps/ranks.c PROPERTIES
+set_source_files_properties(apps/modules.c PROPERTIES
   COMPILE_DEFINITIONS "QV_MODULE_FOLDER=\"${folder}\"")

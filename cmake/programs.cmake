@@ -4,14 +4,15 @@ add_library(quiver_apps STATIC
   apps/card_options.c
   apps/command_text.c
   apps/diagnose_command.c
+  apps/escapes.c
   apps/event_output.c
   apps/explain.c
   apps/file_command.c
   apps/findings.c
   apps/flags.c
   apps/json.c
-  apps/json_text.c
   apps/measure.c
+  apps/modules.c
   apps/options.c
   apps/output_file.c
   apps/placement.c
@@ -44,7 +45,27 @@ function(quiver_check_program name default_backend)
 endfunction()
 quiver_check_program(check NULL)
 quiver_check_program(gcheck "\"cuda\"")
-set(QUIVER_PROGRAM_NAMES check gcheck)
+
+add_library(quiver_generate STATIC
+  apps/generate/checkpoint.c
+  apps/generate/grid_file.c
+  apps/generate/job.c
+  apps/generate/lhe.c
+  apps/generate/produce.c
+  apps/generate/summary.c
+  apps/generate/write_events.c)
+target_link_libraries(quiver_generate PUBLIC quiver_apps)
+if(QUIVER_HAVE_ZLIB)
+  target_sources(quiver_generate PRIVATE apps/generate/packer_zlib.c)
+  target_link_libraries(quiver_generate PRIVATE ZLIB::ZLIB)
+else()
+  target_sources(quiver_generate PRIVATE apps/generate/no_packer.c)
+endif()
+add_executable(generate apps/generate/generate.c)
+target_link_libraries(generate PRIVATE quiver_generate)
+set_target_properties(generate PROPERTIES LINKER_LANGUAGE C)
+include(cmake/lhapdf.cmake)
+set(QUIVER_PROGRAM_NAMES check gcheck generate)
 
 if(QUIVER_HAVE_FORTRAN)
   add_executable(fcheck apps/fortran/fcheck.f90 apps/fortran/sampler.c)

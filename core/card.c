@@ -126,8 +126,6 @@ static qv_status check_entry(const qv_card_entry *entry, qv_parameter parameter,
 
 qv_status qv_apply_card(const qv_card *card, qv_parameter_set needed, qv_parameters *parameters,
                         qv_error *error) {
-  static const char *const blocks[] = {
-      [QV_MASS] = "MASS", [QV_DECAY] = "DECAY", [QV_SMINPUTS] = "SMINPUTS"};
   qv_parameters read = *parameters;
   qv_error cause;
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
@@ -137,8 +135,8 @@ qv_status qv_apply_card(const qv_card *card, qv_parameter_set needed, qv_paramet
       continue;
     if (check_entry(entry, k, &cause) != QV_OK)
       return QV_FAIL(error, QV_BAD_INPUT, "%s, line %" PRIu64 ": %s %d (%s): %s", card->name,
-                     entry->line ? entry->line : card->last_line, blocks[facts->block], facts->key,
-                     facts->name, cause.message);
+                     entry->line ? entry->line : card->last_line, qv_block_names[facts->block],
+                     facts->key, facts->name, cause.message);
     qv_set_parameter(&read, k, entry->value);
   }
   if (qv_check_parameters(&read, &cause) != QV_OK)
@@ -149,10 +147,12 @@ qv_status qv_apply_card(const qv_card *card, qv_parameter_set needed, qv_paramet
 
 bool qv_find_unused_mass(const qv_card *card, const qv_process *process, qv_error *warning) {
   const qv_parameters usual = qv_default_parameters();
-  for (int leg = 0; leg < process->leg_count; leg++) {
-    const qv_particle *particle = process->particle[leg];
-    const int code = abs(particle->id);
-    if (code > QV_LAST_FERMION || qv_mass(&usual, particle) != 0 || card->masses[code].value == 0)
+  for (int code = 1; code <= QV_LAST_FERMION; code++) {
+    const qv_particle *particle = qv_particle_of(code);
+    bool takes_part = !process;
+    for (int leg = 0; process && leg < process->leg_count; leg++)
+      takes_part |= abs(process->particle[leg]->id) == code;
+    if (!takes_part || !particle || qv_mass(&usual, particle) != 0 || card->masses[code].value == 0)
       continue;
     qv_describe(warning, "%s, line %" PRIu64 ": MASS %d is not used: %s is massless in this model",
                 card->name, card->masses[code].line, code, particle->name);

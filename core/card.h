@@ -29,6 +29,7 @@ qv_status qv_apply_card(const qv_card *card, qv_parameter_set needed, qv_paramet
                         qv_error *error);
 
 // Whether the card gives a mass to a particle of the process that the model takes as massless.
+// Without a process, every particle counts.
 bool qv_find_unused_mass(const qv_card *card, const qv_process *process, qv_error *warning);
 
 #endif

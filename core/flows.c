@@ -1,5 +1,7 @@
 #include "core/flows.h"
 
+#include "core/lines.h"
+
 #include <stdlib.h>
 
 enum { FIRST_TAG = 501 };
@@ -27,6 +29,25 @@ static uint32_t key_of(const qv_process *process, qv_links flow) {
   return key;
 }
 
+// Whether, for some pairing, going along strings and back along quark lines visits every line.
+static bool is_leading(const qv_process *process, qv_links flow) {
+  const qv_legs starts = process->quarks & process->barred;
+  qv_pairing pairings[QV_MAX_PAIRINGS];
+  for (int k = starts ? qv_list_pairings(process, pairings) : 0; k--;) {
+    qv_legs visited = 0;
+    for (int leg = qv_first_leg(starts); !(visited & qv_leg(leg));
+         leg = pairings[k].partner.to[leg]) {
+      visited |= qv_leg(leg);
+      do
+        leg = flow.to[leg];
+      while (process->gluons & qv_leg(leg));
+    }
+    if (visited == starts)
+      return true;
+  }
+  return !starts;
+}
+
 static int by_key(const void *left, const void *right) {
   const qv_tagged_flow *a = left, *b = right;
   return (a->key > b->key) - (a->key < b->key);
@@ -38,7 +59,8 @@ static void fill_table(const qv_process *process, const qv_links *listed, int li
   for (int k = 0; k < listed_count; k++) {
     qv_flow_term terms[QV_MOST_FLOW_TERMS];
     for (int t = qv_expand_flow(process, listed[k], terms); t--;)
-      table->flows[total++] = (qv_tagged_flow){key_of(process, terms[t].flow), terms[t].flow};
+      table->flows[total++] = (qv_tagged_flow){key_of(process, terms[t].flow), terms[t].flow,
+                                               is_leading(process, terms[t].flow)};
   }
   qsort(table->flows, total, sizeof *table->flows, by_key);
   for (size_t k = 0; k < total; k++)
@@ -60,7 +82,7 @@ qv_status qv_make_flow_table(const qv_process *process, qv_flow_table *table, qv
 }
 
 int qv_find_flow(const qv_process *process, qv_flow_table table, qv_links flow) {
-  const qv_tagged_flow wanted = {key_of(process, flow), flow};
+  const qv_tagged_flow wanted = {.key = key_of(process, flow)};
   const qv_tagged_flow *found =
       bsearch(&wanted, table.flows, (size_t)table.count, sizeof wanted, by_key);
   return (int)(found - table.flows);

@@ -8,6 +8,7 @@
 typedef struct {
   uint32_t key; // they are in its order
   qv_links links;
+  bool leading; // whether it can arise without a U(1) gluon
 } qv_tagged_flow;
 
 typedef struct {

@@ -6,6 +6,9 @@
 
 #define FIELD(name) offsetof(qv_parameters, name)
 
+const char *const qv_block_names[QV_OTHER_BLOCK] = {
+    [QV_MASS] = "MASS", [QV_DECAY] = "DECAY", [QV_SMINPUTS] = "SMINPUTS"};
+
 // The ranges are far wider than any use, and keep every power of a value inside a double's range.
 const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT] = {
     [QV_TOP_MASS] = {"MT", "mdl_MT", QV_MASS, 6, FIELD(top_mass), 173, 0, 1e7},

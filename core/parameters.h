@@ -21,6 +21,7 @@ typedef unsigned qv_parameter_set; // bit k is parameter k
 enum { QV_ALL_PARAMETERS = (1 << QV_PARAMETER_COUNT) - 1 };
 
 typedef enum { QV_MASS, QV_DECAY, QV_SMINPUTS, QV_OTHER_BLOCK } qv_block;
+extern const char *const qv_block_names[QV_OTHER_BLOCK];
 
 typedef struct {
   const char *name, *printed_name; // MadGraph's, in a card and in its programs' output

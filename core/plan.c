@@ -179,9 +179,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
 }
 
 static const void *keep(const void *data, size_t count, size_t size, bool *complete) {
-  void *copy = malloc(count * size);
-  if (copy)
-    memcpy(copy, data, count * size);
+  const void *copy = qv_keep(data, count, size);
   *complete &= copy != NULL;
   return copy;
 }

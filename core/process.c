@@ -87,7 +87,7 @@ static qv_status check_scope(const qv_process *process, qv_error *error) {
                    "a W between quark lines is outside the scope: a flavour can change only "
                    "through the lepton pair");
   if (qv_leg_total(process->quarks) > 2 * MOST_QUARK_LINES)
-    return QV_FAIL(error, QV_BAD_INPUT, "more than %d quark lines are outside the scope",
+    return QV_FAIL(error, QV_UNAVAILABLE, "more than %d quark lines are outside the scope",
                    MOST_QUARK_LINES);
   return QV_OK;
 }

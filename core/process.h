@@ -26,7 +26,8 @@ typedef struct {
 // The processes that have a short name. The list ends with a NULL name.
 extern const qv_named_process qv_processes[];
 
-// Refuses particles that break a conservation law, or lie outside the scope.
+// Refuses particles that break a conservation law, or lie outside the scope. The status is
+// QV_UNAVAILABLE if there are diagrams of the right order, but too many quark lines.
 qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
                           qv_error *error);
 
@@ -38,6 +39,7 @@ typedef struct {
   int count;
   char names[QV_MAX_LEGS][24];
   int strong, electroweak; // the orders asked for, or -1
+  bool exactly_strong;     // QCD==2, where QCD=2 is a greatest order
 } qv_spelling;
 
 qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error);

@@ -69,6 +69,7 @@ qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *e
       int *order = qv_starts_with(word, "qed") ? &spelling->electroweak : &spelling->strong;
       if (!qv_parse_integer(word + 3 + strspn(word + 3, "<="), order) || *order < 0)
         return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a coupling order such as QED=0", word);
+      spelling->exactly_strong |= order == &spelling->strong && strstr(word, "==");
     } else if (spelling->count == QV_MAX_LEGS) {
       return QV_FAIL(error, QV_BAD_INPUT, "more than %d particles are outside the scope",
                      QV_MAX_LEGS);
@@ -89,7 +90,8 @@ qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_
   QV_TRY(qv_make_process(particles, spelling->count, process, error));
   const int electroweak = process->leptons ? 2 : 0, strong = qv_alpha_s_order(process);
   if ((spelling->electroweak >= 0 && spelling->electroweak != electroweak) ||
-      (spelling->strong >= 0 && spelling->strong < strong))
+      (spelling->strong >= 0 && spelling->strong < strong) ||
+      (spelling->exactly_strong && spelling->strong != strong))
     return QV_FAIL(error, QV_BAD_INPUT, "other orders than QED=%d QCD=%d are outside the scope",
                    electroweak, strong);
   return QV_OK;

@@ -37,7 +37,7 @@ qv_status qv_read_card(const char *path, const char *process, qv_parameters *par
   QV_TRY(qv_apply_card(&card, process ? qv_needed_parameters(&parsed) : QV_ALL_PARAMETERS, &read,
                        error));
   give_parameters(read, parameters, parameters->size);
-  if (!qv_find_unused_mass(&card, &parsed, error))
+  if (!qv_find_unused_mass(&card, process ? &parsed : NULL, error))
     error->message[0] = '\0';
   return QV_OK;
 }

@@ -127,8 +127,15 @@ qv_leg_cuts qv_cuts_by_leg(const qv_process *process, const qv_parameters *param
 }
 
 // m^2 = 2 pT pT' (cosh d_eta - cos d_phi), which at a given distance is least along the azimuth.
-double qv_least_pair_mass_squared(const qv_leg_cuts *cuts, int a, int b) {
-  const double angle = fmin(cuts->distance[a][b], M_PI);
-  return fmax(cuts->mass[a][b] * cuts->mass[a][b],
-              2 * cuts->pt[a] * cuts->pt[b] * (1 - cos(angle)));
+double qv_least_mass_squared(const qv_leg_cuts *cuts, qv_legs legs) {
+  double sum = 0;
+  for (; legs; legs &= legs - 1) {
+    for (qv_legs others = legs & (legs - 1); others; others &= others - 1) {
+      const int a = qv_first_leg(legs), b = qv_first_leg(others);
+      const double angle = fmin(cuts->distance[a][b], M_PI);
+      sum += fmax(cuts->mass[a][b] * cuts->mass[a][b],
+                  2 * cuts->pt[a] * cuts->pt[b] * (1 - cos(angle)));
+    }
+  }
+  return sum;
 }

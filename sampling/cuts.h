@@ -35,7 +35,7 @@ typedef struct {
 qv_leg_cuts qv_cuts_by_leg(const qv_process *process, const qv_parameters *parameters,
                            qv_cuts cuts);
 
-// What the cuts leave as the least squared mass of two massless legs.
-double qv_least_pair_mass_squared(const qv_leg_cuts *cuts, int a, int b);
+// What the cuts leave as the least squared mass of the massless ones among these legs.
+double qv_least_mass_squared(const qv_leg_cuts *cuts, qv_legs legs);
 
 #endif

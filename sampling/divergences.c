@@ -1,9 +1,8 @@
 #include "sampling/divergences.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { PTJ = 1, DRJJ = 2, PTL = 4, MMLL = 8, NO_CUT_HELPS = 16, WIDTH = 32 };
+enum { PTJ = 1, DRJJ = 2, PTL = 4, MMLL = 8, NO_CUT_HELPS = 16, WIDTH = 32, STABLE_BEAMS = 64 };
 
 typedef struct {
   const qv_plan *plan;
@@ -19,11 +18,7 @@ static double mass_of(const setting *s, qv_legs legs) {
 
 // Whether the cuts keep the mass of these massless legs above zero.
 static bool has_mass(const setting *s, qv_legs legs) {
-  for (qv_legs a = legs; a; a &= a - 1)
-    for (qv_legs b = a & (a - 1); b; b &= b - 1)
-      if (qv_least_pair_mass_squared(&s->cuts, qv_first_leg(a), qv_first_leg(b)) > 0)
-        return true;
-  return false;
+  return qv_least_mass_squared(&s->cuts, legs) > 0;
 }
 
 static bool leaves_the_beam(const setting *s, qv_legs legs) {
@@ -47,8 +42,9 @@ static unsigned check_timelike(const setting *s, qv_legs legs, qv_pole pole) {
   if (legs == s->finals && s->fixed_energy)
     return 0;
   if (pole.mass > 0) {
-    const bool in_reach =
-        mass_of(s, legs) < pole.mass && pole.mass + mass_of(s, s->finals & ~legs) < s->energy;
+    const bool in_reach = mass_of(s, legs) < pole.mass &&
+                          qv_least_mass_squared(&s->cuts, legs) <= pole.mass * pole.mass &&
+                          pole.mass + mass_of(s, s->finals & ~legs) < s->energy;
     return in_reach && pole.width == 0 ? WIDTH : 0;
   }
   if (mass_of(s, legs) > 0 || has_mass(s, legs) ||
@@ -86,6 +82,16 @@ static unsigned check_spacelike(const setting *s, qv_legs legs) {
   return needed || !elastic ? needed : pt_cut_for(s, s->finals);
 }
 
+// A beam decays by itself, and the propagator then meets the other beam as a real particle.
+static unsigned check_decays(const setting *s, qv_legs legs, qv_pole pole) {
+  const qv_legs sides[QV_INCOMING] = {legs, s->finals & ~legs};
+  for (int beam = 0; beam < QV_INCOMING; beam++)
+    if (pole.width == 0 && mass_of(s, qv_leg(beam)) > mass_of(s, sides[beam]) + pole.mass &&
+        qv_leg_total(sides[1 - beam]) > 1)
+      return STABLE_BEAMS;
+  return 0;
+}
+
 static unsigned check_soft_gluons(const setting *s) {
   const qv_legs gluons = s->finals & s->plan->process.gluons;
   if (!gluons || is_rigid(s) || s->cuts.pt[qv_first_leg(gluons)] > 0)
@@ -103,8 +109,9 @@ bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool f
   for (const qv_pole *pole = plan->poles; pole < plan->poles + plan->pole_count; pole++) {
     if (!(pole->legs & beams))
       needed |= check_timelike(&s, pole->legs, *pole);
-    else if (pole->mass == 0)
-      needed |= check_spacelike(&s, pole->legs & s.finals);
+    else
+      needed |= check_decays(&s, pole->legs & s.finals, *pole) |
+                (pole->mass == 0 ? check_spacelike(&s, pole->legs & s.finals) : 0);
   }
 
   static const char *const names[] = {"ptj", "drjj", "ptl", "mmll"};
@@ -117,12 +124,7 @@ bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool f
     snprintf(lacks, QV_DIVERGENCE_TEXT, "%s",
              needed & WIDTH ? "a width for its resonance"
                             : "a cut on its massive quarks, which Quiver lacks");
-  // A top that decays by itself, and whose bottom then meets the other beam, has no cross section.
-  for (int beam = 0; beam < QV_INCOMING && qv_has_w(&plan->process); beam++) {
-    if (abs(plan->process.particle[beam]->id) == QV_TOP && !(plan->process.leptons & beams)) {
-      snprintf(lacks, QV_DIVERGENCE_TEXT, "stable beams: the incoming top can decay");
-      return true;
-    }
-  }
+  if (needed & STABLE_BEAMS)
+    snprintf(lacks, QV_DIVERGENCE_TEXT, "stable beams: an incoming quark can decay");
   return needed;
 }

@@ -7,6 +7,7 @@ program module_test
   character(1000) :: folder, line, message
   character(10) :: word
   double precision :: p(0:3, 5, 1), alpha_s(1), values(1), rows(32, 1), weights(6, 1), truth
+  double precision :: spread_out(4)
   integer :: unit, index, compared, expected(5), found(5), tags(2, 5), helicity(1), flow(1)
 
   p = 0
@@ -26,6 +27,9 @@ program module_test
   call require(message == "momenta needs the extents 4 5 1")
   call require(qv_evaluate(engine, p, values, flow_weights=rows) == qv_bad_input)
   call require(qv_evaluate(engine, p(:, :, :0), values) == qv_ok)
+  parameters%z_mass = 90
+  call require(qv_read_card(trim(folder)//"/card2.dat", parameters, "gg_tt") == qv_ok)
+  call require(abs(parameters%z_mass - 90) < 1d-15)
 
   open (newunit=unit, file=trim(folder)//"/gg_ttg.flows.txt", action="read")
   compared = 0
@@ -38,9 +42,13 @@ program module_test
       call require(all(found == expected))
     else if (line(:5) == "event") then
       read (line, *) word, index, p, alpha_s, truth
+      spread_out = alpha_s(1)
       call require(qv_evaluate(engine, p, values, alpha_s, rows, weights, [0d0], [1d0], helicity, &
                                flow) == qv_ok)
       call require(abs(values(1)/truth - 1) < 1d-9 .and. helicity(1) == 1 .and. flow(1) == 6)
+      call pass_on(spread_out(1::2))
+      call require(abs(values(1)/truth - 1) < 1d-9)
+      call pass_on()
     else if (line(:3) == "me2") then
       read (line, *) word, index, truth
       call compare(rows(index, 1))
@@ -57,6 +65,12 @@ contains
   subroutine require(holds)
     logical, intent(in) :: holds
     if (.not. holds) error stop "a requirement failed"
+  end subroutine
+
+  subroutine pass_on(running, all_rows, chosen)
+    double precision, optional :: running(:), all_rows(:, :)
+    integer, optional :: chosen(:)
+    call require(qv_evaluate(engine, p, values, running, all_rows, helicity=chosen) == qv_ok)
   end subroutine
 
   subroutine compare(value)

@@ -136,14 +136,16 @@ typedef struct {
   double value, flows[720];
 } weights;
 
-// The beams bring what the soft gluon takes along them, and a top gives the tiny rest.
+// The final particles recoil by a boost along x, and the beams bring the rest.
 static weights with_soft_gluon(qv_engine *full, const double *hard, const double soft[4]) {
   double p[EVENT_WIDTH];
   memcpy(p, hard, sizeof(double[28]));
   memcpy(p + 28, soft, sizeof(double[4]));
-  p[0] = p[3] += (soft[0] + soft[3]) / 2;
-  p[4] = -(p[7] -= (soft[0] - soft[3]) / 2);
-  p[9] -= soft[1];
+  boost(p + 8, 5, 1, asinh(-soft[1] / 1500));
+  const double energy = hypot(1500, soft[1]) + soft[0];
+  p[0] = p[3] = (energy + soft[3]) / 2;
+  p[4] = (energy - soft[3]) / 2;
+  p[7] = -p[4];
   weights w;
   const qv_details details = {.size = sizeof details, .flow_weights = w.flows};
   MUST(qv_evaluate_details(full, 1, p, NULL, &w.value, &details, &error));

@@ -27,7 +27,8 @@ typedef struct {
   uint64_t first_line; // of the first event
   bool has_title;      // whether any text was skipped above it
   bool unclosed;       // whether an LHE file's closing tag is still to come
-  qv_card card;        // the parameters that the file itself states
+  qv_card card;        // the parameters that the file states for the last event
+  qv_card noted;       // those of a printout so far, which is read ahead
 } qv_event_file;
 
 typedef struct {

@@ -9,17 +9,31 @@
 enum { EVENT_COLUMNS = 6, AQCDUP = 5, PARTICLE_COLUMNS = 13, PX = 6, ENERGY = 9 };
 enum { INCOMING = -1, FINAL = 1 };
 
-static bool at_tag(const qv_event_file *file, const char *name) {
-  return qv_after_tag((char *)file->words.word[0], name) != NULL;
+typedef struct {
+  bool in_header, in_comment;
+} xml_place;
+
+// Follows the tags in a word, and returns whether one starts an event. A header can hold any text,
+// so event tags count only outside it.
+static bool starts_event(qv_event_file *file, char *word, xml_place *place) {
+  for (char *at = word; (at = strpbrk(at, "<-")); at++) {
+    if (place->in_comment || (!place->in_header && qv_starts_with(at, "<!--")))
+      place->in_comment = !qv_starts_with(at, "-->");
+    else if (qv_after_tag(at, "header") || qv_after_tag(at, "/header") || qv_after_tag(at, "init"))
+      place->in_header = qv_after_tag(at, "header") != NULL;
+    else if (qv_after_tag(at, "leshouchesevents") || qv_after_tag(at, "/leshouchesevents"))
+      file->unclosed = at[1] != '/';
+    else if (!place->in_header && qv_after_tag(at, "event"))
+      return true;
+  }
+  return false;
 }
 
-// A header can hold any text, so event tags count only outside it.
 static qv_status find_event(qv_event_file *file, qv_error *error) {
-  for (bool in_header = false; file->words.count && (in_header || !at_tag(file, "event"));) {
-    if (at_tag(file, "header") || at_tag(file, "/header") || at_tag(file, "init"))
-      in_header = at_tag(file, "header");
-    if (at_tag(file, "leshouchesevents") || at_tag(file, "/leshouchesevents"))
-      file->unclosed = at_tag(file, "leshouchesevents");
+  for (xml_place place = {0}; file->words.count;) {
+    for (int k = 0; k < QV_MOST_WORDS; k++)
+      if (starts_event(file, (char *)file->words.word[k], &place))
+        return QV_OK;
     file->has_title = true;
     QV_TRY(qv_next_words(file, error));
   }

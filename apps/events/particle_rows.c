@@ -41,7 +41,7 @@ bool qv_is_particle_row(const qv_words *words) {
 void qv_note_parameter(qv_event_file *file) {
   const char *const *word = file->words.word;
   for (int k = 0; k < QV_PARAMETER_COUNT && strcmp(word[1], "=") == 0; k++) {
-    qv_card_entry *entry = &file->card.entries[k];
+    qv_card_entry *entry = &file->noted.entries[k];
     if (strcasecmp(word[0], qv_parameter_table[k].printed_name) == 0) {
       entry->line = file->text->line;
       entry->is_number = file->words.count == 3 && qv_parse_real(word[2], &entry->value);
@@ -90,6 +90,7 @@ qv_status qv_read_printout(qv_event_file *file, qv_file_event *event, qv_error *
   if (!file->words.count)
     return QV_OK;
   event->line = file->text->line;
+  file->card = file->noted;
   QV_TRY(take_alpha_s(file, event, error));
   const int first = file->format == QV_PRINTOUT;
   int leg = 0, index = 0;

@@ -65,30 +65,37 @@ static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *even
   return status;
 }
 
-// Says which parameters are used, and warns if the file was made with others.
-static void add_engine(qv_subprocesses *all, const qv_event_file *file, qv_engine *engine) {
-  const qv_plan *plan = engine->plan;
+static void add_engine(qv_subprocesses *all, qv_engine *engine) {
   all->engines[all->count++] = engine;
-  qv_echo_card(all->options, &plan->process, &plan->parameters, &all->echoed);
-  const qv_parameter_set fresh = qv_needed_parameters(&plan->process) & ~all->compared;
-  all->compared |= fresh;
+  qv_echo_card(all->options, &engine->plan->process, &engine->plan->parameters, &all->echoed);
+}
+
+// Warns, once for each parameter, if the file was made with another value.
+static void compare_parameters(qv_subprocesses *all, const qv_event_file *file,
+                               const qv_plan *plan) {
+  const qv_parameter_set fresh = qv_needed_parameters(&plan->process) & ~all->warned;
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
     const qv_card_entry *stated = &file->card.entries[k];
     const double used = qv_get_parameter(&plan->parameters, k);
-    if (fresh >> k & 1 && k != QV_ALPHA_S && stated->is_number &&
-        qv_deviation(stated->value, used) > SAME_PARAMETER)
-      fprintf(stderr,
-              "%s: warning: %s, line %" PRIu64 " has %s = %.10g, but %.10g is used: give "
-              "--param-card %s\n",
-              all->options->program, file->text->name, stated->line, qv_parameter_table[k].name,
-              stated->value, used, file->format == QV_LHE ? "this file" : "the card of that run");
+    if (!(fresh >> k & 1) || k == QV_ALPHA_S || !stated->is_number ||
+        qv_deviation(stated->value, used) <= SAME_PARAMETER)
+      continue;
+    all->warned |= 1U << k;
+    fprintf(stderr,
+            "%s: warning: %s, line %" PRIu64 " has %s = %.10g, but %.10g is used: give "
+            "--param-card %s\n",
+            all->options->program, file->text->name, stated->line, qv_parameter_table[k].name,
+            stated->value, used, file->format == QV_LHE ? "this file" : "the card of that run");
   }
 }
 
-qv_status qv_find_subprocess(qv_subprocesses *all, const qv_event_file *file, qv_file_event *event,
+static qv_status find_engine(qv_subprocesses *all, const qv_event_file *file, qv_file_event *event,
                              qv_engine **engine, qv_error *error) {
-  if (!all->count && (file->format != QV_LHE || all->options->process_given))
-    add_engine(all, file, (qv_engine *)all->model);
+  if (!all->count && (file->format != QV_LHE || all->options->process_given)) {
+    qv_parameters parameters; // only now is it known that the card has to suit this process
+    QV_TRY(qv_parameters_of(all->options, &all->options->process, &parameters, error));
+    add_engine(all, (qv_engine *)all->model);
+  }
   for (int k = 0; k < all->count; k++) {
     *engine = all->engines[k];
     if (file->format != QV_LHE || reorder(&(*engine)->plan->process, event))
@@ -99,7 +106,14 @@ qv_status qv_find_subprocess(qv_subprocesses *all, const qv_event_file *file, qv
   if (status != QV_OK)
     return QV_FAIL(error, status, "%s, line %" PRIu64 ": %s", file->text->name, event->line,
                    cause.message);
-  add_engine(all, file, *engine);
+  add_engine(all, *engine);
+  return QV_OK;
+}
+
+qv_status qv_find_subprocess(qv_subprocesses *all, const qv_event_file *file, qv_file_event *event,
+                             qv_engine **engine, qv_error *error) {
+  QV_TRY(find_engine(all, file, event, engine, error));
+  compare_parameters(all, file, (*engine)->plan);
   return QV_OK;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   const qv_engine *model; // the session's, which is not ours to close
   qv_engine *engines[QV_MOST_SUBPROCESSES];
   int count;
-  qv_parameter_set echoed, compared;
+  qv_parameter_set echoed, warned;
 } qv_subprocesses;
 
 // Finds or makes the engine of an event, and puts the event's particles in that engine's order.

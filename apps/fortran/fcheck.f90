@@ -27,6 +27,11 @@ program fcheck
       import
       type(c_ptr), value :: sampler
     end subroutine
+    subroutine echo(card, process, parameters) bind(c, name="qv_fcheck_echo")
+      import
+      character(kind=c_char) :: card(*), process(*)
+      type(qv_parameters) :: parameters
+    end subroutine
     ! Unlike STOP, it prints nothing.
     subroutine leave(status) bind(c, name="exit")
       import
@@ -46,6 +51,7 @@ program fcheck
   parameters = qv_default_parameters()
   if (allocated(card)) then
     if (qv_read_card(card, parameters, process, message) /= qv_ok) call fail(message)
+    call echo(card//c_null_char, process//c_null_char, parameters)
     if (message /= "") write (error_unit, "(2a)") "fcheck: warning: ", trim(message)
   end if
   if (qv_open(engine, process, parameters, backend, message=message) /= qv_ok) call fail(message)

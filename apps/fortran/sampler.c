@@ -17,6 +17,16 @@ qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, i
                          int64_t iteration_events, sampler **made, qv_error *error);
 qv_status qv_fcheck_draw(sampler *s, int count, double *momenta, qv_error *error);
 void qv_fcheck_close(sampler *s);
+void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *parameters);
+
+void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *parameters) {
+  qv_process parsed;
+  char values[QV_PARAMETERS_TEXT];
+  if (qv_find_process(process, &parsed, NULL) != QV_OK)
+    return;
+  qv_format_parameters(parameters, qv_needed_parameters(&parsed), values);
+  fprintf(stderr, "fcheck: from %s: %s\n", card, values);
+}
 
 qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, int massless,
                          int64_t iteration_events, sampler **made, qv_error *error) {

@@ -1,8 +1,8 @@
-# The CPU backends: one object library for each instruction set, from the same two sources.
+# The CPU backends: one object library for each instruction set, from the same sources.
 set_source_files_properties(backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 function(quiver_isa_library isa lanes)
-  quiver_objects(quiver_${isa}
+  quiver_objects(quiver_${isa} "${PROJECT_SOURCE_DIR}/backends/cpu/mapper.c"
     "${PROJECT_SOURCE_DIR}/backends/cpu/worker.c" "${PROJECT_SOURCE_DIR}/backends/cpu/reduce.c")
   target_compile_definitions(quiver_${isa} PRIVATE QV_ISA=${isa} QV_LANES=${lanes})
   target_compile_options(quiver_${isa} PRIVATE ${ARGN})

@@ -268,6 +268,8 @@ static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
   return QV_OK;
 }
 
+extern const qv_mapper_stages QV_FOR_THIS_ISA(qv_mapper);
+
 const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
     .open = open_worker,
     .close = close_worker,
@@ -283,4 +285,5 @@ const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
     .stamp = stamp,
     .wait = wait_for_batch,
     .take_tally = take_tally,
+    .mapper = &QV_FOR_THIS_ISA(qv_mapper),
 };

@@ -1,7 +1,7 @@
 # The CUDA backend. Its runtime is linked statically and loads the driver only when used, so every
 # program starts on a machine without CUDA.
 set(QUIVER_REGISTER_CAPS 64 96 128 168 255)
-set(QUIVER_CUDA_HOST_SOURCES device.c launch.c memory.c stages.c)
+set(QUIVER_CUDA_HOST_SOURCES device.c launch.c mapper.c memory.c stages.c)
 list(TRANSFORM QUIVER_CUDA_HOST_SOURCES PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
 
 if(QUIVER_CUDA AND NOT CMAKE_CROSSCOMPILING)

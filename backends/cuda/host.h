@@ -2,6 +2,7 @@
 #ifndef QV_BACKENDS_CUDA_HOST_H
 #define QV_BACKENDS_CUDA_HOST_H
 
+#include "backends/buffers.h"
 #include "backends/cuda/cuda.h"
 #include "backends/cuda/kernels.h"
 
@@ -39,6 +40,12 @@ qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, size_t sc
 qv_status qv_configure_host_rambo(const qv_process *process, const qv_setup *gpu, qv_setup *host,
                                   qv_error *error);
 
+// Empty sets of buffers, and the failure of any allocation in one.
+qv_buffers qv_device_buffers(void);
+qv_buffers qv_pinned_buffers(void);
+qv_status qv_check_buffers(const qv_buffers *memory, const char *kind, qv_error *error);
+
 extern const qv_stages qv_cuda_stages;
+extern const qv_mapper_stages qv_cuda_mapper;
 
 #endif

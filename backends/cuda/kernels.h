@@ -3,8 +3,8 @@
 #define QV_BACKENDS_CUDA_KERNELS_H
 
 #include "core/kernels/memory.h"
+#include "sampling/channels.h"
 #include "sampling/pages.h"
-#include "sampling/phase_space.h"
 #include "sampling/tally.h"
 
 #ifdef __cplusplus
@@ -43,13 +43,17 @@ typedef struct {
 
   qv_pages from, to; // for `copy`
   uint32_t from_event, to_event;
+
+  const qv_channels *channels; // for `map`, which also uses `scratch`
+  uint32_t purpose;
+  qv_point *points;
 } qv_launch;
 
 typedef void qv_device_function(qv_launch launch);
 
 // Each is launched with a thread for each of `count` events, unless it says otherwise.
 typedef struct {
-  qv_device_function *draw, *sample, *compact, *copy;
+  qv_device_function *draw, *sample, *compact, *copy, *map;
   const char *compiler;
 } qv_sampling_kernels;
 

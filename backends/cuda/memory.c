@@ -11,7 +11,7 @@ static size_t round_up(size_t count, size_t step) {
   return (count + step - 1) / step * step;
 }
 
-static void *allocate_device(size_t bytes) {
+static void *allocate_on_device(size_t bytes) {
   void *buffer = NULL;
   return cudaMalloc(&buffer, bytes) == cudaSuccess ? buffer : NULL;
 }
@@ -21,7 +21,7 @@ static void *allocate_pinned(size_t bytes) {
   return cudaMallocHost(&buffer, bytes) == cudaSuccess ? buffer : NULL;
 }
 
-static void release_device(void *buffer) {
+static void release_on_device(void *buffer) {
   cudaFree(buffer);
 }
 
@@ -29,7 +29,15 @@ static void release_pinned(void *buffer) {
   cudaFreeHost(buffer);
 }
 
-static qv_status check_buffers(const qv_buffers *memory, const char *kind, qv_error *error) {
+qv_buffers qv_device_buffers(void) {
+  return (qv_buffers){.allocate = allocate_on_device, .release = release_on_device};
+}
+
+qv_buffers qv_pinned_buffers(void) {
+  return (qv_buffers){.allocate = allocate_pinned, .release = release_pinned};
+}
+
+qv_status qv_check_buffers(const qv_buffers *memory, const char *kind, qv_error *error) {
   char action[96];
   snprintf(action, sizeof action, "allocate %zu bytes of %s memory", memory->bytes, kind);
   return qv_cuda_check(memory->failed ? cudaErrorMemoryAllocation : cudaSuccess, action, error);
@@ -37,7 +45,7 @@ static qv_status check_buffers(const qv_buffers *memory, const char *kind, qv_er
 
 static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
   qv_buffers *memory = &w->device_buffers;
-  *memory = (qv_buffers){.allocate = allocate_device, .release = release_device};
+  *memory = qv_device_buffers();
   qv_launch *b = &w->batch;
   qv_program *program = &b->program;
   const size_t events = w->setup.batch_events, number = sizeof(double);
@@ -59,12 +67,12 @@ static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
   w->device.window.numbers =
       qv_add_buffer(memory, w->device.window.events * b->random.width, number);
   b->scratch = qv_add_buffer(memory, w->walk.scratch_bytes, 1);
-  return check_buffers(memory, "device", error);
+  return qv_check_buffers(memory, "device", error);
 }
 
 static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
   qv_buffers *memory = &w->pinned_buffers;
-  *memory = (qv_buffers){.allocate = allocate_pinned, .release = release_pinned};
+  *memory = qv_pinned_buffers();
   const size_t events = w->setup.batch_events, number = sizeof(double);
   w->pinned.tally = qv_add_buffer(memory, 1, sizeof *w->pinned.tally);
   w->pinned.alpha_s = qv_add_buffer(memory, events, number);
@@ -73,7 +81,7 @@ static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
   w->pinned.log_weights = qv_add_buffer(memory, events, number);
   w->pinned.amplitudes = qv_add_buffer(memory, events * w->batch.amplitude_slots, number);
   w->pinned.plain = qv_add_buffer(memory, events * w->batch.momenta.width, number);
-  return check_buffers(memory, "pinned", error);
+  return qv_check_buffers(memory, "pinned", error);
 }
 
 static qv_status copy_program(qv_cuda_worker *w, const qv_program *from, qv_error *error) {

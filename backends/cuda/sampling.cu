@@ -1,6 +1,8 @@
 // The kernels before the matrix elements: a thread for each event.
 #include "backends/cuda/device_code.h"
 #include "sampling/apply_cuts.h"
+#include "sampling/channel_density.h"
+#include "sampling/channel_draw.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
 
@@ -38,4 +40,18 @@ static __global__ void copy(qv_launch launch) {
     qv_copy_event(launch.to, launch.to_event + event, launch.from, launch.from_event + event);
 }
 
-const qv_sampling_kernels qv_cuda_sampling = {draw, sample, compact, copy, QV_CUDA_COMPILER};
+// A trial that fails the cuts gets the weight zero.
+static __global__ void map(qv_launch launch) {
+  const uint32_t event = qv_thread_number();
+  if (event >= launch.count)
+    return;
+  qv_point *point = launch.points + event;
+  const qv_event momenta = {point->momenta, 1}, values = {launch.scratch + event, launch.count};
+  point->trial = launch.first + event;
+  point->weight = qv_draw_trial(launch.channels, launch.seed, launch.purpose, point->trial, momenta,
+                                &point->rapidity);
+  if (point->weight != 0)
+    point->weight = qv_channel_weight(launch.channels, momenta, point->rapidity, values, NULL);
+}
+
+const qv_sampling_kernels qv_cuda_sampling = {draw, sample, compact, copy, map, QV_CUDA_COMPILER};

@@ -283,4 +283,5 @@ const qv_stages qv_cuda_stages = {
     .take_tally = take_tally,
     .follow = follow,
     .kernel_facts = kernel_facts,
+    .mapper = &qv_cuda_mapper,
 };

@@ -1,4 +1,4 @@
-// Logarithm, sine and cosine, branch-free and the same on every target.
+// Logarithm, exponential, sine and cosine, branch-free and the same on every target.
 #ifndef QV_CORE_KERNELS_ELEMENTARY_H
 #define QV_CORE_KERNELS_ELEMENTARY_H
 
@@ -21,6 +21,19 @@ QV_KERNEL qv_double qv_log(qv_double x) {
   for (int power = 17; power >= 1; power -= 2)
     series = series * s2 + qv_splat_double(2.0 / power);
   return exponent * qv_splat_double(0.69314718055994531) + s * series;
+}
+
+// e^x for |x| < 700, to a relative 3e-16 (1 + |x|). With x = n ln 2 + r, the series is that of e^r.
+QV_KERNEL qv_double qv_exp(qv_double x) {
+  const qv_double rounder = qv_splat_double(6755399441055744.0); // 1.5 * 2^52
+  const qv_double rounded = x * qv_splat_double(1.4426950408889634) + rounder;
+  const qv_double r = x - (rounded - rounder) * qv_splat_double(0.69314718055994531);
+  double factorial = 6227020800.0; // 13!
+  qv_double series = qv_splat_double(1 / factorial);
+  QV_UNROLL
+  for (int power = 13; power > 0; power--)
+    series = series * r + qv_splat_double(1 / (factorial /= power));
+  return series * qv_double_of((qv_bits_of(rounded) + qv_splat_bits(1023)) << 52);
 }
 
 typedef struct {

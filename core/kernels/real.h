@@ -73,6 +73,11 @@ QV_KERNEL qv_double qv_double_of(qv_bits bits) {
   return x;
 }
 
+// For the steps that differ from event to event.
+QV_KERNEL double *qv_lanes(qv_double *x) {
+  return (double *)x;
+}
+
 // The value of an integer below 2^52.
 QV_KERNEL qv_double qv_integer_value(qv_bits integer) {
   const qv_double two_to_52 = qv_splat_double(4503599627370496.0);

@@ -37,6 +37,11 @@ void qv_arena_release(qv_arena *arena) {
   }
 }
 
+void *qv_keep(const void *data, size_t count, size_t size) {
+  void *copy = malloc(count * size + 1);
+  return copy && count ? memcpy(copy, data, count * size) : copy;
+}
+
 void qv_reserve(qv_arena *arena, qv_list *list, size_t count, size_t size) {
   if (list->data && list->count + count <= list->capacity)
     return;

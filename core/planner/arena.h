@@ -19,6 +19,9 @@ typedef struct {
 void *qv_allocate(qv_arena *arena, size_t count, size_t size);
 void qv_arena_release(qv_arena *arena);
 
+// A copy on the heap, which outlives the arena; NULL if there is no memory.
+void *qv_keep(const void *data, size_t count, size_t size);
+
 // A growing array. Zero is empty. Growth moves the elements.
 typedef struct {
   void *data;

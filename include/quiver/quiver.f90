@@ -151,12 +151,12 @@ contains
 
   integer function qv_read_card(path, parameters, process, message) result(status)
     character(*), intent(in) :: path
-    type(qv_parameters), intent(out) :: parameters
+    type(qv_parameters), intent(inout) :: parameters
     character(*), intent(in), optional :: process
     character(*), intent(out), optional :: message
     character(kind=c_char), allocatable, target :: text(:)
     type(c_error) :: error
-    parameters = qv_default_parameters()
+    if (parameters%size == 0) parameters = qv_default_parameters()
     status = c_read_card(trim(path)//c_null_char, c_text(process, text), parameters, error)
     call give_message(error, message)
   end function
@@ -243,46 +243,54 @@ contains
     type(qv_engine), intent(in) :: engine
     real(c_double), intent(in), contiguous :: momenta(:, :, :)
     real(c_double), intent(inout), contiguous :: values(:)
-    real(c_double), intent(in), contiguous, target, optional :: alpha_s(:), helicity_random(:), &
-      flow_random(:)
-    real(c_double), intent(inout), contiguous, target, optional :: helicity_values(:, :), &
-      flow_weights(:, :)
-    integer(c_int), intent(inout), contiguous, target, optional :: helicity(:), flow(:)
+    real(c_double), intent(in), optional :: alpha_s(:), helicity_random(:), flow_random(:)
+    real(c_double), intent(inout), optional :: helicity_values(:, :), flow_weights(:, :)
+    integer(c_int), intent(inout), optional :: helicity(:), flow(:)
     character(*), intent(out), optional :: message
-    type(c_details) :: details
-    type(c_error) :: error
-    type(c_ptr) :: running
     integer :: events
 
     status = qv_ok
     events = size(momenta, 3)
-    running = c_null_ptr
-    details%size = c_sizeof(details)
     if (c_associated(engine%handle)) &
-      call check_shape("momenta", shape(momenta), [4, qv_particle_count(engine), events], status, message)
-    call check_shape("values", shape(values), [events], status, message)
-    if (present(alpha_s)) call pass("alpha_s", alpha_s, shape(alpha_s), [events], running)
-    if (present(helicity_values)) call pass("helicity_values", helicity_values, &
-      shape(helicity_values), [qv_helicity_count(engine), events], details%helicity_values)
-    if (present(flow_weights)) call pass("flow_weights", flow_weights, shape(flow_weights), &
-      [qv_flow_count(engine), events], details%flow_weights)
-    if (present(helicity_random)) call pass("helicity_random", helicity_random, &
-      shape(helicity_random), [events], details%helicity_random)
-    if (present(flow_random)) &
-      call pass("flow_random", flow_random, shape(flow_random), [events], details%flow_random)
-    if (present(helicity)) call pass("helicity", helicity, shape(helicity), [events], details%helicity)
-    if (present(flow)) call pass("flow", flow, shape(flow), [events], details%flow)
-    if (status /= qv_ok) return
-    status = c_evaluate(engine%handle, int(events, c_size_t), momenta, running, values, details, error)
-    call give_message(error, message)
+      call need("momenta", shape(momenta), [4, qv_particle_count(engine), events])
+    call need("values", shape(values), [events])
+    if (present(alpha_s)) call need("alpha_s", shape(alpha_s), [events])
+    if (present(helicity_values)) &
+      call need("helicity_values", shape(helicity_values), [qv_helicity_count(engine), events])
+    if (present(flow_weights)) &
+      call need("flow_weights", shape(flow_weights), [qv_flow_count(engine), events])
+    if (present(helicity_random)) call need("helicity_random", shape(helicity_random), [events])
+    if (present(flow_random)) call need("flow_random", shape(flow_random), [events])
+    if (present(helicity)) call need("helicity", shape(helicity), [events])
+    if (present(flow)) call need("flow", shape(flow), [events])
+    if (status == qv_ok) &
+      call evaluate(alpha_s, helicity_values, flow_weights, helicity_random, flow_random, helicity, flow)
   contains
-    subroutine pass(name, array, found, needed, address)
+    subroutine need(name, found, needed)
       character(*), intent(in) :: name
-      type(*), target :: array(*)
       integer, intent(in) :: found(:), needed(:)
-      type(c_ptr), intent(inout) :: address
       call check_shape(name, found, needed, status, message)
-      if (status == qv_ok .and. events > 0) address = c_loc(array)
     end subroutine
+
+    ! Assumed sizes make the arrays contiguous. With that attribute instead, gfortran 12 crashes
+    ! when a caller passes on an optional array that is absent.
+    subroutine evaluate(running, rows, weights, row_random, weight_random, row, chosen_flow)
+      real(c_double), intent(in), target, optional :: running(*), row_random(*), weight_random(*)
+      real(c_double), intent(inout), target, optional :: rows(*), weights(*)
+      integer(c_int), intent(inout), target, optional :: row(*), chosen_flow(*)
+      type(c_details) :: details
+      type(c_error) :: error
+      details = c_details(c_sizeof(details), address(rows), address(weights), address(row_random), &
+                          address(weight_random), address(row), address(chosen_flow))
+      status = c_evaluate(engine%handle, int(events, c_size_t), momenta, address(running), values, &
+                          details, error)
+      call give_message(error, message)
+    end subroutine
+
+    type(c_ptr) function address(array)
+      type(*), target, optional :: array(*)
+      address = c_null_ptr
+      if (present(array) .and. events > 0) address = c_loc(array)
+    end function
   end function
 end module

@@ -139,10 +139,10 @@ cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t strea
 static bool points_to_the_device(const qv_launch *l) {
   const qv_program *p = &l->program;
   const void *pointers[] = {
-      l->random.numbers, l->momenta.numbers, l->weights,      l->log_weights,
-      l->values,         l->survivors,       p->stages,       p->items,
-      p->operands,       p->constants,       l->scratch,      l->running_alpha_s,
-      l->amplitudes,     l->tallies,         l->from.numbers, l->to.numbers};
+      l->random.numbers, l->momenta.numbers, l->weights,    l->log_weights, l->values,
+      l->survivors,      p->stages,          p->items,      p->operands,    p->constants,
+      l->scratch,        l->running_alpha_s, l->amplitudes, l->tallies,     l->from.numbers,
+      l->to.numbers,     l->channels,        l->points};
   for (int k = 0; k < QV_COUNT(pointers); k++)
     if (pointers[k] && !stand_in_is_device(pointers[k], 1))
       return false;

@@ -1,0 +1,74 @@
+// All of Quiver's calls of LHAPDF. This is a module that is loaded only for --pdf.
+#include "apps/generate/lhapdf.h"
+
+#include <LHAPDF/LHAPDF.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+
+namespace {
+
+struct Set {
+  std::unique_ptr<LHAPDF::PDF> pdf;
+  double least_x, greatest_x, least_q2, greatest_q2;
+  std::vector<double> xf;
+
+  // Outside its grid, a set is frozen at the edge.
+  double q2(double scale) const {
+    return std::min(std::max(scale * scale, least_q2), greatest_q2);
+  }
+};
+
+template <typename Call> qv_status guarded(qv_error *error, Call call) {
+  try {
+    call();
+    return QV_OK;
+  } catch (const std::exception &fault) {
+    std::snprintf(error->message, sizeof error->message, "LHAPDF: %s", fault.what());
+    return QV_BAD_INPUT;
+  }
+}
+
+qv_status densities(void *handle, double x, double scale, double *xf, qv_error *error) {
+  Set &set = *static_cast<Set *>(handle);
+  return guarded(error, [&] {
+    set.pdf->xfxQ2(std::min(std::max(x, set.least_x), set.greatest_x), set.q2(scale), set.xf);
+    std::copy_n(set.xf.begin(), QV_PARTONS, xf);
+  });
+}
+
+qv_status alpha_s(void *handle, double scale, double *value, qv_error *error) {
+  const Set &set = *static_cast<Set *>(handle);
+  return guarded(error, [&] { *value = set.pdf->alphasQ2(std::max(scale * scale, set.least_q2)); });
+}
+
+qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
+  return guarded(error, [&] {
+    LHAPDF::setVerbosity(0);
+    const std::string name = text;
+    const bool is_number = !name.empty() && name.size() < 10 &&
+                           name.find_first_not_of("0123456789") == std::string::npos;
+    if (is_number && LHAPDF::lookupPDF(std::stoi(name)).first.empty())
+      throw LHAPDF::UserError("no set has the number " + name);
+    auto set = std::make_unique<Set>();
+    set->pdf.reset(is_number ? LHAPDF::mkPDF(std::stoi(name)) : LHAPDF::mkPDF(name));
+    if (set->pdf->info().get_entry_as<int>("Particle", 2212) != 2212)
+      throw LHAPDF::UserError("the set is not a proton's");
+    set->least_x = set->pdf->xMin();
+    set->greatest_x = set->pdf->xMax();
+    set->least_q2 = set->pdf->q2Min();
+    set->greatest_q2 = set->pdf->q2Max();
+    set->xf.resize(QV_PARTONS);
+    const int number = std::max(set->pdf->lhapdfID(), 0);
+    *opened = {set.release(), number, densities, alpha_s};
+  });
+}
+
+void close_set(qv_pdf *pdf) {
+  delete static_cast<Set *>(pdf->set);
+}
+
+} // namespace
+
+extern "C" const qv_pdf_library qv_lhapdf = {open_set, close_set};
