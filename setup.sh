@@ -25,6 +25,19 @@ install() {
   $root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
 }
 
+# LHAPDF, a PDF set and the readers of event files, for the tests that need them.
+install_hep() {
+  if ! command -v micromamba >/dev/null; then
+    echo "Without micromamba, the tests with LHAPDF, Pythia, HepMC3 and pylhe are left out" >&2
+    return
+  fi
+  hep=$PWD/build/hep
+  [ -d "$hep/sets" ] && return
+  micromamba create --yes --quiet --prefix "$hep" --channel conda-forge lhapdf pythia8 hepmc3 pip
+  "$hep/bin/python" -m pip install --quiet 'pylhe>=1'
+  tests/hep/make_set.sh "$hep/share/Pythia8/pdfdata" "$hep/sets"
+}
+
 build() {
   cmake -S . -B build "$@"
   cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)"
@@ -41,8 +54,10 @@ run)
   cd build && ./check -p 2048 256 12
   ;;
 test)
-  install $basics libcriterion-dev python3 locales openmpi-bin libopenmpi-dev
-  build -DQUIVER_TESTS=ON "$@"
+  install $basics g++ libcriterion-dev python3 locales openmpi-bin libopenmpi-dev
+  hep=
+  install_hep
+  build -DQUIVER_TESTS=ON ${hep:+"-DQUIVER_HEP=$hep" "-DLHAPDF_CONFIG=$hep/bin/lhapdf-config"} "$@"
   cd build && ctest --label-exclude long --parallel 2 --output-on-failure
   ;;
 install) install "$@" ;;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // The excess that a ceiling is set for, and the one at which it is raised.
-static const double AIMED_EXCESS = 0.005, GREATEST_EXCESS = 0.008;
+static const double AIMED_EXCESS = 0.006, GREATEST_EXCESS = 0.008;
 
 enum {
   SHORTEST_ROUND = 4096,
@@ -16,7 +16,8 @@ enum {
   MOST_CANDIDATES = 1 << 15, // to expect in a round
   SCOUTED_WEIGHTS = 64,      // to find before adapting starts
   ADAPTING_STEPS = 12,
-  FIRST_VARIANCE_STEP = 7
+  FIRST_VARIANCE_STEP = 7,
+  FIRST_CEILING_STEP = 10
 };
 
 // By the number of final particles: the weights to adapt with, and the most in a round. A round
@@ -134,8 +135,9 @@ static qv_status apply_lessons(const trial_run *r, qv_error *error) {
   return QV_OK;
 }
 
-// Later steps are longer. The last one's weights give the ceiling.
-static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, qv_error *error) {
+// Later steps are longer. The weights of the last ones give the ceiling.
+static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, int *ceiling, qv_error *error) {
+  qv_spectrum late = {0};
   QV_TRY(scout(r, error));
   r->lessons = lessons;
   for (int step = 1; step <= ADAPTING_STEPS; step++, r->done += r->step) {
@@ -147,7 +149,10 @@ static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, qv_error *erro
     QV_TRY(run_trials(r, r->step * ADAPTING_WEIGHTS[final_count(r->integrand)] * trials_per_weight,
                       error));
     QV_TRY(apply_lessons(r, error));
+    if (step >= FIRST_CEILING_STEP)
+      qv_merge_spectrum(&late, &r->spectrum);
   }
+  *ceiling = qv_find_ceiling(&late, AIMED_EXCESS);
   return qv_summarise_spectrum(&r->spectrum, 0).mean > 0
              ? QV_OK
              : QV_FAIL(error, QV_BAD_INPUT, "the cross section is below 1e-30 pb");
@@ -165,8 +170,7 @@ qv_status qv_adapt(qv_integrand *integrand, const qv_crew *crew, int *ceiling, q
       crew->context, made ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the grids"),
       NULL, 0, error);
   if (made && status == QV_OK)
-    status = adapt_in_steps(&r, lessons, error);
-  *ceiling = qv_find_ceiling(&r.spectrum, AIMED_EXCESS);
+    status = adapt_in_steps(&r, lessons, ceiling, error);
   for (int k = 0; lessons && k < workers; k++)
     qv_free_lesson(&lessons[k]);
   free(lessons);
@@ -207,7 +211,10 @@ qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, const qv_go
   candidates->count = 0;
   QV_TRY(run_trials(&r, count, error));
   qv_merge_spectrum(&production->spectrum, &r.spectrum);
-  if (!goal->weighted && qv_summarise_run(production).excess > GREATEST_EXCESS)
-    production->ceiling = qv_find_ceiling(&production->spectrum, AIMED_EXCESS);
+  // Raising the ceiling late loses nothing, and a rare weight counts for less in the whole run.
+  const qv_spectrum_summary now = qv_summarise_run(production);
+  const double done = fmin(1, 1 / shortfall(goal, now));
+  if (!goal->weighted && now.excess * done > GREATEST_EXCESS)
+    production->ceiling = qv_find_ceiling(&production->spectrum, AIMED_EXCESS / done);
   return QV_OK;
 }

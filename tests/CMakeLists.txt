@@ -7,7 +7,8 @@ quiver_isa_library(portable8 8 -O1 -Wno-psabi)
 include(cuda_stand_in/stand_in.cmake)
 
 add_library(quiver_test_support STATIC
-  support/events.c support/formulas.c support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
+  support/events.c support/formulas.c support/generation.c support/lhe.c
+  support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
 target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
 target_compile_definitions(quiver_test_support PUBLIC
   $<$<BOOL:${QUIVER_HAVE_OPENMP}>:QV_HAVE_OPENMP> $<$<BOOL:${QUIVER_HAVE_ZLIB}>:QV_HAVE_ZLIB>
@@ -17,13 +18,14 @@ function(quiver_test name)
   add_executable(test_${name} test_${name}.c ${STAND_IN_OBJECTS})
   set_target_properties(test_${name} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(test_${name} PRIVATE quiver_test_support)
-  add_dependencies(test_${name} check gcheck stand-in-gcheck)
+  add_dependencies(test_${name} check gcheck generate stand-in-gcheck)
   add_test(NAME ${name} COMMAND test_${name} --jobs 1)
   # Tests run more threads than there are cores, where spinning would waste the time.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-foreach(name awkward_events cards command_line cuda gcheck laws long madgraph_files momenta_files
+foreach(name awkward_events cards channels command_line cuda gcheck generate laws long
+    long_generate madgraph_files momenta_files reactions resume
     numerics phase_space planner processes reference reproducibility timing tuner)
   quiver_test(${name})
 endforeach()
@@ -58,7 +60,12 @@ if(TARGET quiver-mpi)
   # It measures latencies, for which both ranks need a core.
   set_tests_properties(mpi PROPERTIES RUN_SERIAL ON)
 endif()
-set_tests_properties(long PROPERTIES LABELS long)
+set(QUIVER_HEP "" CACHE PATH "An environment as setup.sh makes it, with a PDF set and readers")
+if(QUIVER_HEP)
+  quiver_test(hep)
+  target_compile_definitions(test_hep PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
+endif()
+set_tests_properties(long long_generate PROPERTIES LABELS long)
 
 option(QUIVER_PORTABILITY_TESTS
   "Also compile the kernels in float and as C++, and run on emulated CPUs (x86-64 hosts)" OFF)

@@ -13,7 +13,7 @@ Test(fortran, fcheck_agrees_with_check) {
   for (int k = 0; k < 4; k++) {
     const char *grid = k == 2 ? "50 101 2" : "2 64 2";
     const double ours =
-        strtod(output_of("fcheck %s %s | awk '/Average/ {print $4}'", grid, flags[k]), NULL);
+        strtod(output_of("fcheck %s %s 2>&1 | awk '/Average/ {print $4}'", grid, flags[k]), NULL);
     const double mean = strtod(
         run("check --common -p %s %s | awk '/MeanMatrix/ {print $4}'", grid, flags[k])->out, NULL);
     cr_expect(fabs(ours / mean - 1) < 1e-6, "%s: %g, %g", flags[k], ours, mean);
@@ -22,6 +22,11 @@ Test(fortran, fcheck_agrees_with_check) {
   expect_text(published, " GPUBLOCKS= 2\n GPUTHREADS= 64\n NITERATIONS= 2\n"
                          " Average Matrix Element: 6.626675");
   expect_text(published, "\n Abnormal MEs: 0\n");
+}
+
+Test(fortran, fcheck_echoes_its_card) {
+  expect_text(run("fcheck 1 2 3 --process gg_tt --param-card \"$DATA/card2.dat\"")->err,
+              "MT=172.5");
 }
 
 Test(fortran, fcheck_refuses_bad_input) {

@@ -79,11 +79,28 @@ Test(madgraph, other_spellings_give_the_same_values) {
   }
 }
 
+Test(madgraph, event_tags_count_anywhere_on_a_line_but_not_in_comments) {
+  output_of("check --momenta events.lhe > values && sed -z 's|</event>\\n<event|</event><event|g' "
+            "events.lhe | check --momenta - | cmp - values");
+  output_of(
+      "tail -n +2 values > rest && sed -z 's|<event>\\n|<!--\\n&|; s|</event>|&-->|' events.lhe "
+      "| check --momenta - | cmp - rest");
+}
+
+Test(madgraph, a_card_has_to_suit_only_the_processes_of_the_file) {
+  output_of("sed 's/^DECAY  *23 .*/DECAY 23 Auto/' \"$DATA/param_card.dat\" > card && check "
+            "--momenta events.lhe --param-card card 2>&1");
+  expect_refusal("check --momenta PS.input --param-card card", "DECAY 23");
+}
+
 Test(madgraph, warnings) {
   const char *cases[][2] = {
       {"sed 's/1.491500e+00/2/' events.lhe > other && check --momenta other",
        "has WT = 2, but 1.4915 is used"},
       {"sed 's/1.4915000000000000/2/' check_sa.txt | " CHECK "--momenta -", "has WT = 2, but"},
+      {"sed 's/1.4915000000000000/2/' check_sa.txt | cat check_sa.txt - check_sa.txt | " CHECK
+       "--momenta -",
+       "has WT = 2, but"},
       {"sed 's/1.18000000e-01/-1/' events.lhe | check --momenta -", "AQCDUP is not set"},
       {"head -n -1 events.lhe | check --momenta -", "no closing tag"}};
   for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {

@@ -131,3 +131,14 @@ Test(mpi, diagnose_tells_a_network_from_shared_memory) {
   expect_text(out, "\nMPI in a node: ");
   expect_text(out, "\n   2097152 ");
 }
+
+Test(mpi, generate_gives_the_same_events_on_any_ranks) {
+  const char *job = "generate --process gg_tt --events 30000 --seed 3 --threads 1";
+  output_of("%s --grid 1.grid && sed '1,/<init>/d' events.lhe > alone", job);
+  for (int ranks = 2; ranks <= 3; ranks++)
+    output_of("rm events.lhe && mpirun -n %d %s --grid 2.grid && cmp 1.grid 2.grid && sed "
+              "'1,/<init>/d' events.lhe | cmp - alone",
+              ranks, job);
+  expect_refusal("mpirun -n 1 generate --seed 1 : -n 1 generate --seed 2",
+                 "rank 0 has 'seed 1', but rank 1 has 'seed 2'");
+}

@@ -163,6 +163,16 @@ Test(phase_space, massive_beams) {
   cr_expect(deviation(sigma[0] * 250 * 250, sigma[1] * (250 * 250 - 173 * 173)) < 1e-3);
 }
 
+Test(phase_space, a_resonance_without_width_diverges_unless_it_is_cut_away) {
+  qv_parameters stable = qv_default_parameters();
+  stable.z_width = 0;
+  qv_engine engine = open_simd("u u~ > e+ e- g", &stable);
+  char lacks[QV_DIVERGENCE_TEXT];
+  cr_expect(qv_find_divergence(engine.plan, (qv_cuts){.ptj = 20, .mmll = 80}, 1500, true, lacks));
+  cr_expect(!qv_find_divergence(engine.plan, (qv_cuts){.ptj = 20, .mmll = 99}, 1500, true, lacks));
+  qv_engine_close(&engine);
+}
+
 Test(phase_space, divergences_are_named) {
   const struct {
     const char *name, *cuts, *missing;
@@ -187,6 +197,9 @@ Test(phase_space, divergences_are_named) {
                {"uux_eegg", "madgraph", ""},
                {"udx_evgg", "ptj=20,drjj=0.4", ""},
                {"g b > g b", "ptj=20", ""},
+               {"t b~ > e+ ve", "none", ""},
+               {"g t > e+ ve b", "none", ""},
+               {"g t > e+ ve b g", "madgraph", "stable beams: an incoming quark can decay"},
                {"b b~ > b b~", "madgraph", "a cut on its massive quarks, which Quiver lacks"}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     qv_engine engine = open_simd(cases[k].name, NULL);

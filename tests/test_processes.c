@@ -211,6 +211,7 @@ Test(processes, refusals_give_the_reason) {
                             {"u u~ > z g", "only through its lepton pair"},
                             {"p p > t t~", "only generate"},
                             {"g g > t t~, t > b e+ ve", "decay chains"},
+                            {"u u~ > t t~ QCD==3", "other orders"},
                             {"u u~ > t t~ QED=2", "other orders than QED=0 QCD=2"},
                             {"u d~ > t b~", "a W between quark lines"},
                             {"u s > e+ e- d c", "a W between quark lines"},

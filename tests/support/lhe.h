@@ -1,0 +1,34 @@
+// A strict reader of the files of `generate`, which shares nothing with the product's.
+#ifndef QV_TESTS_SUPPORT_LHE_H
+#define QV_TESTS_SUPPORT_LHE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+  int id, status, mothers[2], tags[2];
+  double p[4], mass, helicity; // the energy is first
+} lhe_particle;
+
+typedef struct {
+  FILE *stream;
+  int beams[2], strategy;
+  double energies[2], sigma, error, greatest_weight;
+
+  int count; // of the last event
+  double weight, scale, alpha_s;
+  lhe_particle particles[9];
+} lhe_file;
+
+lhe_file open_lhe(const char *path);
+
+// Asserts that the event conserves momentum and colour, and is on shell. At the closing tag it
+// closes the file, and returns false.
+bool next_event(lhe_file *file);
+
+double pt_of(const lhe_particle *particle);
+double eta_of(const lhe_particle *particle);
+double mass_of(const lhe_particle *a, const lhe_particle *b);
+double distance_of(const lhe_particle *a, const lhe_particle *b);
+
+#endif

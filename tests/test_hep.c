@@ -1,0 +1,78 @@
+// `generate` with LHAPDF, and its files in pylhe, HepMC3 and Pythia.
+#include "tests/support/generation.h"
+#include "tests/support/lhe.h"
+#include "tests/support/shell.h"
+
+#include <stdlib.h>
+
+static void start(void) {
+  enter_scratch_folder();
+  setenv("LHAPDF_DATA_PATH", QV_HEP "/sets", 1);
+  setenv("PYTHIA8DATA", QV_HEP "/share/Pythia8/xmldoc", 1);
+}
+
+TestSuite(hep, .init = start, .fini = leave_scratch_folder);
+
+#define LHC " --energy 13600 --cuts madgraph --pdf NNPDF23_lo_as_0130_qed"
+#define READ QV_HEP "/bin/python \"$DATA/../hep/read_events.py\""
+
+// From MadEvent 3.5.7 with its nn23lo1, a fixed scale and 50,000 events.
+Test(hep, cross_sections_are_madevent_s) {
+  expect_cross_section("--process 'p p > t t~ j j' --scale 91.188" LHC, 0.003, 1033.0, 1.3);
+  expect_cross_section("--process 'p p > e+ e- j j' --scale 91.188 --alphas 0.130" LHC, 0.003,
+                       124.6, 0.2);
+}
+
+Test(hep, events_have_the_running_coupling_and_cuts_in_the_laboratory) {
+  output_of("generate --process 'p p > e+ ve j' --events 3000 --seed 1" LHC);
+  lhe_file file = open_lhe("events.lhe");
+  cr_expect(file.beams[0] == 2212 && file.energies[0] == 6800);
+  int faults = 0, resonances = 0, forward_quarks = 0, quarks = 0;
+  while (next_event(&file)) {
+    const lhe_particle *beam = file.particles, *jet = beam + file.count - 1, *positron = jet - 2;
+    const double coupling = 1 / (1 / 0.130 + 23 / (6 * M_PI) * log(file.scale / 91.188));
+    faults += fabs(file.alpha_s / coupling - 1) > 1e-3 || fabs(eta_of(positron)) > 2.5 ||
+              fabs(eta_of(jet)) > 5 || distance_of(jet, positron) < 0.4 || beam[0].p[3] <= 0 ||
+              beam[1].p[0] > 6800;
+    resonances +=
+        beam[2].id == 24 && fabs(mass_of(positron, positron + 1) / beam[2].mass - 1) < 1e-9;
+    for (int k = 0; k < 2; k++) { // a valence quark mostly has the greater share of its proton
+      quarks += beam[k].id == 2;
+      forward_quarks += beam[k].id == 2 && beam[k].p[0] > beam[1 - k].p[0];
+    }
+  }
+  cr_expect(!faults && resonances > 2800 && forward_quarks > 0.6 * quarks, "%d %d %d %d", faults,
+            resonances, forward_quarks, quarks);
+}
+
+Test(hep, real_readers_get_every_event) {
+  const struct {
+    const char *process;
+    int events;
+  } cases[] = {{"p p > t t~ j", 100}, {"p p > e+ e- j", 100}, {"p p > j j", 1}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    const double sigma =
+        table_number(output_of("generate --process '%s' --events %d --seed 1 --grid '<init> & ]]> "
+                               "-- %d' --output e.lhe.gz" LHC " && gzip -dkf e.lhe.gz",
+                               cases[k].process, cases[k].events, k),
+                     "CrossSection", 0);
+    const char *readers[] = {"pylhe e.lhe.gz", "hepmc3 e.lhe", "pythia e.lhe"};
+    for (int r = 0; r < QV_COUNT(readers); r++) {
+      const char *found = output_of(
+          READ " %s > log 2>&1 && ! grep 'Error in' log && grep -B 1 '^Events =' log", readers[r]);
+      cr_expect(table_number(found, "Events", 0) == cases[k].events &&
+                    fabs(table_number(found, "Events", 1) / cases[k].events / sigma - 1) < 1e-6,
+                "%s", found);
+    }
+  }
+  expect_text(output_of("generate --events 0 --seed 1 && " READ " pylhe events.lhe"),
+              "\nEvents = 0 0\n");
+}
+
+Test(hep, sets_and_beams_that_cannot_be_used_are_refused) {
+  expect_refusal("generate --process gg_tt --pdf absent", "absent");
+  expect_refusal("generate --process gg_tt --pdf 247007", "NNPDF23_lo_as_0130_qed/7");
+  expect_refusal("generate --process gg_tt --pdf 0", "no set has the number 0");
+  expect_refusal("generate --pdf 247000", "massless quarks to come in, not e+");
+  expect_refusal("generate --process 'p p > e+ e-' --pdf 247000", "needs cuts on mmll");
+}

@@ -1,0 +1,101 @@
+// What `generate` stores, and what a kill or a full disk leaves.
+#include "core/status.h"
+#include "tests/support/shell.h"
+
+#include <math.h>
+#include <stdio.h>
+
+TestSuite(stored, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+#define JOB "generate --process gg_tt --events 60000 --seed 4"
+#define SAME_EVENTS "sed '1,/<init>/d' events.lhe | cmp - whole"
+
+// The limit is in blocks of 512 bytes.
+static void fill_the_disk(int blocks) {
+  const outcome *full = run("echo older > events.lhe; ulimit -f %d; " JOB, blocks);
+  cr_assert(full->status == 1 && strstr(full->err, "File too large") &&
+                strstr(full->err, "add --resume"),
+            "%s", full->err);
+  cr_expect_str_eq(output_of("cat events.lhe; ls events*"),
+                   "older\nevents.lhe\nevents.lhe.checkpoint\n");
+}
+
+Test(stored, a_run_that_was_stopped_gives_the_events_of_a_whole_one) {
+  output_of(JOB " && sed '1,/<init>/d' events.lhe > whole && ! test -e events.lhe.checkpoint");
+  const int limits[] = {100, 15000, 50000}; // in the first round, in a later one, and in the output
+  for (int k = 0; k < QV_COUNT(limits); k++) {
+    fill_the_disk(limits[k]);
+    if (k == 2)
+      output_of("printf damage | dd of=events.lhe.checkpoint bs=1 seek=9000000 conv=notrunc 2>&1");
+    expect_text(output_of(JOB " --resume --backend simd 2>&1 && " SAME_EVENTS), "resuming from");
+  }
+  for (int k = 0; k < 2; k++) {
+    const outcome *killed =
+        run("rm events.lhe; " JOB " & until find . -name '*.checkpoint' -size +999k | grep -q .; "
+            "do :; done; kill -%s $!; wait $!",
+            k ? "KILL" : "TERM");
+    cr_expect(killed->status == (k ? 137 : 143));
+    output_of("! test -e events.lhe && " JOB " --resume 2>&1 && " SAME_EVENTS);
+  }
+  expect_text(output_of(JOB " --resume 2>&1 && " SAME_EVENTS), "no work to resume");
+}
+
+Test(stored, a_checkpoint_that_does_not_fit_is_refused_and_kept) {
+  fill_the_disk(5000);
+  output_of("cp events.lhe.checkpoint copy && generate --process gg_tt --grid grid && sed -i "
+            "'s/^ceiling/& 99 #/' grid");
+  const char *cases[][2] = {
+      {JOB, "which --resume goes on with"},
+      {JOB " --resume --seed 5", "made for 'seed 4', but this run has 'seed 5'"},
+      {JOB " --resume --weighted", "60000 unweighted"},
+      {JOB " --resume --alphas 0.12", "aS=0.12'"},
+      {JOB " --resume --grid grid", "another grid"},
+      {"flock events.lhe.checkpoint " JOB " --resume", "is in use"},
+      {"echo my notes > a.checkpoint; " JOB " --output a", "not a checkpoint"},
+      {"echo quiver-checkpoint 2 > a.checkpoint; " JOB " --output a", "later version"}};
+  for (int k = 0; k < QV_COUNT(cases); k++)
+    expect_refusal(cases[k][0], cases[k][1]);
+  output_of("cmp events.lhe.checkpoint copy && test -s a.checkpoint");
+}
+
+Test(stored, a_full_device_is_an_error) {
+  expect_refusal("generate --events 0 --output /dev/full", "No space left");
+  expect_refusal("generate --events 999 --output - > /dev/full", "No space left");
+#ifdef QV_HAVE_ZLIB
+  expect_refusal("ln -s /dev/full full.gz && generate --events 1 --output full.gz",
+                 "No space left");
+#endif
+}
+
+Test(stored, a_grid_reads_the_same_however_it_is_saved_or_is_refused) {
+  output_of("generate --grid grid | grep Cross > sigma && cp grid copy");
+  const char *filters[] = {"sed 's/$/\\r/'", "tr ' ' '\\t'",        "tr a-z A-Z",
+                           "sed G",          "(echo My grid; cat)", "sed 's/1500/1.5D3/'"};
+  for (int k = 0; k < QV_COUNT(filters); k++)
+    output_of("cat grid | %s > other && generate --grid other | grep Cross | cmp - sigma",
+              filters[k]);
+  const char *cases[][2] = {
+      {"generate --grid grid --energy 1000",
+       "line 3: it was made for 'energy 1500', but this run has 'energy 1000'"},
+      {"generate --grid grid --cuts ptl=5", "'cuts none'"},
+      {"generate --grid grid --process gg_tt", "'process g g > t t~'"},
+      {"head -n -1 grid > other; generate --grid other", "the file ends"},
+      {"sed '11s/ / 0.9 /' grid > other; generate --grid other", "line 11: "},
+      {"sed 1s/1/2/ grid > other; generate --grid other", "version '2'"},
+      {"generate --grid \"$DATA/card2.dat\"", "not a grid"}};
+  for (int k = 0; k < QV_COUNT(cases); k++)
+    expect_refusal(cases[k][0], cases[k][1]);
+  output_of("cmp grid copy");
+}
+
+// These were written by version 0.2.0, and every later one must take them.
+Test(stored, files_of_version_1_still_open) {
+  const char *report =
+      output_of("gzip -dc \"$DATA/version1.checkpoint.gz\" > events.lhe.checkpoint && generate "
+                "--process uux_eegg --cuts madgraph --backend scalar --events 2000 --seed 1 "
+                "--resume --grid \"$DATA/version1.grid\" 2>&1");
+  expect_text(report, "resuming from");
+  cr_expect(fabs(table_number(report, "CrossSection", 0) / 0.1286351 - 1) < 0.03);
+  expect_text(output_of("grep -m 1 '^ -11' events.lhe"),
+              "-1.30947468616704e+01 +4.74203286684400e+00");
+}
