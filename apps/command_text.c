@@ -49,6 +49,8 @@ void qv_print_command(const qv_options *options) {
   qv_write_shell_word(stdout, options->path);
   print_physics(options);
   printf(" --backend %s --layout %s", s->backend, qv_layout_names[s->layout]);
+  if (s->precision)
+    printf(" --precision %s", qv_precision_names[s->precision]);
   if (s->isa)
     printf(" --isa %s", s->isa);
   if (s->threads)

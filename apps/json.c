@@ -57,7 +57,8 @@ static void write_cudacpp_keys(FILE *out, const qv_report *r) {
   fprintf(out, "\"NumIterations\": %" PRIu64, r->options->iterations);
   count(out, "NumThreadsPerBlock", r->options->settings.block_threads);
   count(out, "NumBlocksPerGrid", r->options->settings.blocks);
-  text(out, "FP precision", "DOUBLE (NaN/abnormal=%" PRIu64 ")", r->result->tally.abnormal);
+  text(out, "FP precision", "%s (NaN/abnormal=%" PRIu64 ")", r->precision,
+       r->result->tally.abnormal);
   text(out, "Complex type", "CXSIMPLE");
   text(out, "RanNumb memory layout", "%s", r->random_layout);
   text(out, "Momenta memory layout", "%s", r->momenta_layout);

@@ -45,7 +45,6 @@ static qv_status read_int(const char *value, int least, int greatest, int *numbe
 }
 
 static qv_status apply_setting(qv_settings *s, qv_flag flag, const char *value, qv_error *error) {
-  static const char *const precisions[] = {"double"};
   int number = 0;
   switch (flag) {
   case QV_FLAG_BACKEND:
@@ -65,7 +64,9 @@ static qv_status apply_setting(qv_settings *s, qv_flag flag, const char *value, 
     s->batch_events = (size_t)number;
     break;
   case QV_FLAG_PRECISION:
-    return read_choice(value, precisions, QV_COUNT(precisions), &number, error);
+    QV_TRY(read_choice(value, qv_precision_names, QV_PRECISION_COUNT, &number, error));
+    s->precision = (qv_precision)number;
+    break;
   case QV_FLAG_MAPPING:
     QV_TRY(read_choice(value, qv_mapping_names, QV_MAPPING_COUNT, &number, error));
     s->mapping = (qv_mapping)number;
@@ -274,6 +275,8 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   o->settings.bridged = place[QV_FLAG_BRIDGE];
   o->alpha_s_given = place[QV_FLAG_ALPHAS];
   o->layout_given = place[QV_FLAG_LAYOUT];
+  if (!place[QV_FLAG_TOLERANCE] && o->settings.precision == QV_IN_FLOAT)
+    o->tolerance = QV_FLOAT_ERROR;
   o->settings.fetches_events = o->verbose || o->dump_path || o->momenta_path;
   // Among rival flags the last wins, as in cudacpp.
   const qv_flag generators[] = {[QV_PHILOX] = QV_FLAG_PHILOX,

@@ -47,6 +47,7 @@ static void write_setup(FILE *out, const qv_report *r) {
   text(out, "gpu", setup->isa ? NULL : setup->gpu.name);
   text(out, "backend", setup->backend);
   text(out, "instruction_set", setup->isa ? setup->isa->name : NULL);
+  text(out, "precision", qv_precision_names[setup->settings.precision]);
   text(out, "layout", qv_layout_names[setup->settings.layout]);
   text(out, "clock", qv_clock_names[setup->clock.kind]);
   count(out, "threads", (uint64_t)(setup->isa ? r->result->workers : r->session->ranks->size));
@@ -64,6 +65,7 @@ static void write_results(FILE *out, const qv_report *r) {
   count(out, "events", r->result->events);
   count(out, "events_passing_cuts", r->result->tally.passed);
   count(out, "events_not_finite", r->result->tally.abnormal);
+  count(out, "events_redone_in_double", r->result->tally.redone);
   real(out, "seconds_random_numbers", r->time[QV_TIME_1]);
   real(out, "seconds_rambo", r->time[QV_TIME_2]);
   real(out, "seconds_matrix_elements", r->time[QV_TIME_3]);

@@ -31,15 +31,18 @@ static void describe_setup(qv_report *r) {
   const qv_generator generator = r->options->generator;
   const qv_isa *isa = setup->isa;
   const bool device_rambo = !isa && setup->settings.rambo_place != QV_RAMBO_ON_HOST;
+  const bool in_float = r->engine->setup.settings.precision == QV_IN_FLOAT;
+  const char *precision = in_float ? "FLT" : "DBL";
+  r->precision = in_float ? "FLOAT" : "DOUBLE";
   const char *evaluator = setup->settings.bridged ? "BRD" : "MES";
   name_process(&r->options->process, !isa, r->process, sizeof r->process);
   if (isa) {
     snprintf(r->compiler, sizeof r->compiler, "%s", qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CPP:DBL+CXS:%s+RMBHST+%sHST/%s+%s",
+    snprintf(r->workflow, sizeof r->workflow, "CPP:%s+CXS:%s+RMBHST+%sHST/%s+%s", precision,
              generators[generator].tag, evaluator, isa->tag, isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
   } else {
     snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->gpu.compiler, qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CUD:DBL+CXS:%s+%s+%sDEV/none+NAVBRK",
+    snprintf(r->workflow, sizeof r->workflow, "CUD:%s+CXS:%s+%s+%sDEV/none+NAVBRK", precision,
              generators[generator].tag, device_rambo ? "RMBDEV" : "RMBHST", evaluator);
     r->kernel = qv_engine_kernel(r->engine);
   }

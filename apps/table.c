@@ -68,8 +68,11 @@ static void print_gpu(const qv_report *r, FILE *out) {
 static void print_workflow(const qv_report *r, FILE *out) {
   const qv_setup *setup = &r->engine->setup;
   line(out, "Workflow summary", "%s", r->workflow);
-  line(out, "FP precision", "DOUBLE (NaN/abnormal=%" PRIu64 ", zero=%" PRIu64 ")",
+  line(out, "FP precision", "%s (NaN/abnormal=%" PRIu64 ", zero=%" PRIu64 ")", r->precision,
        r->result->tally.abnormal, r->result->tally.zeros);
+  if (setup->settings.precision == QV_IN_FLOAT)
+    line(out, "EventsRedoneInDouble", "%" PRIu64 " (%.3f%%)", r->result->tally.redone,
+         100.0 * (double)r->result->tally.redone / fmax((double)r->result->tally.passed, 1));
   line(out, "Complex type", "CXSIMPLE");
   line(out, "RanNumb memory layout", "%s", r->random_layout);
   line(out, "Momenta memory layout", "%s", r->momenta_layout);
@@ -77,8 +80,9 @@ static void print_workflow(const qv_report *r, FILE *out) {
     line(out, "Internal loops fptype_sv", "SCALAR ('%s': %s)", setup->isa->tag,
          setup->isa->description);
   else if (setup->isa)
-    line(out, "Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)", setup->isa->lanes,
-         setup->isa->tag, setup->isa->description);
+    line(out, "Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)",
+         setup->isa->lanes * (setup->settings.precision == QV_IN_FLOAT ? 2 : 1), setup->isa->tag,
+         setup->isa->description);
   line(out, "Random number generation", "%s", r->generator);
   if (setup->isa)
     line(out, "OMP threads / `nproc --all`", "%d / %ld", r->result->workers,

@@ -22,6 +22,13 @@ typedef enum { QV_AUTO_MAPPING, QV_THREAD_MAPPING, QV_BLOCK_MAPPING, QV_MAPPING_
 
 typedef enum { QV_RAMBO_WITH_BACKEND, QV_RAMBO_ON_HOST, QV_RAMBO_ON_DEVICE } qv_rambo_place;
 
+// In float, the matrix elements alone are, and the events that it would get wrong are redone.
+typedef enum { QV_IN_DOUBLE, QV_IN_FLOAT, QV_PRECISION_COUNT } qv_precision;
+
+// The relative error that a value in float stays under.
+#define QV_FLOAT_ERROR 1e-3
+
+extern const char *const qv_precision_names[QV_PRECISION_COUNT];
 extern const char *const qv_layout_names[QV_LAYOUT_COUNT];
 extern const char *const qv_mapping_names[QV_MAPPING_COUNT];
 
@@ -31,6 +38,7 @@ enum { QV_MAX_THREADS = 4096, QV_MAX_BATCH = 1 << 20 };
 // setting that it cannot honour.
 typedef struct {
   const char *backend;
+  qv_precision precision;
   qv_layout layout;
   size_t batch_events; // a power of two from QV_CHUNK to QV_MAX_BATCH
   qv_rambo_place rambo_place;
@@ -150,6 +158,11 @@ struct qv_setup {
     size_t shared_bytes; // the most that a block can have
   } gpu;
 };
+
+// Amplitudes that are kept are always in double.
+static inline bool qv_runs_in_float(const qv_plan *plan, const qv_setup *setup) {
+  return setup->settings.precision == QV_IN_FLOAT && !plan->keeps_amplitudes;
+}
 
 // Sets the batch size, and the page size that goes with the layout. A vector has `lanes` events.
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes);

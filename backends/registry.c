@@ -5,6 +5,7 @@
 
 #include <strings.h>
 
+const char *const qv_precision_names[QV_PRECISION_COUNT] = {"double", "float"};
 const char *const qv_layout_names[QV_LAYOUT_COUNT] = {"aosoa", "soa", "aos"};
 const char *const qv_mapping_names[QV_MAPPING_COUNT] = {"auto", "thread", "block"};
 

@@ -11,7 +11,7 @@ trap 'rm -r "$scratch"' EXIT
 for cap in $(sed -n 's/^set(QUIVER_REGISTER_CAPS \(.*\))/\1/p' backends/cuda/cuda.cmake); do
   echo "cap $cap"
   "${CUDACXX:-nvcc}" -O3 -lineinfo -I . -I include -arch "sm_${1:-90}" -cubin -o "$scratch/kernels" -Xptxas -v \
-    -DQV_REGISTER_CAP="$cap" --maxrregcount "$cap" backends/cuda/matrix_elements.cu 2>&1
+    -DQV_VARIANT=variant -DQV_REGISTER_CAP="$cap" --maxrregcount "$cap" backends/cuda/matrix_elements.cu 2>&1
 done >"$scratch/log" || { cat "$scratch/log" >&2; exit 1; }
 
 echo "| kernel | maxregcount | registers | stack, B | spill stores, B | spill loads, B |"

@@ -78,3 +78,13 @@ endif()
 
 add_executable(call_sizes EXCLUDE_FROM_ALL bench/call_sizes.c)
 target_link_libraries(call_sizes PRIVATE quiver_flags quiver)
+
+# `peaks` builds peak-avx2 and its like, for bench/report.py.
+add_custom_target(peaks)
+foreach(isa IN LISTS QUIVER_ISAS)
+  add_executable(peak-${isa} EXCLUDE_FROM_ALL bench/peak.c timing/clock.c)
+  target_link_libraries(peak-${isa} PRIVATE quiver_flags m)
+  target_compile_definitions(peak-${isa} PRIVATE $<TARGET_PROPERTY:quiver_${isa},COMPILE_DEFINITIONS>)
+  target_compile_options(peak-${isa} PRIVATE $<TARGET_PROPERTY:quiver_${isa},COMPILE_OPTIONS>)
+  add_dependencies(peaks peak-${isa})
+endforeach()

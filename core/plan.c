@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_GROUP_SLOTS = 256 };
+enum { DEFAULT_GROUP_SLOTS = 2048 };
 
 // Copies the items of one state for each state of a group. Returns them as a stage for one state.
 static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
@@ -129,7 +129,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   const qv_closing closing = qv_close_flows(planner, flows, plan->flow_count);
 
   qv_schedule schedule = {
-      .arena = &planner->arena, .nodes = &planner->nodes, .odd_slots = options.odd_slots};
+      .arena = &planner->arena, .nodes = &planner->nodes, .items_at_once = options.items_at_once};
   const qv_colour_sum colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
 
   qv_list roots = {0}, states = {0};
@@ -166,6 +166,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .item_count = (uint32_t)schedule.items.count,
       .operand_count = (uint32_t)schedule.operands.count,
       .constant_count = (uint32_t)planner->constants.count,
+      .leg_count = (uint32_t)process->leg_count,
       .slot_count = schedule.slot_count,
       .components = closing.components,
       .columns = closing.columns,

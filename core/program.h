@@ -23,25 +23,35 @@ typedef enum {
   QV_MOMENTUM,     // legs added, legs subtracted -> vector
   QV_PROPAGATOR,   // the same, #mass and width -> vector, denominator, mass
   QV_PRODUCT,      // z, z -> 2
-  QV_BOSON,        // [w, vector] [w, a, b, pa, pb] [w, a, b, c] -> vector
-  QV_FERMION,      // [w, vector, spinor] [propagator, at most one] -> spinor
-  QV_WEYL,     // the same on a massless line -> half a spinor: the left, or if amputated the right
-  QV_AXIAL,    // spinor -> spinor; only its left half if terms[0] is 1
-  QV_BILINEAR, // [w, bar, spinor] -> four vectors, one for each spin component
+  QV_BOSON,        // [w, vector] -> vector
+  QV_FIELD,        // [w, vector, vector] -> field strength
+  QV_VERTEX,       // a, its field strength, b, its field strength, their momentum -> vector
+  QV_FERMION,      // [w, vector, spinor] [w, spinor] [propagator, at most one] -> spinor
+  QV_WEYL,  // the same on a massless line -> half a spinor: the left, or if amputated the right
+  QV_AXIAL, // spinor -> spinor
+  QV_WEYL_AXIAL,    // the same on a massless line -> half a spinor
+  QV_BILINEAR,      // bar, spinor -> four vectors, one for each spin component
   QV_WEYL_BILINEAR, // the same on a massless line -> two vectors
-  QV_BOTH_SPINS,    // z, z', real part, imaginary part -> two spinors
-  QV_CLOSE,         // [both spins, both spins] [z, bar, spinor] [z, bilinear, vector] -> amplitude
-  QV_WEYL_CLOSE,    // the last two kinds on a massless line -> amplitude with two components
+  QV_CONTRACT,      // bilinear, [vector, where to write] -> four spin components for each
+  QV_BOTH_SPINS,    // [z, spinor], or else [z, spinor to be barred] -> two spinors
+  QV_CLOSE,         // [both spins, both spins] [z, bar, spinor] [z, components] [w, components] ->
+                    // amplitude
+  QV_WEYL_CLOSE,    // [z, bar, spinor] [z, bilinear, vector] -> amplitude with two components
   QV_MIX,           // [w, real] -> 1
   QV_BUTTERFLY,     // sums and differences of terms[0] amplitudes from `out` on, in place
-  QV_COLOUR,        // #weights, [offset from `out`] -> a square, added to |M|^2
+  QV_COLOUR, // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
+             // |M|^2
   QV_KERNEL_COUNT
 } qv_kernel;
 
 // Where QV_PROPAGATOR puts its outputs.
 enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE = 7 };
 
-enum { QV_TERM_KINDS = 3 };
+// A QV_COLOUR has up to so many pivots, and a square for each. Its weights are those of the
+// squares, and then for each offset in turn its weight in the sum of each earlier pivot.
+enum { QV_COLOUR_ROWS = 3 };
+
+enum { QV_TERM_KINDS = 4 };
 
 typedef struct {
   uint32_t out;   // first slot written
@@ -73,6 +83,7 @@ typedef struct {
   const uint32_t *operands;
   const double *constants;
   uint32_t stage_count, item_count, operand_count, constant_count;
+  uint32_t leg_count;
   uint32_t slot_count;    // reals of workspace per event
   uint32_t components;    // of an amplitude
   uint32_t columns;       // leading reals of an amplitude that can be non-zero: 2, 4 or 8

@@ -27,6 +27,10 @@ qv_status qv_bridge_open(const qv_engine *engine, qv_bridge **bridge, qv_error *
                               &b->engine, error);
 }
 
+qv_status qv_bridge_take_tally(qv_bridge *bridge, qv_tally *tally, qv_error *error) {
+  return bridge->engine.setup.stages->take_tally(bridge->engine.workers[0].state, tally, error);
+}
+
 void qv_bridge_close(qv_bridge *bridge) {
   if (bridge)
     qv_engine_close(&bridge->engine);

@@ -12,6 +12,9 @@ typedef struct qv_bridge qv_bridge;
 qv_status qv_bridge_open(const qv_engine *engine, qv_bridge **bridge, qv_error *error);
 void qv_bridge_close(qv_bridge *bridge);
 
+// As `take_tally` of a worker. All that a bridge counts is the events redone in double.
+qv_status qv_bridge_take_tally(qv_bridge *bridge, qv_tally *tally, qv_error *error);
+
 // Takes the place of the worker's `compact` and `evaluate`. A failure is kept in the worker.
 void qv_cross_bridge(qv_bridge *bridge, qv_engine *engine, int worker, size_t count);
 

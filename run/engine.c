@@ -21,7 +21,9 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
   const double start = qv_now();
   *engine = (qv_engine){.setup = *setup};
   options.general_walk |= setup->plan_options.general_walk;
-  options.odd_slots |= setup->plan_options.odd_slots;
+  options.items_at_once |= setup->plan_options.items_at_once;
+  if (!options.group_slots)
+    options.group_slots = setup->plan_options.group_slots;
   QV_TRY(qv_plan_create(process, parameters, options, &engine->plan, error));
   engine->plan_seconds = qv_now() - start;
 

@@ -128,8 +128,11 @@ void qv_sampler_close(qv_sampler *sampler) {
 }
 
 static qv_status take_tallies(qv_sampler *s, qv_error *error) {
-  for (int k = 0; k < s->workers; k++)
+  for (int k = 0; k < s->workers; k++) {
     QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
+    if (s->lanes[k].bridge)
+      QV_TRY(qv_bridge_take_tally(s->lanes[k].bridge, &s->tally, error));
+  }
   s->untallied = 0;
   return QV_OK;
 }

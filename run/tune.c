@@ -49,7 +49,7 @@ static qv_status check_values(qv_engine *engine, const reference *r, qv_trial *t
     QV_TRY(status);
   for (int k = 0; k < CHECKED_EVENTS; k++)
     trial->deviation = fmax(trial->deviation, qv_deviation(values[k], r->values[k]));
-  if (trial->deviation <= TOLERANCE)
+  if (trial->deviation <= (trial->settings.precision == QV_IN_FLOAT ? QV_FLOAT_ERROR : TOLERANCE))
     return QV_OK;
   return QV_FAIL(&trial->error, QV_BAD_RESULT, "its values are off by %.1e", trial->deviation);
 }

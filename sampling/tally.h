@@ -17,6 +17,7 @@ typedef enum { QV_VALUE, QV_LOG_WEIGHT, QV_PRODUCT_OF_BOTH, QV_QUANTITIES } qv_q
 // value is not finite. Sums and extrema are over the events that pass and are not abnormal.
 typedef struct {
   uint64_t passed, abnormal, zeros;
+  uint64_t redone;         // in double, after float
   uint64_t first_abnormal; // its event number, or UINT64_MAX
   struct {
     qv_exact_sum sum, squares;
@@ -37,6 +38,7 @@ QV_KERNEL void qv_tally_merge(qv_tally *tally, const qv_tally *other) {
   tally->passed += other->passed;
   tally->abnormal += other->abnormal;
   tally->zeros += other->zeros;
+  tally->redone += other->redone;
   if (other->first_abnormal < tally->first_abnormal)
     tally->first_abnormal = other->first_abnormal;
   for (int q = 0; q < QV_QUANTITIES; q++) {

@@ -2,13 +2,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 set_source_files_properties(../backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-quiver_isa_library(portable8 8 -O1 -Wno-psabi)
+quiver_isa_library(portable8 8 16 -O1 -Wno-psabi)
 
 include(cuda_stand_in/stand_in.cmake)
 
 add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/generation.c support/lhe.c
-  support/shell.c $<TARGET_OBJECTS:quiver_portable8>)
+  support/shell.c $<TARGET_OBJECTS:quiver_portable8> $<TARGET_OBJECTS:quiver_portable8_float>)
 target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
 target_compile_definitions(quiver_test_support PUBLIC
   $<$<BOOL:${QUIVER_HAVE_OPENMP}>:QV_HAVE_OPENMP> $<$<BOOL:${QUIVER_HAVE_ZLIB}>:QV_HAVE_ZLIB>
@@ -24,7 +24,7 @@ function(quiver_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-foreach(name awkward_events cards channels command_line cuda gcheck generate laws long
+foreach(name awkward_events cards channels command_line cuda float gcheck generate laws long
     long_generate madgraph_files momenta_files reactions resume
     numerics phase_space planner processes reference reproducibility timing tuner)
   quiver_test(${name})
@@ -68,7 +68,7 @@ endif()
 set_tests_properties(long long_generate PROPERTIES LABELS long)
 
 option(QUIVER_PORTABILITY_TESTS
-  "Also compile the kernels in float and as C++, and run on emulated CPUs (x86-64 hosts)" OFF)
+  "Also compile the kernels as C++, and run on emulated CPUs (x86-64 hosts)" OFF)
 if(QUIVER_PORTABILITY_TESTS)
   include(portability.cmake)
 endif()

@@ -19,7 +19,8 @@ ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *spac
 ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
                            qv_event event, qv_slots work, qv_tally *tally, double *numbers) {
   qv_draw_event(1, 2, space->leg_count, random);
-  const qv_double weight = qv_apply_cuts(space, event, qv_rambo(space, random, event).weight);
+  const qv_double weight = qv_apply_cuts(&space->cuts, event, qv_splat_double(0.0),
+                                         qv_rambo(space, random, event).weight);
   event.at[0] =
       qv_normalisation(program, weight) *
       (qv_walk(program, event, work) + qv_four_fermion_sum(&program->four_fermions, event));

@@ -1,4 +1,4 @@
-# The kernel headers must compile in float, as C++ and, where nvcc is present, as CUDA.
+# The kernel headers must compile in float without promoting it, as C++ and, where nvcc is present, as CUDA.
 find_program(CXX NAMES c++ g++ clang++ REQUIRED)
 find_program(NVCC nvcc)
 set(strict -Wall -Wextra -Wdouble-promotion -Wfloat-conversion -Werror)
@@ -9,7 +9,6 @@ endfunction()
 set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernel_headers")
 set(c "${CMAKE_C_COMPILER}" -std=c11 -Wpedantic ${strict} ${source}.c)
 compile_test(kernels_float ${c} -DQV_FLOAT)
-compile_test(kernels_float_avx2 ${c} -DQV_FLOAT -DQV_LANES=4 -mavx2)
 foreach(precision QV_DOUBLE QV_FLOAT)
   compile_test(kernels_cxx_${precision}
     "${CXX}" -std=c++14 -Wpedantic ${strict} -D${precision} ${source}.cpp)

@@ -63,8 +63,9 @@ Test(cuda, currents_go_to_shared_memory_if_they_fit) {
     int block_events;
     bool global;
   } cases[] = {{"232448", "gg_tt", 32, false},   {"232448", "gg_ttgg", 8, false},
-               {"232448", "gg_ttggg", 1, false}, {"166912", "gg_ttggg", 4, true},
-               {"98304", "gg_ttgg", 2, false},   {"65536", "gg_ttg", 4, false}};
+               {"232448", "gg_ttggg", 1, false}, {"166912", "gg_ttggg", 1, false},
+               {"98304", "gg_ttggg", 4, true},   {"98304", "gg_ttgg", 2, false},
+               {"65536", "gg_ttg", 4, false}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     setenv("STAND_IN_SHARED_BYTES", cases[k].shared_bytes, 1);
     qv_engine engine = open_cuda(cases[k].name, (qv_settings){.blocks = 2, .block_threads = 32});

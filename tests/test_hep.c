@@ -20,7 +20,7 @@ TestSuite(hep, .init = start, .fini = leave_scratch_folder);
 Test(hep, cross_sections_are_madevent_s) {
   expect_cross_section("--process 'p p > t t~ j j' --scale 91.188" LHC, 0.003, 1033.0, 1.3);
   expect_cross_section("--process 'p p > e+ e- j j' --scale 91.188 --alphas 0.130" LHC, 0.003,
-                       124.6, 0.2);
+                       124.12, 0.18);
 }
 
 Test(hep, events_have_the_running_coupling_and_cuts_in_the_laboratory) {

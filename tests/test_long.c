@@ -2,6 +2,8 @@
 #include "tests/support/shell.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 TestSuite(long_runs, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
@@ -32,6 +34,23 @@ Test(long_runs, the_gpu_report_passes_on_the_stand_in_and_fails_on_wrong_values)
   expect_text(output_of("cat good/report.md"), "168 passed, 0 failed");
   cr_expect(run("STAND_IN_FAULT=wrong-values %s bad", report)->status == 1);
   expect_text(output_of("cat bad/report.md"), "123 passed, 29 failed");
+}
+
+Test(long_runs, a_million_events_in_float_are_within_the_bound) {
+  const char *cuts[] = {"", "--cuts ptj=20,etaj=5,drjj=0.4"};
+  for (int k = 0; k < 2; k++) {
+    const char *verdict =
+        output_of("check --process gg_ttgg %s 5000 256 1 --dump-momenta - | "
+                  "check --process gg_ttgg --precision float --validate - --tolerance 1e-3",
+                  cuts[k]);
+    cr_expect(strtod(verdict + strlen("PASS:"), NULL) > 1e6, "%s", verdict);
+  }
+}
+
+// Known fault 4: cudacpp's float build had NaNs in this run, and did not count them.
+Test(long_runs, the_usual_run_in_float_has_no_abnormal_event) {
+  check_cross_section("--precision float 2048 256 12 | tee table", 0.04722784, 1e-8, 1e-3);
+  expect_text(output_of("cat table"), "FLOAT (NaN/abnormal=0, zero=0)");
 }
 
 // From MadEvent 3.5.7, or from a separate integration of MadGraph's Fortran.

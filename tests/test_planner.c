@@ -45,9 +45,15 @@ Test(planner, operation_counts_stay_within_budget) {
     const char *name;
     uint64_t operations;
     uint32_t slots;
-  } budgets[] = {{"gg_tt", 1600, 250},         {"gg_ttg", 15500, 1200},   {"gg_ttgg", 136000, 3100},
-                 {"gg_ttggg", 2050000, 22500}, {"uux_ttgg", 28000, 1200}, {"uux_eegg", 5000, 650},
-                 {"gg_ggg", 29500, 700}};
+  } budgets[] = {{"gg_tt", 1400, 260},
+                 {"gg_ttg", 10900, 1900},
+                 {"gg_ttgg", 101000, 6700},
+                 {"gg_ttggg", 1400000, 22500},
+                 {"uux_ttgg", 22600, 3000},
+                 {"uux_eegg", 4400, 620},
+                 {"gg_ggg", 20000, 2600},
+                 {"gu_ttu", 2500, 600},
+                 {"g g > t t~ g g g g", 33000000, 135000}};
   for (int k = 0; k < QV_COUNT(budgets); k++) {
     qv_engine engine = open_simd(budgets[k].name, NULL);
     cr_expect(engine.plan->multiply_adds <= budgets[k].operations, "%s", budgets[k].name);

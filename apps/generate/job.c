@@ -32,7 +32,7 @@ void qv_describe_job(const qv_options *options, const qv_integrand *integrand, q
   snprintf(*line++, QV_JOB_WIDTH, "accuracy %.15g", options->accuracy);
   snprintf(*line++, QV_JOB_WIDTH, "isa %s",
            integrand->setup.isa ? integrand->setup.isa->name : "cuda");
-  snprintf(*line, QV_JOB_WIDTH, "precision double");
+  snprintf(*line, QV_JOB_WIDTH, "precision %s", qv_precision_names[options->settings.precision]);
 }
 
 static bool is_same_word(const char *a, const char *b) {

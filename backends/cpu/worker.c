@@ -3,6 +3,7 @@
 #include "backends/backend.h"
 #include "backends/buffers.h"
 #include "backends/cpu/reduce.h"
+#include "backends/cpu/walk.h"
 #include "core/kernels/walk.h"
 #include "sampling/apply_cuts.h"
 #include "sampling/pages.h"
@@ -10,6 +11,7 @@
 #include "sampling/rambo.h"
 #include "timing/clock.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -21,10 +23,11 @@ typedef struct {
   qv_pages random, momenta, packed;
   double *alpha_s, *weights, *log_weights, *values, *packed_values;
   double *plain_momenta, *amplitudes; // for the host; `amplitudes` only if the plan keeps them
-  qv_real *workspace;
+  qv_cpu_walk walk;
+  bool in_float;
   qv_clock clock;
   double stamps[QV_PHASES + 1];
-  bool profiles, times_stages; // in stamped batches; and in the next vector
+  bool profiles; // whether a stamped batch times the stages of its first vector
   double kernel_seconds[QV_KERNEL_COUNT];
   qv_tally tally;
   qv_buffers buffers;
@@ -52,6 +55,7 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   *w = (cpu_worker){.plan = plan,
                     .clock = setup->clock,
                     .profiles = setup->settings.profiles,
+                    .in_float = qv_runs_in_float(plan, setup),
                     .buffers = {.allocate = allocate, .release = free}};
   qv_tally_clear(&w->tally);
 
@@ -59,7 +63,9 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   const size_t column = setup->batch_events * sizeof(double); // one number for each event
   const size_t width = 4 * (size_t)plan->process.leg_count;
   const size_t random_width = width - (size_t)4 * QV_INCOMING;
-  w->workspace = qv_add_buffer(b, plan->program.slot_count, sizeof *w->workspace);
+  w->walk =
+      (qv_cpu_walk){&plan->program, qv_add_buffer(b, plan->program.slot_count, sizeof(qv_double)),
+                    NULL, w->kernel_seconds};
   w->random = (qv_pages){qv_add_buffer(b, random_width, column), random_width, QV_LANES};
   w->momenta = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
   w->weights = qv_add_buffer(b, 1, column);
@@ -138,38 +144,13 @@ static void put_events(void *worker, const double *momenta, const double *alpha_
     copy_in(qv_plain_pages(w->alpha_s, 1), alpha_s, count);
 }
 
-// The kernels below are compiled once and called for every layout, so a layout changes no bit.
-
+// Compiled once and called for every layout, so that a layout changes no bit.
 static __attribute__((noinline)) qv_weights sample_vector(const qv_phase_space *space,
                                                           qv_event random, qv_event event) {
   qv_weights weights = qv_rambo(space, random, event);
   if (space->cuts.legs)
     weights.weight = qv_apply_cuts(&space->cuts, event, qv_splat_double(0.0), weights.weight);
   return weights;
-}
-
-// As qv_walk, but it can time each stage.
-static __attribute__((noinline)) qv_double walk(cpu_worker *w, const qv_program *program,
-                                                qv_event event) {
-  const qv_slots work = {w->workspace, 1};
-  const bool timed = w->times_stages;
-  double start = timed ? qv_clock_read(&w->clock) : 0;
-  qv_real sum = qv_splat(0.0);
-  for (uint32_t k = 0; k < program->stage_count; k++) {
-    sum += qv_run_stage(program, program->stages[k], 0, 1, event, work);
-    if (timed) {
-      const double end = qv_clock_read(&w->clock);
-      w->kernel_seconds[program->stages[k].kernel] += qv_clock_interval(&w->clock, start, end);
-      start = end;
-    }
-  }
-  w->times_stages = false;
-  return qv_widen(sum);
-}
-
-static __attribute__((noinline)) qv_double walk_unrolled(const qv_program *program,
-                                                         qv_event event) {
-  return qv_four_fermion_sum(&program->four_fermions, event);
 }
 
 static void sample(void *worker, const qv_phase_space *space) {
@@ -197,8 +178,48 @@ static void compact(void *worker) {
 static void keep_amplitudes(cpu_worker *w, size_t first) {
   const size_t slots = qv_amplitude_slots(w->plan);
   for (size_t lane = 0; lane < QV_LANES; lane++)
-    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane, as_pages(w->workspace, slots),
-                  lane);
+    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane,
+                  as_pages(w->walk.workspace, slots), lane);
+}
+
+static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double *sums) {
+  qv_double buffer[4 * QV_MAX_LEGS];
+  const qv_event event = load_vector(momenta, first, buffer);
+  QV_FOR_THIS_ISA(qv_walk_double)(&w->walk, (double *)event.at, event.stride * QV_LANES, sums);
+  w->walk.clock = NULL;
+}
+
+// A float vector is one or two vectors of doubles. Past the end, the first is repeated.
+static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t count,
+                          double *sums) {
+  enum { PARTS = QV_FLOAT_LANES / QV_LANES };
+  _Alignas(sizeof(qv_double[PARTS])) qv_double wide[4 * QV_MAX_LEGS][PARTS];
+  for (size_t part = 0; part < PARTS; part++) {
+    qv_double buffer[4 * QV_MAX_LEGS];
+    const size_t start = first + part * QV_LANES;
+    const qv_event event = load_vector(momenta, start < count ? start : first, buffer);
+    for (size_t k = 0; k < momenta.width; k++)
+      wide[k][part] = event.at[k * event.stride];
+  }
+  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, sums);
+  w->walk.clock = NULL;
+}
+
+// Only the events that float gave up on change, so that a value does not depend on its neighbours.
+static void redo_in_double(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
+  for (size_t first = 0; first < count; first += QV_LANES) {
+    const qv_double sum = *(const qv_double *)(sums + first);
+    if (!qv_any(qv_differ(sum, qv_min(sum, qv_splat_double(DBL_MAX)))))
+      continue;
+    qv_double again;
+    walk_in_double(w, momenta, first, qv_lanes(&again));
+    for (size_t lane = 0; lane < QV_LANES && first + lane < count; lane++) {
+      if (isfinite(sums[first + lane]))
+        continue;
+      sums[first + lane] = qv_lanes(&again)[lane];
+      w->tally.redone++;
+    }
+  }
 }
 
 static void evaluate(void *worker) {
@@ -208,17 +229,20 @@ static void evaluate(void *worker) {
   const size_t count = w->compacted ? w->survivors : w->count;
   double *values = w->compacted ? w->packed_values : w->values;
 
-  qv_double buffer[4 * QV_MAX_LEGS];
-  qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
-  for (size_t k = 0; k < count; k += QV_LANES) {
-    const qv_event event = load_vector(momenta, k, buffer);
-    const qv_double sum =
-        program->unrolled ? walk_unrolled(program, event) : walk(w, program, event);
-    if (w->running_alpha_s)
-      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
-    *(qv_double *)(values + k) = factor * sum;
+  for (size_t k = 0; w->in_float && k < count; k += QV_FLOAT_LANES)
+    walk_in_float(w, momenta, k, count, values + k);
+  if (w->in_float)
+    redo_in_double(w, momenta, count, values);
+  for (size_t k = 0; !w->in_float && k < count; k += QV_LANES) {
+    walk_in_double(w, momenta, k, values + k);
     if (w->plan->keeps_amplitudes)
       keep_amplitudes(w, k);
+  }
+  qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
+  for (size_t k = 0; k < count; k += QV_LANES) {
+    if (w->running_alpha_s)
+      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
+    *(qv_double *)(values + k) *= factor;
   }
   for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
     w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
@@ -243,8 +267,8 @@ static void fetch(void *worker, unsigned what) {
 
 static void stamp(void *worker, qv_phase phase) {
   cpu_worker *w = worker;
-  w->times_stages = w->profiles && phase == QV_MATRIX_ELEMENTS;
-  if (w->times_stages)
+  w->walk.clock = w->profiles && phase == QV_MATRIX_ELEMENTS ? &w->clock : NULL;
+  if (w->walk.clock)
     memset(w->kernel_seconds, 0, sizeof w->kernel_seconds);
   w->stamps[phase] = qv_clock_read(&w->clock);
 }

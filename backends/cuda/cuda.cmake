@@ -60,7 +60,9 @@ quiver_cuda_library(quiver_cuda_sampling sampling.cu
 quiver_cuda_library(quiver_cuda_statistics statistics.cu --fmad=false)
 foreach(cap IN LISTS QUIVER_REGISTER_CAPS)
   quiver_cuda_library(quiver_cuda_${cap} matrix_elements.cu
-    -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
+    -DQV_VARIANT=qv_cuda_double_${cap} -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
+  quiver_cuda_library(quiver_cuda_float_${cap} matrix_elements.cu -DQV_FLOAT
+    -DQV_VARIANT=qv_cuda_float_${cap} -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
 endforeach()
 
 quiver_objects(quiver_cuda_host ${QUIVER_CUDA_HOST_SOURCES})

@@ -5,10 +5,13 @@
 #include <stdio.h>
 
 enum { USUAL_BLOCKS = 16, USUAL_THREADS = 256 };
+enum { GROUP_SLOTS = 256 }; // few, so that more events fit in shared memory
 
-const qv_kernel_variant *const qv_cuda_variants[QV_VARIANTS] = {
-    &qv_cuda_variant_255, &qv_cuda_variant_168, &qv_cuda_variant_128, &qv_cuda_variant_96,
-    &qv_cuda_variant_64};
+const qv_kernel_variant *const qv_cuda_variants[QV_PRECISION_COUNT][QV_VARIANTS] = {
+    {&qv_cuda_double_255, &qv_cuda_double_168, &qv_cuda_double_128, &qv_cuda_double_96,
+     &qv_cuda_double_64},
+    {&qv_cuda_float_255, &qv_cuda_float_168, &qv_cuda_float_128, &qv_cuda_float_96,
+     &qv_cuda_float_64}};
 
 qv_status qv_cuda_check(cudaError_t result, const char *action, qv_error *error) {
   static const struct {
@@ -39,7 +42,7 @@ static qv_status check_settings(const qv_settings *settings, qv_error *error) {
     return QV_FAIL(error, QV_BAD_INPUT, "--isa and --threads are for the CPU backends, not 'cuda'");
   char caps[64] = "";
   for (int k = QV_VARIANTS; k--;) {
-    const int cap = qv_cuda_variants[k]->register_cap;
+    const int cap = qv_cuda_variants[QV_IN_DOUBLE][k]->register_cap;
     if (!settings->register_cap || settings->register_cap == cap)
       return QV_OK;
     const size_t used = strlen(caps);
@@ -117,8 +120,9 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
   // which the block mapping keeps on the chip.
   if (settings->mapping == QV_AUTO_MAPPING)
     settings->mapping = qv_can_unroll(process) ? QV_THREAD_MAPPING : QV_BLOCK_MAPPING;
-  setup->plan_options.general_walk = setup->plan_options.odd_slots =
+  setup->plan_options.general_walk = setup->plan_options.items_at_once =
       settings->mapping == QV_BLOCK_MAPPING;
+  setup->plan_options.group_slots = GROUP_SLOTS;
   setup->stages = &qv_cuda_stages;
   QV_TRY(find_device(setup, error));
   QV_TRY(size_batches(process, setup, error));
@@ -139,7 +143,7 @@ static void sweep_kernels(qv_sweep *sweep) {
   for (candidate.mapping = QV_THREAD_MAPPING; candidate.mapping < QV_MAPPING_COUNT;
        candidate.mapping++) {
     for (int k = 0; k < QV_VARIANTS; k++) {
-      candidate.register_cap = qv_cuda_variants[k]->register_cap;
+      candidate.register_cap = qv_cuda_variants[QV_IN_DOUBLE][k]->register_cap;
       if ((asked->mapping && asked->mapping != candidate.mapping) ||
           (asked->register_cap && asked->register_cap != candidate.register_cap))
         continue;

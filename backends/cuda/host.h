@@ -13,7 +13,7 @@ qv_status qv_cuda_check(cudaError_t result, const char *action, qv_error *error)
 
 // By falling register cap. The first cap is the most that a thread can have.
 enum { QV_VARIANTS = 5 };
-extern const qv_kernel_variant *const qv_cuda_variants[QV_VARIANTS];
+extern const qv_kernel_variant *const qv_cuda_variants[QV_PRECISION_COUNT][QV_VARIANTS];
 
 // The runtime takes a kernel as an object pointer.
 static inline const void *qv_kernel_handle(qv_device_function *kernel) {
@@ -33,8 +33,8 @@ typedef struct {
 
 // Chooses the kernel and its grid on the current device, with at most `scratch_limit` bytes of
 // global workspace. Refuses a block size that the kernel cannot have.
-qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, size_t scratch_limit,
-                           qv_walk_launch *launch, qv_error *error);
+qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, qv_precision precision,
+                           size_t scratch_limit, qv_walk_launch *launch, qv_error *error);
 
 // The CPU worker that draws and samples a GPU's batches, with Rambo on the host.
 qv_status qv_configure_host_rambo(const qv_process *process, const qv_setup *gpu, qv_setup *host,

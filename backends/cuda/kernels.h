@@ -29,6 +29,7 @@ typedef struct {
   double *weights, *log_weights, *values;
   // If not NULL, the number of events that passed the cuts, and then their places in the batch.
   uint32_t *survivors;
+  uint32_t *redo; // the same for the events that a kernel in float leaves to double
 
   qv_program program;
   double alpha_s;
@@ -60,8 +61,9 @@ typedef struct {
 // Each is launched with a thread for each of `tally_count` tallies.
 typedef struct {
   qv_device_function *clear;
-  qv_device_function *reduce; // deals the batch's chunks out to the tallies
-  qv_device_function *fold;   // adds tally k + tally_count to tally k
+  qv_device_function *reduce;       // deals the batch's chunks out to the tallies
+  qv_device_function *fold;         // adds tally k + tally_count to tally k
+  qv_device_function *count_redone; // for one thread
 } qv_statistics_kernels;
 
 // The matrix-element kernels. They work through `count` events with any grid.
@@ -73,7 +75,7 @@ typedef enum {
   QV_WALK_KERNELS
 } qv_walk_kernel;
 
-// Those kernels, compiled with one register cap.
+// Those kernels, compiled in one precision and with one register cap.
 typedef struct {
   int register_cap;
   qv_device_function *kernels[QV_WALK_KERNELS];
@@ -81,8 +83,10 @@ typedef struct {
 
 extern const qv_sampling_kernels qv_cuda_sampling;
 extern const qv_statistics_kernels qv_cuda_statistics;
-extern const qv_kernel_variant qv_cuda_variant_64, qv_cuda_variant_96, qv_cuda_variant_128,
-    qv_cuda_variant_168, qv_cuda_variant_255;
+extern const qv_kernel_variant qv_cuda_double_64, qv_cuda_double_96, qv_cuda_double_128,
+    qv_cuda_double_168, qv_cuda_double_255;
+extern const qv_kernel_variant qv_cuda_float_64, qv_cuda_float_96, qv_cuda_float_128,
+    qv_cuda_float_168, qv_cuda_float_255;
 
 #ifdef __cplusplus
 }

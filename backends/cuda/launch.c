@@ -11,7 +11,7 @@ static const size_t PARTIAL_SUM_BYTES = QV_PARTIAL_SUMS * sizeof(double);
 
 // As many events as fit go into a block: with 16 or more, no two threads of a half-warp share a
 // bank.
-static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup,
+static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup, size_t event_bytes,
                                     qv_kernel_facts *facts) {
   facts->mapping = setup->settings.mapping;
   if (facts->mapping == QV_THREAD_MAPPING) {
@@ -22,8 +22,7 @@ static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup,
   // So that the global kernel can be checked on a GPU whose shared memory holds every process.
   const bool forced = getenv("QUIVER_GLOBAL_WORKSPACE") != NULL;
   for (facts->block_events = QV_WARP; facts->block_events && !forced; facts->block_events /= 2) {
-    facts->shared_bytes =
-        PARTIAL_SUM_BYTES + sizeof(double) * plan->program.slot_count * (size_t)facts->block_events;
+    facts->shared_bytes = PARTIAL_SUM_BYTES + event_bytes * (size_t)facts->block_events;
     if (facts->shared_bytes <= setup->gpu.shared_bytes)
       return QV_SHARED_BLOCK_KERNEL;
   }
@@ -34,15 +33,15 @@ static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup,
 }
 
 // The cap asked for or, without one, the highest that allows the block size.
-static qv_status choose_variant(const qv_setup *setup, qv_walk_kernel kind, qv_walk_launch *launch,
-                                qv_error *error) {
+static qv_status choose_variant(const qv_setup *setup, qv_precision precision, qv_walk_kernel kind,
+                                qv_walk_launch *launch, qv_error *error) {
   const int asked = setup->settings.register_cap;
   qv_kernel_facts *facts = &launch->facts;
   struct cudaFuncAttributes attributes = {0};
   int uncapped = 0;
   for (int k = 0; k < QV_VARIANTS; k++) {
-    launch->kernel = qv_cuda_variants[k]->kernels[kind];
-    facts->register_cap = qv_cuda_variants[k]->register_cap;
+    launch->kernel = qv_cuda_variants[precision][k]->kernels[kind];
+    facts->register_cap = qv_cuda_variants[precision][k]->register_cap;
     if (k > 0 && asked && asked != facts->register_cap)
       continue;
     QV_TRY(qv_cuda_check(cudaFuncGetAttributes(&attributes, qv_kernel_handle(launch->kernel)),
@@ -65,12 +64,14 @@ static qv_status choose_variant(const qv_setup *setup, qv_walk_kernel kind, qv_w
       launch->threads, attributes.numRegs, attributes.maxThreadsPerBlock);
 }
 
-qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, size_t scratch_limit,
-                           qv_walk_launch *launch, qv_error *error) {
+qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, qv_precision precision,
+                           size_t scratch_limit, qv_walk_launch *launch, qv_error *error) {
   *launch = (qv_walk_launch){.threads = (unsigned)setup->settings.block_threads};
   qv_kernel_facts *facts = &launch->facts;
-  const qv_walk_kernel kind = choose_kernel(plan, setup, facts);
-  QV_TRY(choose_variant(setup, kind, launch, error));
+  const size_t event_bytes =
+      plan->program.slot_count * (precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double));
+  const qv_walk_kernel kind = choose_kernel(plan, setup, event_bytes, facts);
+  QV_TRY(choose_variant(setup, precision, kind, launch, error));
 
   // Above 48 kB a kernel must opt in. The limit is the kernel's, so it must suit every plan.
   const void *kernel = qv_kernel_handle(launch->kernel);
@@ -96,7 +97,7 @@ qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, size_t sc
   if (kind != QV_UNROLLED_KERNEL && blocks > filling)
     blocks = filling;
   if (facts->global_workspace) {
-    const size_t block_bytes = sizeof(double) * plan->program.slot_count * block_events;
+    const size_t block_bytes = event_bytes * block_events;
     if (block_bytes > scratch_limit)
       return QV_FAIL(error, QV_NO_MEMORY,
                      "the workspace of one block needs %zu bytes, and the GPU can spare %zu",

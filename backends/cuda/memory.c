@@ -66,7 +66,10 @@ static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
   w->device.survivors = qv_add_buffer(memory, 1 + events, sizeof *w->device.survivors);
   w->device.window.numbers =
       qv_add_buffer(memory, w->device.window.events * b->random.width, number);
-  b->scratch = qv_add_buffer(memory, w->walk.scratch_bytes, 1);
+  b->redo = qv_add_buffer(memory, w->precision == QV_IN_FLOAT ? 1 + events : 0, sizeof *b->redo);
+  const size_t in_double = w->walks[QV_IN_DOUBLE].scratch_bytes,
+               in_float = w->walks[QV_IN_FLOAT].scratch_bytes;
+  b->scratch = qv_add_buffer(memory, in_double > in_float ? in_double : in_float, 1);
   return qv_check_buffers(memory, "device", error);
 }
 
@@ -110,7 +113,9 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   size_t free_bytes = 0, total_bytes = 0;
   QV_TRY(qv_cuda_check(cudaSetDevice(setup->settings.device - 1), "start the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
-  QV_TRY(qv_choose_launch(plan, setup, free_bytes / 3, &w->walk, error));
+  w->precision = qv_runs_in_float(plan, setup) ? QV_IN_FLOAT : QV_IN_DOUBLE;
+  for (qv_precision k = QV_IN_DOUBLE; k <= w->precision; k++)
+    QV_TRY(qv_choose_launch(plan, setup, k, free_bytes / 3, &w->walks[k], error));
   // A blocking stream, so that it is ordered with whatever cuRAND does in the default one.
   QV_TRY(qv_cuda_check(cudaStreamCreate(&w->stream), "make a stream", error));
   for (int k = 0; k < QV_COUNT(w->stamps); k++)
@@ -121,7 +126,6 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
                          .momenta = {NULL, width, setup->page},
                          .program = plan->program,
                          .alpha_s = plan->parameters.alpha_s,
-                         .block_events = (uint32_t)w->walk.facts.block_events,
                          .amplitude_slots = qv_amplitude_slots(plan),
                          .tally_count = 1};
   while (w->batch.tally_count < MOST_TALLIES &&

@@ -149,20 +149,39 @@ static void sample(void *worker, const qv_phase_space *space) {
     launch_threads(w, qv_cuda_sampling.sample, &w->batch, w->batch.count);
 }
 
+static void empty_list(qv_cuda_worker *w, uint32_t *list) {
+  check(w, cudaMemsetAsync(list, 0, sizeof *list, w->stream), "reset a counter");
+}
+
 // The number of survivors stays on the device: the next kernel reads it there.
 static void compact(void *worker) {
   qv_cuda_worker *w = worker;
   w->batch.survivors = w->device.survivors;
-  check(w, cudaMemsetAsync(w->batch.survivors, 0, sizeof *w->batch.survivors, w->stream),
-        "reset a counter");
+  empty_list(w, w->batch.survivors);
   launch_threads(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
+}
+
+// For the events in `list`, or without one for all.
+static void walk(qv_cuda_worker *w, qv_precision precision, uint32_t *list) {
+  const qv_walk_launch *how = &w->walks[precision];
+  qv_launch batch = w->batch;
+  batch.survivors = list;
+  batch.block_events = (uint32_t)how->facts.block_events;
+  const unsigned blocks = (batch.count + batch.block_events - 1) / batch.block_events;
+  launch(w, how->kernel, &batch, blocks < how->most_blocks ? blocks : how->most_blocks,
+         how->threads, how->facts.shared_bytes);
 }
 
 static void evaluate(void *worker) {
   qv_cuda_worker *w = worker;
-  const unsigned blocks = (w->batch.count + w->batch.block_events - 1) / w->batch.block_events;
-  launch(w, w->walk.kernel, &w->batch, blocks < w->walk.most_blocks ? blocks : w->walk.most_blocks,
-         w->walk.threads, w->walk.facts.shared_bytes);
+  if (w->precision == QV_IN_DOUBLE) {
+    walk(w, QV_IN_DOUBLE, w->batch.survivors);
+    return;
+  }
+  empty_list(w, w->batch.redo);
+  walk(w, QV_IN_FLOAT, w->batch.survivors);
+  walk(w, QV_IN_DOUBLE, w->batch.redo);
+  launch_threads(w, qv_cuda_statistics.count_redone, &w->batch, 1);
 }
 
 static void put_values(void *worker, const double *values) {
@@ -263,7 +282,8 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
 }
 
 static qv_kernel_facts kernel_facts(const void *worker) {
-  return ((const qv_cuda_worker *)worker)->walk.facts;
+  const qv_cuda_worker *w = worker;
+  return w->walks[w->precision].facts;
 }
 
 const qv_stages qv_cuda_stages = {

@@ -24,4 +24,9 @@ static __global__ void fold(qv_launch launch) {
     qv_tally_merge(&launch.tallies[k], &launch.tallies[k + launch.tally_count]);
 }
 
-const qv_statistics_kernels qv_cuda_statistics = {clear, reduce, fold};
+static __global__ void count_redone(qv_launch launch) {
+  if (qv_thread_number() == 0)
+    launch.tallies->redone += launch.redo[0];
+}
+
+const qv_statistics_kernels qv_cuda_statistics = {clear, reduce, fold, count_redone};

@@ -14,8 +14,9 @@ typedef struct {
   qv_status status; // of the first failure, after which nothing more is queued
   qv_error error;
 
-  qv_walk_launch walk;
-  qv_launch batch; // the argument of every kernel
+  qv_precision precision;
+  qv_walk_launch walks[QV_PRECISION_COUNT]; // in float, double redoes some events
+  qv_launch batch;                          // the argument of every kernel
   qv_buffers device_buffers, pinned_buffers;
   struct {
     double *plain; // [event][number], on its way in or out

@@ -16,6 +16,11 @@ typedef struct {
   qv_vector re, im;
 } qv_complex_vector;
 
+// An antisymmetric tensor with upper indices.
+typedef struct {
+  qv_real tx, ty, tz, yz, zx, xy;
+} qv_field;
+
 typedef struct {
   qv_complex up, down;
 } qv_weyl;
@@ -90,6 +95,10 @@ QV_KERNEL qv_vector qv_vector_zero(void) {
 // sum + w v
 QV_KERNEL qv_vector qv_vector_add(qv_vector sum, qv_real w, qv_vector v) {
   return qv_vector_of(sum.t + w * v.t, sum.x + w * v.x, sum.y + w * v.y, sum.z + w * v.z);
+}
+
+QV_KERNEL qv_vector qv_vector_scaled(qv_real w, qv_vector v) {
+  return qv_vector_of(w * v.t, w * v.x, w * v.y, w * v.z);
 }
 
 QV_KERNEL qv_real qv_dot(qv_vector a, qv_vector b) {

@@ -1,5 +1,4 @@
-// The items that close currents into amplitudes and sum their squares over colour. program.h lists
-// the operands `op` of each.
+// The items that close currents into amplitudes. program.h lists the operands `op` of each.
 #ifndef QV_CORE_KERNELS_CLOSING_ITEMS_H
 #define QV_CORE_KERNELS_CLOSING_ITEMS_H
 
@@ -12,6 +11,39 @@
 typedef struct {
   qv_complex component[4];
 } qv_amplitude;
+
+QV_KERNEL void qv_contract_item(qv_slots work, qv_item item, const uint32_t *op) {
+  qv_vector bilinear[4];
+  QV_UNROLL
+  for (uint32_t c = 0; c < 4; c++)
+    bilinear[c] = qv_load_vector(qv_from(work, op[0]), 4 * c);
+  for (int k = 0; k < item.terms[0]; k++, op += 2) {
+    const qv_vector boson = qv_load_vector(work, op[1]);
+    QV_UNROLL
+    for (uint32_t c = 0; c < 4; c++)
+      qv_store(qv_from(work, op[2]), c, qv_dot(bilinear[c], boson));
+  }
+}
+
+// Adds up a complex current x + i y, and turns it into its two spin states, x + i y and
+// K (x - i y). For the states to be barred y changes sign. Half a spinor at a time fits the
+// registers of any CPU.
+QV_KERNEL void qv_both_spins_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  const qv_real sign = qv_splat(item.terms[0] ? 1.0 : -1.0);
+  const int count = item.terms[0] + item.terms[1];
+  QV_UNROLL
+  for (uint32_t half = 0; half < 8; half += 4) {
+    qv_weyl x = qv_weyl_zero(), y = x;
+    for (const uint32_t *term = op; term < op + (size_t)2 * (size_t)count; term += 2) {
+      const qv_complex z = qv_load_complex(work, term[0]);
+      const qv_weyl chi = qv_load_weyl(qv_from(work, term[1]), half);
+      x = qv_weyl_add(x, z.re, chi);
+      y = qv_weyl_add(y, z.im, chi);
+    }
+    qv_store_weyl(out, half, qv_weyl_add(x, sign, qv_weyl_times_i(y)));
+    qv_store_weyl(out, 12 - half, qv_weyl_flip(qv_weyl_add(x, -sign, qv_weyl_times_i(y))));
+  }
+}
 
 // Twice the components of the sum of `count` products of complex currents. Taking all four spin
 // pairs costs half as much as multiplying real and imaginary parts out.
@@ -35,19 +67,16 @@ QV_KERNEL qv_amplitude qv_close_both_spins(qv_slots work, const uint32_t *op, in
   return twice;
 }
 
-// Adds `count` products of a bilinear with a vector, and stores the sum. `components` is a
-// constant.
-QV_KERNEL void qv_finish_amplitude(qv_slots work, qv_amplitude sum, int count, const uint32_t *op,
-                                   uint32_t components, qv_slots out) {
-  for (int k = 0; k < count; k++, op += 3) {
-    const qv_complex z = qv_load_complex(work, op[0]);
-    const qv_slots bilinear = qv_from(work, op[1]);
-    const qv_vector boson = qv_load_vector(work, op[2]);
-    QV_UNROLL
-    for (uint32_t c = 0; c < components; c++)
-      sum.component[c] =
-          qv_add_scaled(sum.component[c], qv_dot(qv_load_vector(bilinear, 4 * c), boson), z);
-  }
+// sum + z (first, second), for two neighbouring components from `c` on.
+QV_KERNEL qv_amplitude qv_add_components(qv_amplitude sum, uint32_t c, qv_complex z,
+                                         qv_complex pair) {
+  sum.component[c] = qv_add_scaled(sum.component[c], pair.re, z);
+  sum.component[c + 1] = qv_add_scaled(sum.component[c + 1], pair.im, z);
+  return sum;
+}
+
+// `components` is a constant.
+QV_KERNEL void qv_store_amplitude(qv_slots out, qv_amplitude sum, uint32_t components) {
   QV_UNROLL
   for (uint32_t c = 0; c < components; c++) {
     qv_store(out, c, sum.component[c].re);
@@ -55,33 +84,58 @@ QV_KERNEL void qv_finish_amplitude(qv_slots work, qv_amplitude sum, int count, c
   }
 }
 
-QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  qv_amplitude sum = qv_close_both_spins(work, op, item.terms[0]);
+QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int spinor_terms, const uint32_t *op,
+                              qv_slots out) {
+  const qv_complex zero = qv_complex_zero();
+  qv_amplitude sum = {{zero, zero, zero, zero}};
+  if (item.terms[0])
+    sum = qv_close_both_spins(work, op, item.terms[0]);
   op += (size_t)2 * item.terms[0];
-  for (int k = 0; k < item.terms[1]; k++, op += 3) {
+  for (int k = 0; k < spinor_terms; k++, op += 3) {
     const qv_spinor bar = qv_load_spinor(work, op[1]), psi = qv_load_spinor(work, op[2]);
-    const qv_complex kept = qv_add_spinor_product(qv_complex_zero(), bar, psi);
-    const qv_complex flipped = qv_add_spinor_product(qv_complex_zero(), bar, qv_flip(psi));
     const qv_complex z = qv_load_complex(work, op[0]);
-    sum.component[0] = qv_add_scaled(sum.component[0], kept.re, z);
-    sum.component[1] = qv_add_scaled(sum.component[1], kept.im, z);
-    sum.component[2] = qv_add_scaled(sum.component[2], flipped.re, z);
-    sum.component[3] = qv_add_scaled(sum.component[3], flipped.im, z);
+    sum = qv_add_components(sum, 0, z, qv_add_spinor_product(zero, bar, psi));
+    sum = qv_add_components(sum, 2, z, qv_add_spinor_product(zero, bar, qv_flip(psi)));
   }
-  qv_finish_amplitude(work, sum, item.terms[2], op, 4, out);
+  for (int k = 0; k < item.terms[2]; k++, op += 2) {
+    const qv_complex z = qv_load_complex(work, op[0]);
+    const qv_slots components = qv_from(work, op[1]);
+    sum = qv_add_components(sum, 0, z, qv_load_complex(components, 0));
+    sum = qv_add_components(sum, 2, z, qv_load_complex(components, 2));
+  }
+  for (int k = 0; k < item.terms[3]; k++, op += 2) {
+    const qv_real w = qv_load(work, op[0]);
+    QV_UNROLL
+    for (uint32_t c = 0; c < 4; c++)
+      sum.component[c].re += w * qv_load(qv_from(work, op[1]), c);
+  }
+  qv_store_amplitude(out, sum, 4);
+}
+
+// Products of spinors take many registers and are rare, so items without them have code of their
+// own.
+QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  if (item.terms[1])
+    qv_close_terms(work, item, item.terms[1], op, out);
+  else
+    qv_close_terms(work, item, 0, op, out);
 }
 
 QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
   qv_amplitude sum = {{zero, zero, zero, zero}};
+  for (int k = 0; k < item.terms[0]; k++, op += 3)
+    sum = qv_add_components(
+        sum, 0, qv_load_complex(work, op[0]),
+        qv_add_weyl_product(zero, qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2])));
   for (int k = 0; k < item.terms[1]; k++, op += 3) {
-    const qv_complex kept =
-        qv_add_weyl_product(zero, qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2]));
-    const qv_complex z = qv_load_complex(work, op[0]);
-    sum.component[0] = qv_add_scaled(sum.component[0], kept.re, z);
-    sum.component[1] = qv_add_scaled(sum.component[1], kept.im, z);
+    const qv_slots bilinear = qv_from(work, op[1]);
+    const qv_vector boson = qv_load_vector(work, op[2]);
+    sum = qv_add_components(sum, 0, qv_load_complex(work, op[0]),
+                            qv_complex_of(qv_dot(qv_load_vector(bilinear, 0), boson),
+                                          qv_dot(qv_load_vector(bilinear, 4), boson)));
   }
-  qv_finish_amplitude(work, sum, item.terms[2], op, 2, out);
+  qv_store_amplitude(out, sum, 2);
 }
 
 QV_KERNEL void qv_mix_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
@@ -89,72 +143,6 @@ QV_KERNEL void qv_mix_item(qv_slots work, qv_item item, const uint32_t *op, qv_s
   for (int k = 0; k < item.terms[0]; k++, op += 2)
     sum += qv_load(work, op[0]) * qv_load(work, op[1]);
   qv_store(out, 0, sum);
-}
-
-// The Walsh-Hadamard transform of `size` consecutive amplitudes. `size` is a constant: 2, 4 or 8.
-QV_KERNEL void qv_butterfly(qv_slots amplitudes, uint32_t size, uint32_t columns) {
-  for (uint32_t column = 0; column < columns; column++) {
-    const qv_slots slots = qv_from(amplitudes, column);
-    qv_real x[8];
-    QV_UNROLL
-    for (uint32_t k = 0; k < size; k++)
-      x[k] = qv_load(slots, k * QV_AMPLITUDE_SIZE);
-    QV_UNROLL
-    for (uint32_t level = 0; level < 3; level++) {
-      QV_UNROLL
-      for (uint32_t k = 0; k < size; k++) {
-        const uint32_t partner = k ^ 1U << level;
-        if (k < partner && partner < size) {
-          const qv_real difference = x[k] - x[partner];
-          x[k] += x[partner];
-          x[partner] = difference;
-        }
-      }
-    }
-    QV_UNROLL
-    for (uint32_t k = 0; k < size; k++)
-      qv_store(slots, k * QV_AMPLITUDE_SIZE, x[k]);
-  }
-}
-
-QV_KERNEL void qv_butterfly_item(qv_item item, uint32_t columns, qv_slots out) {
-  if (item.terms[0] == 8)
-    qv_butterfly(out, 8, columns);
-  else if (item.terms[0] == 4)
-    qv_butterfly(out, 4, columns);
-  else
-    qv_butterfly(out, 2, columns);
-}
-
-// One row of the colour matrix's Cholesky factor, applied to each column and squared.
-// `columns` is a constant.
-QV_KERNEL qv_real qv_colour_row(qv_slots amplitudes, const double *weights, const uint32_t *offsets,
-                                int count, uint32_t columns) {
-  qv_real row[QV_AMPLITUDE_SIZE];
-  QV_UNROLL
-  for (uint32_t c = 0; c < columns; c++)
-    row[c] = qv_splat(weights[0]) * qv_load(qv_from(amplitudes, offsets[0]), c);
-  for (int k = 1; k < count; k++) {
-    QV_UNROLL
-    for (uint32_t c = 0; c < columns; c++)
-      row[c] += qv_splat(weights[k]) * qv_load(qv_from(amplitudes, offsets[k]), c);
-  }
-  qv_real even = qv_splat(0.0), odd = even;
-  QV_UNROLL
-  for (uint32_t c = 0; c < columns; c += 2) {
-    even += row[c] * row[c];
-    odd += row[c + 1] * row[c + 1];
-  }
-  return even + odd;
-}
-
-QV_KERNEL qv_real qv_colour_item(const double *constants, qv_item item, const uint32_t *op,
-                                 uint32_t columns, qv_slots amplitudes) {
-  if (columns == 8)
-    return qv_colour_row(amplitudes, constants + op[0], op + 1, item.terms[0], 8);
-  if (columns == 4)
-    return qv_colour_row(amplitudes, constants + op[0], op + 1, item.terms[0], 4);
-  return qv_colour_row(amplitudes, constants + op[0], op + 1, item.terms[0], 2);
 }
 
 #endif

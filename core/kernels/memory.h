@@ -65,6 +65,18 @@ QV_KERNEL void qv_store_vector(qv_slots slots, uint32_t k, qv_vector v) {
   qv_store_complex(slots, k + 2, qv_complex_of(v.y, v.z));
 }
 
+QV_KERNEL qv_field qv_load_field(qv_slots slots, uint32_t k) {
+  const qv_slots at = qv_from(slots, k);
+  const qv_field f = {qv_load(at, 0), qv_load(at, 1), qv_load(at, 2),
+                      qv_load(at, 3), qv_load(at, 4), qv_load(at, 5)};
+  return f;
+}
+
+QV_KERNEL void qv_store_field(qv_slots slots, uint32_t k, qv_field f) {
+  qv_store_vector(slots, k, qv_vector_of(f.tx, f.ty, f.tz, f.yz));
+  qv_store_complex(slots, k + 4, qv_complex_of(f.zx, f.xy));
+}
+
 QV_KERNEL qv_weyl qv_load_weyl(qv_slots slots, uint32_t k) {
   const qv_slots chi = qv_from(slots, k);
   return qv_weyl_of(qv_load_complex(chi, 0), qv_load_complex(chi, 2));

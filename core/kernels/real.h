@@ -88,10 +88,6 @@ QV_KERNEL qv_double qv_abs(qv_double x) {
   return qv_double_of(qv_bits_of(x) & qv_splat_bits(UINT64_MAX >> 1));
 }
 
-QV_KERNEL qv_mask qv_less(qv_double a, qv_double b) {
-  return (qv_mask)(a < b);
-}
-
 QV_KERNEL qv_mask qv_at_most(qv_double a, qv_double b) {
   return (qv_mask)(a <= b);
 }

@@ -23,6 +23,10 @@ QV_KERNEL int qv_any(qv_mask mask) {
   return mask;
 }
 
+QV_KERNEL qv_mask qv_less(qv_double a, qv_double b) {
+  return a < b;
+}
+
 QV_KERNEL qv_double qv_sqrt(qv_double x) {
   return sqrt(x);
 }

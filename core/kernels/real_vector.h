@@ -8,20 +8,34 @@ typedef double qv_double __attribute__((vector_size(QV_LANES * sizeof(double))))
 typedef uint64_t qv_bits __attribute__((vector_size(QV_LANES * sizeof(uint64_t))));
 typedef int64_t qv_mask __attribute__((vector_size(QV_LANES * sizeof(int64_t))));
 
+// Beside floats, a qv_double fills two registers. gcc compares such a vector a lane at a time, so
+// some operations go by parts.
+#define QV_PARTS (sizeof(double) / sizeof(qv_scalar))
+#ifdef QV_FLOAT
+#define QV_PART_LANES (QV_LANES / 2)
+#else
+#define QV_PART_LANES QV_LANES
+#endif
+typedef double qv_part __attribute__((vector_size(QV_PART_LANES * sizeof(double))));
+typedef union {
+  qv_double whole;
+  qv_part part[QV_PARTS];
+} qv_parts;
+
 // The two operations that compilers do not reliably find from plain C.
-#if QV_LANES == 8 && defined(__AVX512F__)
+#if QV_PART_LANES == 8 && defined(__AVX512F__)
 #include <immintrin.h>
 #define QV_SQRT(x) _mm512_sqrt_pd(x)
 #define QV_MULTIPLY_LOW(a, b) _mm512_mul_epu32((__m512i)(a), _mm512_set1_epi64(b))
-#elif QV_LANES == 4 && defined(__AVX2__)
+#elif QV_PART_LANES == 4 && defined(__AVX2__)
 #include <immintrin.h>
 #define QV_SQRT(x) _mm256_sqrt_pd(x)
 #define QV_MULTIPLY_LOW(a, b) _mm256_mul_epu32((__m256i)(a), _mm256_set1_epi64x(b))
-#elif QV_LANES == 2 && defined(__SSE2__)
+#elif QV_PART_LANES == 2 && defined(__SSE2__)
 #include <emmintrin.h>
 #define QV_SQRT(x) _mm_sqrt_pd(x)
 #define QV_MULTIPLY_LOW(a, b) _mm_mul_epu32((__m128i)(a), _mm_set1_epi64x(b))
-#elif QV_LANES == 2 && defined(__aarch64__)
+#elif QV_PART_LANES == 2 && defined(__aarch64__)
 #include <arm_neon.h>
 #define QV_SQRT(x) vsqrtq_f64((float64x2_t)(x))
 #define QV_MULTIPLY_LOW(a, b) vmull_n_u32(vmovn_u64((uint64x2_t)(a)), b)
@@ -46,9 +60,22 @@ QV_KERNEL int qv_any(qv_mask mask) {
   return any != 0;
 }
 
+QV_KERNEL qv_mask qv_less(qv_double a, qv_double b) {
+  qv_parts x = {a};
+  const qv_parts y = {b};
+  QV_UNROLL
+  for (size_t k = 0; k < QV_PARTS; k++)
+    x.part[k] = (qv_part)(x.part[k] < y.part[k]);
+  return (qv_mask)x.whole;
+}
+
 QV_KERNEL qv_double qv_sqrt(qv_double x) {
 #ifdef QV_SQRT
-  return (qv_double)QV_SQRT(x);
+  qv_parts root = {x};
+  QV_UNROLL
+  for (size_t k = 0; k < QV_PARTS; k++)
+    root.part[k] = (qv_part)QV_SQRT(root.part[k]);
+  return root.whole;
 #else
   for (int lane = 0; lane < QV_LANES; lane++)
     x[lane] = sqrt(x[lane]);
@@ -57,7 +84,7 @@ QV_KERNEL qv_double qv_sqrt(qv_double x) {
 }
 
 QV_KERNEL qv_bits qv_multiply_low(qv_bits a, uint32_t b) {
-#ifdef QV_MULTIPLY_LOW
+#if defined(QV_MULTIPLY_LOW) && !defined(QV_FLOAT)
   return (qv_bits)QV_MULTIPLY_LOW(a, b);
 #else
   return (a & (uint64_t)UINT32_MAX) * (uint64_t)b;

@@ -92,21 +92,30 @@ QV_KERNEL qv_complex qv_add_spinor_product(qv_complex sum, qv_spinor bar, qv_spi
   return qv_add_weyl_product(qv_add_weyl_product(sum, bar.left, psi.right), bar.right, psi.left);
 }
 
-// sum + w [ (a.(pa + 2 pb)) b - (b.(2 pa + pb)) a + (a.b) (pa - pb) ], with incoming momenta.
-// No current is assumed to be conserved: one that holds a top with a width is not.
-QV_KERNEL qv_vector qv_vvv1(qv_vector sum, qv_real w, qv_vector a, qv_vector b, qv_vector pa,
-                            qv_vector pb) {
-  const qv_real two = qv_splat(2.0);
-  sum = qv_vector_add(sum, w * qv_dot(a, qv_vector_add(pa, two, pb)), b);
-  sum = qv_vector_add(sum, -w * qv_dot(b, qv_vector_add(pb, two, pa)), a);
-  return qv_vector_add(sum, w * qv_dot(a, b), qv_vector_add(pa, qv_splat(-1.0), pb));
+// sum + a ^ b, where (a ^ b)^{mu nu} = a^mu b^nu - a^nu b^mu.
+QV_KERNEL qv_field qv_add_wedge(qv_field sum, qv_vector a, qv_vector b) {
+  const qv_field f = {sum.tx + a.t * b.x - a.x * b.t, sum.ty + a.t * b.y - a.y * b.t,
+                      sum.tz + a.t * b.z - a.z * b.t, sum.yz + a.y * b.z - a.z * b.y,
+                      sum.zx + a.z * b.x - a.x * b.z, sum.xy + a.x * b.y - a.y * b.x};
+  return f;
 }
 
-// sum + w [ (a.b) c - 2 (a.c) b + (b.c) a ]
-QV_KERNEL qv_vector qv_vvvv(qv_vector sum, qv_real w, qv_vector a, qv_vector b, qv_vector c) {
-  sum = qv_vector_add(sum, w * qv_dot(a, b), c);
-  sum = qv_vector_add(sum, -(w + w) * qv_dot(a, c), b);
-  return qv_vector_add(sum, w * qv_dot(b, c), a);
+// sum + (v.p) j + v_mu f^{mu nu}: the gluon current j, whose field strength is f, absorbs v.
+QV_KERNEL qv_vector qv_add_absorption(qv_vector sum, qv_vector v, qv_vector p, qv_vector j,
+                                      qv_field f) {
+  sum = qv_vector_add(sum, qv_dot(v, p), j);
+  return qv_vector_of(
+      sum.t + v.x * f.tx + v.y * f.ty + v.z * f.tz, sum.x + v.t * f.tx + v.y * f.xy - v.z * f.zx,
+      sum.y + v.t * f.ty + v.z * f.yz - v.x * f.xy, sum.z + v.t * f.tz + v.x * f.zx - v.y * f.yz);
+}
+
+// VVV1 for currents a and b of total incoming momentum p. A current's field strength is its
+// momentum ^ itself, plus first ^ second for each way to split it; those terms supply VVVV.
+// No current is assumed to be conserved: one that holds a top with a width is not.
+QV_KERNEL qv_vector qv_gluon_vertex(qv_vector a, qv_field field_a, qv_vector b, qv_field field_b,
+                                    qv_vector p) {
+  const qv_vector forward = qv_add_absorption(qv_vector_zero(), a, p, b, field_b);
+  return qv_add_absorption(forward, qv_vector_of(-b.t, -b.x, -b.y, -b.z), p, a, field_a);
 }
 
 #endif

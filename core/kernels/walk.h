@@ -3,86 +3,78 @@
 #define QV_CORE_KERNELS_WALK_H
 
 #include "core/kernels/closing_items.h"
+#include "core/kernels/colour_items.h"
 #include "core/kernels/current_items.h"
 #include "core/kernels/elementary.h"
 #include "core/kernels/four_fermions.h"
 
-// Runs one item, and adds its share of the colour sum, if it has one, to `sum`.
-QV_KERNEL void qv_run_item(const qv_program *program, qv_kernel kernel, qv_item item,
-                           qv_event event, qv_slots work, qv_real *sum) {
-  const uint32_t *op = program->operands + item.first;
-  const double *constants = program->constants;
-  const qv_slots out = qv_from(work, item.out);
-  switch (kernel) {
-  case QV_CONSTANT:
-    qv_store_complex(out, 0,
-                     qv_complex_of(qv_splat(constants[op[0]]), qv_splat(constants[op[0] + 1])));
-    break;
-  case QV_POLARISATION:
-    qv_polarisation_item(event, op, out);
-    break;
-  case QV_SPINOR:
-    qv_store_spinor(out, 0, qv_external_spinor(qv_load_momentum(event, op[0]), constants[op[1]]));
-    break;
-  case QV_MOMENTUM:
-    qv_momentum_item(event, op, out);
-    break;
-  case QV_PROPAGATOR:
-    qv_propagator_item(event, constants, op, out);
-    break;
-  case QV_PRODUCT:
-    qv_store_complex(out, 0,
-                     qv_add_product(qv_complex_zero(), qv_load_complex(work, op[0]),
-                                    qv_load_complex(work, op[1])));
-    break;
-  case QV_BOSON:
-    qv_boson_item(work, item, op, out);
-    break;
-  case QV_FERMION:
-    qv_fermion_item(work, item, op, out);
-    break;
-  case QV_WEYL:
-    qv_weyl_item(work, item, op, out);
-    break;
-  case QV_AXIAL:
-    qv_axial_item(work, item, op, out);
-    break;
-  case QV_BILINEAR:
-    qv_bilinear_half(work, item, op, 0, out);
-    qv_bilinear_half(work, item, op, 1, qv_from(out, 8));
-    break;
-  case QV_WEYL_BILINEAR:
-    qv_weyl_bilinear_item(work, item, op, out);
-    break;
-  case QV_BOTH_SPINS:
-    qv_both_spins_item(work, op, out);
-    break;
-  case QV_CLOSE:
-    qv_close_item(work, item, op, out);
-    break;
-  case QV_WEYL_CLOSE:
-    qv_weyl_close_item(work, item, op, out);
-    break;
-  case QV_MIX:
-    qv_mix_item(work, item, op, out);
-    break;
-  case QV_BUTTERFLY:
-    qv_butterfly_item(item, program->columns, out);
-    break;
-  case QV_COLOUR:
-    *sum += qv_colour_item(constants, item, op, program->columns, out);
-    break;
-  case QV_KERNEL_COUNT:
-    break;
-  }
-}
+// The body of a case below. The loop is inside the switch, so that each kernel gets its own.
+#define QV_FOR_ITEMS(statement)                                                                    \
+  for (uint32_t k = start; k < stage.count; k += step) {                                           \
+    const qv_item item = items[k];                                                                 \
+    const uint32_t *op = operands + item.first;                                                    \
+    const qv_slots out = qv_from(work, item.out);                                                  \
+    (void)op, (void)out;                                                                           \
+    statement;                                                                                     \
+  }                                                                                                \
+  break
 
 // Runs items start, start + step, ... of a stage, and returns their share of the colour sum.
 QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32_t start,
                                uint32_t step, qv_event event, qv_slots work) {
+  const qv_item *items = program->items + stage.first;
+  const uint32_t *operands = program->operands;
+  const double *constants = program->constants;
+  const uint32_t columns = program->columns;
   qv_real sum = qv_splat(0.0);
-  for (uint32_t k = start; k < stage.count; k += step)
-    qv_run_item(program, stage.kernel, program->items[stage.first + k], event, work, &sum);
+  switch (stage.kernel) {
+  case QV_CONSTANT:
+    QV_FOR_ITEMS(qv_constant_item(constants, op, out));
+  case QV_POLARISATION:
+    QV_FOR_ITEMS(qv_polarisation_item(event, op, out));
+  case QV_SPINOR:
+    QV_FOR_ITEMS(qv_spinor_item(event, constants, op, out));
+  case QV_MOMENTUM:
+    QV_FOR_ITEMS(qv_momentum_item(event, op, out));
+  case QV_PROPAGATOR:
+    QV_FOR_ITEMS(qv_propagator_item(event, constants, op, out));
+  case QV_PRODUCT:
+    QV_FOR_ITEMS(qv_product_item(work, op, out));
+  case QV_BOSON:
+    QV_FOR_ITEMS(qv_boson_item(work, item, op, out));
+  case QV_FIELD:
+    QV_FOR_ITEMS(qv_field_item(work, item, op, out));
+  case QV_VERTEX:
+    QV_FOR_ITEMS(qv_vertex_item(work, op, out));
+  case QV_FERMION:
+    QV_FOR_ITEMS(qv_fermion_item(work, item, op, out));
+  case QV_WEYL:
+    QV_FOR_ITEMS(qv_weyl_item(work, item, op, out));
+  case QV_AXIAL:
+    QV_FOR_ITEMS(qv_store_spinor(out, 0, qv_axial(qv_load_spinor(work, op[0]))));
+  case QV_WEYL_AXIAL:
+    QV_FOR_ITEMS(qv_weyl_axial_item(work, op, out));
+  case QV_BILINEAR:
+    QV_FOR_ITEMS(qv_bilinear_item(work, op, out));
+  case QV_WEYL_BILINEAR:
+    QV_FOR_ITEMS(qv_weyl_bilinear_item(work, op, out));
+  case QV_CONTRACT:
+    QV_FOR_ITEMS(qv_contract_item(work, item, op));
+  case QV_BOTH_SPINS:
+    QV_FOR_ITEMS(qv_both_spins_item(work, item, op, out));
+  case QV_CLOSE:
+    QV_FOR_ITEMS(qv_close_item(work, item, op, out));
+  case QV_WEYL_CLOSE:
+    QV_FOR_ITEMS(qv_weyl_close_item(work, item, op, out));
+  case QV_MIX:
+    QV_FOR_ITEMS(qv_mix_item(work, item, op, out));
+  case QV_BUTTERFLY:
+    QV_FOR_ITEMS(qv_butterfly_item(item, columns, out));
+  case QV_COLOUR:
+    QV_FOR_ITEMS(sum += qv_colour_item(constants, item, op, columns, out));
+  case QV_KERNEL_COUNT:
+    break;
+  }
   return sum;
 }
 
@@ -101,7 +93,7 @@ QV_KERNEL qv_double qv_walk(const qv_program *program, qv_event event, qv_slots 
   qv_real sum = qv_splat(0.0);
   for (uint32_t k = 0; k < program->stage_count; k++)
     sum += qv_run_stage(program, program->stages[k], 0, 1, event, work);
-  return qv_widen(sum);
+  return qv_finish_sum(event, program->leg_count, qv_widen(sum));
 }
 
 #endif

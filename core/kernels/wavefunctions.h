@@ -41,7 +41,7 @@ QV_KERNEL qv_weyl qv_helicity_spinor(qv_momentum p, qv_double span) {
 // massless. qv_flip gives the other helicity. A particle at rest is quantised along +z.
 // The halves weigh sqrt(E + |p|) and m / sqrt(E + |p|), with |p| capped at E. That is HELAS's form,
 // and it decides the value for the off-shell tops of the massless Rambo.
-QV_KERNEL qv_spinor qv_external_spinor(qv_momentum p, double mass) {
+QV_KERNEL qv_spinor qv_external_spinor(qv_momentum p, qv_double mass) {
   const qv_double one = qv_splat_double(1.0);
   const qv_double length = qv_sqrt(qv_spatial_dot(p, p));
   const qv_mask at_rest = qv_less(length, qv_splat_double(1e-15) * p.e);
@@ -57,13 +57,13 @@ QV_KERNEL qv_spinor qv_external_spinor(qv_momentum p, double mass) {
 
   const qv_double r = one / qv_sqrt(large * (axis_length + axis_length) * span);
   return qv_spinor_of(qv_weyl_add(qv_weyl_zero(), qv_narrow(large * r), chi),
-                      qv_weyl_add(qv_weyl_zero(), qv_narrow(qv_splat_double(mass) * r), chi));
+                      qv_weyl_add(qv_weyl_zero(), qv_narrow(mass * r), chi));
 }
 
 // 1 / (q^2 - m^2 + i m Gamma), with a fixed width in space-like channels too.
-QV_KERNEL qv_complex qv_denominator(qv_double q_squared, double mass, double width) {
-  const qv_double offset = q_squared - qv_splat_double(mass * mass);
-  const qv_double damping = qv_splat_double(mass * width);
+QV_KERNEL qv_complex qv_denominator(qv_double q_squared, qv_double mass, qv_double width) {
+  const qv_double offset = q_squared - mass * mass;
+  const qv_double damping = mass * width;
   const qv_double r = qv_splat_double(1.0) / (offset * offset + damping * damping);
   return qv_complex_of(qv_narrow(offset * r), qv_narrow(-damping * r));
 }

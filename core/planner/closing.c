@@ -2,11 +2,30 @@
 //
 //   A = U(first h legs) W(the rest) + [U(a) gamma^mu V(c)] J_mu(b), where b spans that cut,
 //
-// so no spinor current holds more than half of them. Without fermions the last gluon closes.
+// so spinor currents hold about half of them. A second cut, one leg further on, takes the terms in
+// which b ends there: they are a product of two spinors too. Without fermions the last gluon
+// closes.
 #include "core/planner/closing.h"
 
-static qv_value or_zero(qv_planner *planner, qv_value spinor) {
-  return spinor.node ? spinor : qv_output(qv_shared_node(planner, QV_FERMION, 0), 0);
+// The kinds of terms of QV_CLOSE, and of QV_WEYL_CLOSE.
+enum { BOTH_SPINS, SPINORS, COMPONENTS, REAL_COMPONENTS };
+enum { WEYL_SPINORS, WEYL_BILINEAR };
+
+// One item in each state, whose weights are complex unless the kind of term says otherwise.
+static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, const qv_list *terms) {
+  const qv_current *sum = qv_sum_of(planner, terms);
+  if (!sum)
+    return NULL;
+  const int unweighted = kernel == QV_CLOSE ? BOTH_SPINS : QV_ALL_WEIGHTED;
+  qv_value *weights = qv_allocate(&planner->arena, sum->count, sizeof *weights);
+  for (size_t k = 0; k < sum->count; k++) {
+    qv_term *term = (qv_term *)terms->data + k;
+    if (term->kind == COMPONENTS && !term->factor && cimag(term->coefficient) == 0)
+      term->kind = REAL_COMPONENTS;
+    if (term->kind != unweighted)
+      weights[k] = qv_weight(planner, term->coefficient, term->factor);
+  }
+  return qv_add_up(planner, (qv_adder){.kernel = kernel}, sum, weights, unweighted);
 }
 
 // The barred side takes the 1/2 that qv_close_both_spins leaves out.
@@ -14,75 +33,111 @@ static const qv_current *both_spins(qv_planner *planner, const qv_current *spino
   qv_memo *memo = qv_look_up(planner, QV_MEMO_BOTH_SPINS, barred, (uintptr_t)spinor, 0);
   if (memo->known)
     return memo->value;
-  const double complex scale = spinor->coefficient * (barred ? 0.5 : 1);
-  qv_current *current = qv_new_current(planner, spinor->states);
-  for (int index = 0; index < 1 << qv_leg_total(spinor->states); index++) {
-    const qv_value *parts = spinor->parts[index];
-    if (!parts[0].node && !parts[1].node)
-      continue;
-    const qv_value operands[] = {qv_weight(planner, scale, spinor->factor),
-                                 qv_weight(planner, barred ? -scale : scale, spinor->factor),
-                                 or_zero(planner, parts[0]), or_zero(planner, parts[1])};
-    current->parts[index][0] = qv_output(qv_make_node(planner, QV_BOTH_SPINS, 4, operands), 0);
-  }
-  return qv_remember(memo, current);
+  qv_list terms = {0};
+  qv_add_product_terms(planner, &terms, barred, barred ? 0.5 : 1, spinor, NULL);
+  return qv_remember(memo, qv_current_of(planner, add_up_complex(planner, QV_BOTH_SPINS, &terms)));
 }
 
 static void add_spinor_product(qv_planner *planner, qv_list *terms, int bar, const qv_current *u,
                                const qv_current *w) {
-  if (!u || !w)
+  if (!w)
     return;
-  if (!qv_on_massless_line(planner, bar) && (qv_has_imaginary_part(u) || qv_has_imaginary_part(w)))
-    qv_push_term(
-        planner, terms,
-        (qv_term){.coefficient = 1,
-                  .inputs = {both_spins(planner, u, true), both_spins(planner, w, false)}});
+  if (qv_on_massless_line(planner, bar))
+    qv_add_product_terms(planner, terms, WEYL_SPINORS, 1, u, w);
+  else if (u->count * w->count == 1)
+    qv_add_product_terms(planner, terms, SPINORS, 1, u, w);
   else
-    qv_push_term(planner, terms, (qv_term){.kind = 1, .coefficient = 1, .inputs = {u, w}});
+    qv_add_product_terms(planner, terms, BOTH_SPINS, 1, both_spins(planner, u, true),
+                         both_spins(planner, w, false));
+}
+
+// The spin components of bilinear . boson. Only the independent orderings of gluons are contracted;
+// the others are sums of the results.
+static const qv_current *contract(qv_planner *planner, const qv_object *bilinear,
+                                  const qv_current *boson) {
+  qv_memo *memo =
+      qv_look_up(planner, QV_MEMO_CONTRACTION, 0, (uintptr_t)bilinear, (uintptr_t)boson->terms);
+  if (!memo->known) {
+    const qv_current *products = qv_apply(planner, QV_CONTRACT, qv_current_of(planner, bilinear),
+                                          &(qv_current){1, boson->terms, boson->count}, NULL);
+    qv_remember(memo, qv_merge_like_terms(planner, (qv_adder){.kernel = QV_BOSON}, products));
+  }
+  return qv_rescale(planner, memo->value, boson->coefficient);
+}
+
+static void add_contraction(qv_planner *planner, qv_list *terms, int bar,
+                            const qv_current *bilinear, const qv_current *boson) {
+  if (qv_on_massless_line(planner, bar)) {
+    qv_add_product_terms(planner, terms, WEYL_BILINEAR, 1, bilinear,
+                         qv_merged_boson(planner, boson));
+    return;
+  }
+  for (const qv_term *term = bilinear->terms; term < bilinear->terms + bilinear->count; term++)
+    qv_add_product_terms(
+        planner, terms, COMPONENTS, bilinear->coefficient * term->coefficient,
+        qv_times_factor(planner, contract(planner, term->inputs[0], boson), term->factor), NULL);
 }
 
 static qv_kernel closing_kernel(const qv_planner *planner, int leg) {
   return qv_on_massless_line(planner, leg) ? QV_WEYL_CLOSE : QV_CLOSE;
 }
 
-static const qv_current *close_line(qv_planner *planner, qv_routing routing, int bar) {
+// The terms [U(a) gamma V] J(b) for every b with which a has more than `cut` legs.
+static void add_spanning_bosons(qv_planner *planner, qv_routing routing, qv_list *terms, int bar,
+                                qv_legs a, qv_legs after, int cut) {
+  for (qv_legs b = after; b; b = qv_next_subset(b, after)) {
+    for (qv_boson boson = 0; boson < QV_BOSON_COUNT && qv_leg_total(a | b) > cut; boson++) {
+      const qv_current *j = qv_boson_current(planner, routing, boson, b);
+      const qv_current *bilinear =
+          j ? qv_bilinear(planner, routing, boson, bar, a, after & ~b) : NULL;
+      if (bilinear)
+        add_contraction(planner, terms, bar, bilinear, j);
+    }
+  }
+}
+
+static const qv_object *close_line(qv_planner *planner, qv_routing routing, int bar) {
   const int other = routing.partner.to[bar];
   const qv_legs rest = qv_all_legs(planner->process) & ~qv_leg(bar) & ~qv_leg(other);
-  const int half = qv_leg_total(rest) / 2;
+  const int count = qv_leg_total(rest), half = count / 2;
+  // On a massive line it pays to do without W if there are three other legs, and to have a second
+  // cut if there are more than four.
+  const bool massive = !qv_on_massless_line(planner, bar);
+  const bool has_w = !massive || count != 3;
+  const int cut = half + (massive && count > 4);
   qv_list terms = {0};
   qv_legs a = rest;
   do {
+    const int size = qv_leg_total(a);
     const qv_legs after = rest & ~a;
-    const qv_current *u =
-        qv_leg_total(a) <= half ? qv_fermion_current(planner, routing, bar, a) : NULL;
-    if (u && qv_leg_total(a) == half) {
+    if (size > cut)
+      continue;
+    const qv_current *u = size > half ? qv_spanning_fermion(planner, routing, bar, a)
+                                      : qv_fermion_current(planner, routing, bar, a);
+    if (!u)
+      continue;
+    if (size > half)
+      add_spinor_product(planner, &terms, bar, u,
+                         qv_fermion_current(planner, routing, other, after));
+    else if (size == half && has_w)
       add_spinor_product(planner, &terms, bar, u,
                          qv_amputated_fermion(planner, routing, other, after));
-      continue;
-    }
-    for (qv_legs b = after; u && b; b = qv_next_subset(b, after)) {
-      for (qv_boson boson = 0; boson < QV_BOSON_COUNT && qv_leg_total(a | b) > half; boson++) {
-        const qv_current *j = qv_boson_current(planner, routing, boson, b);
-        const qv_current *bilinear =
-            j ? qv_bilinear(planner, routing, boson, bar, a, after & ~b) : NULL;
-        if (bilinear)
-          qv_push_term(planner, &terms,
-                       (qv_term){.kind = 2, .coefficient = 1, .inputs = {bilinear, j}});
-      }
-    }
+    else
+      add_spanning_bosons(planner, routing, &terms, bar, a, after, cut);
   } while ((a = qv_next_subset(a, rest)) != rest);
-  return qv_sum_amplitude(planner, closing_kernel(planner, bar), &terms);
+  return add_up_complex(planner, closing_kernel(planner, bar), &terms);
 }
 
 // Its two polarisations take the place of a massless line's bilinear.
-static const qv_current *close_gluon(qv_planner *planner, qv_routing routing, int gluon) {
-  qv_current *last = qv_new_current(planner, 0);
-  qv_parts(last, 0)[0] = qv_output(qv_shared_node(planner, QV_POLARISATION, qv_leg(gluon)), 0);
+static const qv_object *close_gluon(qv_planner *planner, qv_routing routing, int gluon) {
+  const qv_object *last =
+      qv_fixed_object(planner, qv_shared_node(planner, QV_POLARISATION, qv_leg(gluon)));
   const qv_current *rest =
       qv_amputated_gluon(planner, routing, qv_all_legs(planner->process) & ~qv_leg(gluon));
   qv_list terms = {0};
-  qv_push_term(planner, &terms, (qv_term){.kind = 2, .coefficient = 1, .inputs = {last, rest}});
-  return qv_sum_amplitude(planner, QV_WEYL_CLOSE, &terms);
+  qv_add_product_terms(planner, &terms, WEYL_BILINEAR, 1, qv_current_of(planner, last),
+                       qv_merged_boson(planner, rest));
+  return add_up_complex(planner, QV_WEYL_CLOSE, &terms);
 }
 
 // A massive line if there is one, since it is the complex one, and otherwise a quark line.
@@ -140,7 +195,7 @@ qv_closing qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_c
   closing.pairing_count = qv_list_pairings(process, closing.pairings);
   closing.amplitudes =
       qv_allocate(&planner->arena, (size_t)closing.pairing_count * (size_t)flow_count,
-                  sizeof(const qv_current *));
+                  sizeof(const qv_object *));
   for (int p = 0; p < closing.pairing_count; p++) {
     for (int k = 0; k < flow_count; k++) {
       const qv_routing routing = {flows[k], closing.pairings[p].partner};
@@ -164,8 +219,8 @@ qv_legs qv_closing_legs(const qv_closing *closing) {
 }
 
 static qv_node *amplitude_node(const qv_closing *closing, int pairing, int flow, qv_legs state) {
-  const qv_current *amplitude = closing->amplitudes[pairing * closing->flow_count + flow];
-  return amplitude ? qv_parts(amplitude, state)[0].node : NULL;
+  const qv_object *amplitude = closing->amplitudes[pairing * closing->flow_count + flow];
+  return amplitude ? qv_in_state(amplitude, state)->node : NULL;
 }
 
 // One real of an amplitude, summed over the pairings of identical fermions.

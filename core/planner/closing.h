@@ -8,10 +8,10 @@
 typedef struct {
   qv_pairing pairings[QV_MAX_PAIRINGS]; // states refer to the first
   int pairing_count, flow_count;
-  int closing_leg;               // the barred end of the closing line; without fermions, a gluon
-  const qv_current **amplitudes; // [pairing][flow]
-  double *overlaps;              // with several pairings: how their states map to the first's
-  uint32_t components, columns;  // as in qv_program
+  int closing_leg;              // the barred end of the closing line; without fermions, a gluon
+  const qv_object **amplitudes; // [pairing][flow]
+  double *overlaps;             // with several pairings: how their states map to the first's
+  uint32_t components, columns; // as in qv_program
 } qv_closing;
 
 // A node, and where in the amplitudes of one state its output belongs.

@@ -99,38 +99,92 @@ static void undo_butterflies(const qv_list *butterflies, double *x, size_t strid
   }
 }
 
-static size_t largest_diagonal(matrix m) {
+// Among the rows that are marked, or among all. Without any it is the first.
+static size_t largest_diagonal(matrix m, const bool *marked) {
   size_t largest = 0;
-  for (size_t k = 1; k < m.size; k++)
-    if (row_of(m, k)[k] > row_of(m, largest)[largest])
+  double most = 0;
+  for (size_t k = 0; k < m.size; k++) {
+    if ((!marked || marked[k]) && row_of(m, k)[k] > most) {
       largest = k;
+      most = row_of(m, k)[k];
+    }
+  }
   return largest;
 }
 
-// Takes squares out of the matrix, largest pivot first, until only rounding is left. Fill-in stays
-// inside a block, so the blocks need no bookkeeping.
-static void take_squares(qv_planner *planner, qv_schedule *schedule, matrix m, qv_colour_sum *sum) {
-  double *weights = qv_allocate(&planner->arena, m.size, sizeof *weights);
-  size_t pivot = largest_diagonal(m);
-  const double rounding = 1e-13 * row_of(m, pivot)[pivot];
-  for (; row_of(m, pivot)[pivot] > 1e3 * rounding; pivot = largest_diagonal(m)) {
-    qv_item row = {.first = (uint32_t)schedule->operands.count};
-    const uint32_t first_weight = (uint32_t)planner->constants.count;
-    qv_append(&planner->arena, &schedule->operands, &first_weight, sizeof first_weight);
-    const double *remainder = row_of(m, pivot);
-    for (size_t k = 0; k < m.size; k++) {
-      weights[k] = fabs(remainder[k]) > rounding ? remainder[k] / sqrt(remainder[pivot]) : 0;
-      if (weights[k] == 0)
-        continue;
-      const uint32_t offset = (uint32_t)k * QV_AMPLITUDE_SIZE;
-      qv_append(&planner->arena, &schedule->operands, &offset, sizeof offset);
-      qv_add_constant(planner, weights[k]);
-      row.terms[0]++;
+// Squares that make one item: weight[r] (sum over flows k of row[r][k] A[k])^2.
+typedef struct {
+  uint16_t count;
+  size_t pivot[QV_COLOUR_ROWS];
+  double weight[QV_COLOUR_ROWS], *row[QV_COLOUR_ROWS];
+} tile;
+
+// Subtracts the square that leaves the pivot's row empty.
+static void take_square(matrix m, size_t pivot, double rounding, tile *t) {
+  const double *remainder = row_of(m, pivot), diagonal = remainder[pivot];
+  double *row = t->row[t->count];
+  t->pivot[t->count] = pivot;
+  t->weight[t->count++] = diagonal;
+  for (size_t k = 0; k < m.size; k++)
+    row[k] = fabs(remainder[k]) > rounding ? remainder[k] / diagonal : 0;
+  for (size_t i = 0; i < m.size; i++)
+    for (size_t j = 0; row[i] != 0 && j < m.size; j++)
+      row_of(m, i)[j] -= diagonal * row[i] * row[j];
+}
+
+static void add_flow(qv_planner *planner, qv_schedule *schedule, const tile *t, size_t flow,
+                     int rows) {
+  const uint32_t offset = (uint32_t)flow * QV_AMPLITUDE_SIZE;
+  qv_append(&planner->arena, &schedule->operands, &offset, sizeof offset);
+  for (int r = 0; r < rows; r++)
+    qv_add_constant(planner, t->row[r][flow]);
+}
+
+static qv_item write_tile(qv_planner *planner, qv_schedule *schedule, const tile *t, size_t flows) {
+  qv_item item = {.first = (uint32_t)schedule->operands.count, .terms = {t->count}};
+  const uint32_t first_weight = (uint32_t)planner->constants.count;
+  qv_append(&planner->arena, &schedule->operands, &first_weight, sizeof first_weight);
+  for (int r = 0; r < t->count; r++)
+    qv_add_constant(planner, t->weight[r]);
+  for (int r = 0; r < t->count; r++)
+    add_flow(planner, schedule, t, t->pivot[r], r);
+  for (size_t flow = 0; flow < flows; flow++) {
+    bool used = false, is_pivot = false;
+    for (int r = 0; r < t->count; r++) {
+      used |= t->row[r][flow] != 0;
+      is_pivot |= t->pivot[r] == flow;
     }
-    qv_append(&planner->arena, &sum->rows, &row, sizeof row);
-    for (size_t i = 0; i < m.size; i++)
-      for (size_t j = 0; weights[i] != 0 && j < m.size; j++)
-        row_of(m, i)[j] -= weights[i] * weights[j];
+    if (used && !is_pivot) {
+      add_flow(planner, schedule, t, flow, t->count);
+      item.terms[1]++;
+    }
+  }
+  return item;
+}
+
+// Takes squares out of the matrix until only rounding is left. Fill-in stays inside a block. A
+// block is finished, largest pivot first, before the next begins, so that its squares share their
+// flows.
+static void take_squares(qv_planner *planner, qv_schedule *schedule, matrix m, qv_colour_sum *sum) {
+  tile t = {0};
+  for (int r = 0; r < QV_COLOUR_ROWS; r++)
+    t.row[r] = qv_allocate(&planner->arena, m.size, sizeof(double));
+  bool *begun = qv_allocate(&planner->arena, m.size, sizeof *begun);
+  size_t pivot = largest_diagonal(m, NULL);
+  const double rounding = 1e-13 * row_of(m, pivot)[pivot], least_pivot = 1e3 * rounding;
+  while (row_of(m, pivot)[pivot] > least_pivot) {
+    take_square(m, pivot, rounding, &t);
+    for (size_t k = 0; k < m.size; k++)
+      begun[k] |= t.row[t.count - 1][k] != 0;
+    pivot = largest_diagonal(m, begun);
+    const bool ends_block = !begun[pivot] || row_of(m, pivot)[pivot] <= least_pivot;
+    if (ends_block || t.count == QV_COLOUR_ROWS) {
+      const qv_item item = write_tile(planner, schedule, &t, m.size);
+      qv_append(&planner->arena, &sum->rows, &item, sizeof item);
+      t.count = 0;
+    }
+    if (ends_block)
+      pivot = largest_diagonal(m, NULL);
   }
 }
 

@@ -1,8 +1,8 @@
 // Plans the colour sum of one state, A^T C A, as a sum of squares.
 //
 // The symmetries of C split the flows into orbits. Sums and differences within each orbit make C
-// block-diagonal, and a Cholesky factor of the blocks gives the squares. With three colours C is
-// singular from four gluons on, so there are fewer squares than flows.
+// block-diagonal, and an L D L^T factorisation of the blocks gives the squares. With three colours
+// C is singular from four gluons on, so there are fewer squares than flows.
 #ifndef QV_CORE_PLANNER_COLOUR_SUM_H
 #define QV_CORE_PLANNER_COLOUR_SUM_H
 

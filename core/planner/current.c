@@ -1,163 +1,277 @@
 #include "core/planner/current.h"
 
-qv_current *qv_new_current(qv_planner *planner, qv_legs states) {
-  qv_current *current = qv_allocate(&planner->arena, 1, sizeof *current);
-  current->states = states;
-  current->coefficient = 1;
-  current->parts =
-      qv_allocate(&planner->arena, (size_t)1 << qv_leg_total(states), sizeof *current->parts);
-  return current;
+enum { MOST_INPUTS = 5, NUMERATOR_KIND = 2 };
+
+qv_object *qv_new_object(qv_planner *planner, qv_legs states) {
+  qv_object *object =
+      qv_allocate(&planner->arena, 1, sizeof *object + (sizeof(qv_value) << qv_leg_total(states)));
+  object->states = states;
+  return object;
 }
 
-qv_value *qv_parts(const qv_current *current, qv_legs state) {
-  unsigned index = 0, bit = 1;
-  for (qv_legs rest = current->states; rest; rest &= rest - 1, bit *= 2)
-    if (state & qv_leg(qv_first_leg(rest)))
-      index |= bit;
-  return current->parts[index];
+qv_object *qv_fixed_object(qv_planner *planner, qv_node *node) {
+  qv_object *object = qv_new_object(planner, 0);
+  object->values[0] = qv_output(node, 0);
+  return object;
 }
 
-bool qv_has_imaginary_part(const qv_current *current) {
-  return current->parts[0][1].node != NULL;
+qv_value *qv_in_state(const qv_object *object, qv_legs state) {
+  unsigned index = 0, place = 0;
+  for (qv_legs rest = object->states; rest; rest &= rest - 1)
+    index |= (state >> qv_first_leg(rest) & 1) << place++;
+  return (qv_value *)&object->values[index];
+}
+
+static const qv_current *new_current(qv_planner *planner, qv_current current) {
+  qv_current *made = current.count ? qv_allocate(&planner->arena, 1, sizeof *made) : NULL;
+  if (made)
+    *made = current;
+  return made;
+}
+
+const qv_current *qv_current_of(qv_planner *planner, const qv_object *object) {
+  qv_term *term = qv_allocate(&planner->arena, 1, sizeof *term);
+  *term = (qv_term){.coefficient = 1, .inputs = {object}};
+  return new_current(planner, (qv_current){1, term, object != NULL});
+}
+
+const qv_current *qv_sum_of(qv_planner *planner, const qv_list *terms) {
+  return new_current(planner, (qv_current){1, terms->data, terms->count});
 }
 
 const qv_current *qv_rescale(qv_planner *planner, const qv_current *current,
-                             double complex coefficient, const qv_factor *factor) {
-  if (!current)
-    return NULL;
-  qv_current *scaled = qv_allocate(&planner->arena, 1, sizeof *scaled);
-  *scaled = *current;
-  scaled->coefficient *= coefficient;
-  scaled->factor = qv_multiply(planner, current->factor, factor);
-  return scaled;
+                             double complex coefficient) {
+  return current ? new_current(planner, (qv_current){coefficient * current->coefficient,
+                                                     current->terms, current->count})
+                 : NULL;
 }
 
-void qv_push_term(qv_planner *planner, qv_list *terms, qv_term term) {
+const qv_current *qv_times_factor(qv_planner *planner, const qv_current *current,
+                                  const qv_factor *factor) {
+  if (!current || !factor)
+    return current;
+  qv_term *terms = qv_allocate(&planner->arena, current->count, sizeof *terms);
+  for (size_t k = 0; k < current->count; k++) {
+    terms[k] = current->terms[k];
+    terms[k].factor = qv_multiply(planner, terms[k].factor, factor);
+  }
+  return new_current(planner, (qv_current){current->coefficient, terms, current->count});
+}
+
+// A term that is already there only changes its coefficient, which may become zero.
+static void push_term(qv_planner *planner, qv_list *terms, qv_term term) {
+  for (size_t k = 0; k < terms->count; k++) {
+    qv_term *old = (qv_term *)terms->data + k;
+    if (old->inputs[0] == term.inputs[0] && old->inputs[1] == term.inputs[1] &&
+        old->factor == term.factor && old->kind == term.kind) {
+      old->coefficient += term.coefficient;
+      if (old->coefficient == 0)
+        *old = ((qv_term *)terms->data)[--terms->count];
+      return;
+    }
+  }
   qv_append(&planner->arena, terms, &term, sizeof term);
 }
 
-// A term with the pending scalars of its inputs gathered.
-typedef struct {
-  const qv_term *term;
-  int input_count;
-  double complex coefficient;
-  const qv_factor *factor;
-  // By the number of imaginary parts among its inputs, and by the part of the sum.
-  qv_value weights[4][2];
-  bool has_weight[4][2];
-} weighted_term;
+void qv_add_product_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
+                          const qv_current *a, const qv_current *b) {
+  static const qv_term nothing = {.coefficient = 1};
+  static const qv_current one = {1, &nothing, 1};
+  if (!a)
+    return;
+  if (!b)
+    b = &one;
+  for (const qv_term *x = a->terms; x < a->terms + a->count; x++)
+    for (const qv_term *y = b->terms; y < b->terms + b->count; y++)
+      push_term(
+          planner, terms,
+          (qv_term){coefficient * a->coefficient * x->coefficient * b->coefficient * y->coefficient,
+                    qv_multiply(planner, x->factor, y->factor),
+                    {x->inputs[0], y->inputs[0]},
+                    kind});
+}
 
-typedef struct {
-  qv_kernel kernel;
-  weighted_term *terms; // in order of kind
-  size_t count;
-  qv_legs states;
-  qv_node *numerator;
-} weighted_sum;
-
-static weighted_sum gather_weights(qv_planner *planner, qv_kernel kernel, const qv_list *list) {
-  weighted_sum sum = {.kernel = kernel,
-                      .terms = qv_allocate(&planner->arena, list->count, sizeof *sum.terms)};
-  for (int kind = 0; kind < QV_TERM_KINDS; kind++) {
-    for (size_t k = 0; k < list->count; k++) {
-      const qv_term *term = (const qv_term *)list->data + k;
-      if (term->kind != kind)
-        continue;
-      weighted_term weighted = {.term = term, .coefficient = term->coefficient};
-      while (weighted.input_count < QV_COUNT(term->inputs) && term->inputs[weighted.input_count]) {
-        const qv_current *input = term->inputs[weighted.input_count++];
-        weighted.coefficient *= input->coefficient;
-        weighted.factor = qv_multiply(planner, weighted.factor, input->factor);
-        sum.states |= input->states;
-      }
-      sum.terms[sum.count++] = weighted;
-    }
+// The inputs' values in a state. Returns their number, or 0 if any is zero.
+static int gather(const qv_object *const *inputs, int most, qv_legs state, qv_value *values) {
+  int count = 0;
+  for (; count < most && inputs[count]; count++) {
+    values[count] = *qv_in_state(inputs[count], state);
+    if (!values[count].node)
+      return 0;
   }
-  return sum;
+  return count;
 }
 
-static bool closes(qv_kernel kernel) {
-  return kernel == QV_CLOSE || kernel == QV_WEYL_CLOSE;
+static qv_legs states_of(const qv_term *term) {
+  return term->inputs[0]->states | (term->inputs[1] ? term->inputs[1]->states : 0);
 }
 
-static qv_value weight_of(qv_planner *planner, qv_kernel kernel, weighted_term *term,
-                          int power_of_i, int part) {
-  if (!term->has_weight[power_of_i][part]) {
-    const double complex powers[] = {1, I, -1, -I};
-    const double complex coefficient = term->coefficient * powers[power_of_i];
-    term->weights[power_of_i][part] =
-        closes(kernel) ? qv_weight(planner, coefficient, term->factor)
-                       : qv_weight_part(planner, coefficient, term->factor, part);
-    term->has_weight[power_of_i][part] = true;
+// The entry for the items of a kernel that has only this term, without a weight.
+static qv_memo *look_up_items(qv_planner *planner, qv_kernel kernel, bool variant,
+                              const qv_term *term) {
+  return qv_look_up(planner, QV_MEMO_ITEM, 2 * kernel + variant, (uintptr_t)term->inputs[0],
+                    (uintptr_t)term->inputs[1]);
+}
+
+static const qv_object *apply_to_term(qv_planner *planner, qv_kernel kernel, const qv_term *term,
+                                      qv_node *momentum) {
+  qv_memo *memo = look_up_items(planner, kernel, false, term);
+  if (memo->known)
+    return memo->value;
+  const qv_object *a = term->inputs[0], *b = term->inputs[1];
+  const qv_object *inputs[MOST_INPUTS] = {a, b};
+  if (kernel == QV_VERTEX) {
+    inputs[1] = a->field;
+    inputs[2] = b;
+    inputs[3] = b->field;
+    inputs[4] = qv_fixed_object(planner, momentum);
   }
-  return term->weights[power_of_i][part];
-}
-
-// Adds to the node being built what one term gives, for each choice of its inputs' parts.
-static void expand_term(qv_planner *planner, qv_kernel kernel, weighted_term *weighted,
-                        qv_legs state, int part) {
-  const qv_term *term = weighted->term;
-  const qv_value *parts[3];
-  for (int k = 0; k < weighted->input_count; k++)
-    parts[k] = qv_parts(term->inputs[k], state);
-
-  for (unsigned choice = 0; choice < 1U << weighted->input_count; choice++) {
-    qv_value operands[6];
-    int count = 1;
-    for (int k = 0; k < weighted->input_count && parts[k][choice >> k & 1].node; k++)
-      operands[count++] = parts[k][choice >> k & 1];
-    if (count <= weighted->input_count)
-      continue;
-    for (int k = 0; k < QV_COUNT(term->extras) && term->extras[k].node; k++)
-      operands[count++] = term->extras[k];
-
-    if (kernel == QV_CLOSE && term->kind == 0) { // QV_BOTH_SPINS has applied the weight
-      qv_add_term(planner, term->kind, count - 1, operands + 1);
-      continue;
-    }
-    operands[0] = weight_of(planner, kernel, weighted, qv_leg_total(choice), part);
-    if (operands[0].node)
-      qv_add_term(planner, term->kind, count, operands);
-  }
-}
-
-static qv_current *build_nodes(qv_planner *planner, const weighted_sum *sum) {
-  qv_current *current = qv_new_current(planner, sum->states);
-  qv_legs state = sum->states;
+  qv_object *result = qv_new_object(planner, states_of(term));
+  qv_legs state = result->states;
   do {
-    for (int part = 0; part < (closes(sum->kernel) ? 1 : 2); part++) {
-      for (size_t k = 0; k < sum->count; k++)
-        expand_term(planner, sum->kernel, &sum->terms[k], state, part);
-      if (!planner->operands.count)
+    qv_value operands[MOST_INPUTS];
+    const int count = gather(inputs, MOST_INPUTS, state, operands);
+    if (count)
+      *qv_in_state(result, state) = qv_output(qv_make_node(planner, kernel, count, operands), 0);
+  } while ((state = qv_next_subset(state, result->states)) != result->states);
+  return qv_remember(memo, result);
+}
+
+const qv_current *qv_apply(qv_planner *planner, qv_kernel kernel, const qv_current *a,
+                           const qv_current *b, qv_node *momentum) {
+  qv_list terms = {0};
+  qv_add_product_terms(planner, &terms, 0, 1, a, b);
+  for (size_t k = 0; k < terms.count; k++) {
+    qv_term *term = (qv_term *)terms.data + k;
+    term->inputs[0] = apply_to_term(planner, kernel, term, momentum);
+    term->inputs[1] = NULL;
+  }
+  return qv_sum_of(planner, &terms);
+}
+
+qv_object *qv_add_up(qv_planner *planner, qv_adder adder, const qv_current *sum,
+                     const qv_value *weights, int unweighted) {
+  size_t *order = qv_allocate(&planner->arena, sum->count, sizeof *order), count = 0;
+  qv_legs states = 0;
+  for (int kind = 0; kind < QV_TERM_KINDS; kind++) {
+    for (size_t k = 0; k < sum->count; k++) {
+      if (sum->terms[k].kind != kind || !(weights[k].node || kind == unweighted))
         continue;
-      if (sum->numerator)
-        qv_add_term(planner, 1, 1, &(qv_value){sum->numerator, 0});
-      qv_parts(current, state)[part] = qv_output(qv_finish_node(planner, sum->kernel), 0);
+      order[count++] = k;
+      states |= states_of(&sum->terms[k]);
     }
-  } while ((state = qv_next_subset(state, sum->states)) != sum->states);
-  return current;
+  }
+  if (!count)
+    return NULL;
+
+  qv_object *result = qv_new_object(planner, states);
+  qv_legs state = states;
+  do {
+    for (size_t k = 0; k < count; k++) {
+      const qv_term *term = &sum->terms[order[k]];
+      qv_value operands[3] = {weights[order[k]]};
+      const int weighted = term->kind != unweighted;
+      const int inputs = gather(term->inputs, 2, state, operands + weighted);
+      if (inputs)
+        qv_add_term(planner, term->kind, weighted + inputs, operands);
+    }
+    if (!planner->operands.count)
+      continue;
+    if (adder.numerator)
+      qv_add_term(planner, NUMERATOR_KIND, 1, &(qv_value){adder.numerator, 0});
+    *qv_in_state(result, state) = qv_output(qv_finish_node(planner, adder.kernel), 0);
+  } while ((state = qv_next_subset(state, states)) != states);
+  return result;
 }
 
-const qv_current *qv_sum(qv_planner *planner, qv_kernel kernel, const qv_list *terms,
-                         const qv_factor *factor, qv_node *numerator) {
-  if (!terms->count)
-    return NULL;
-  weighted_sum sum = gather_weights(planner, kernel, terms);
-  sum.numerator = numerator;
-  const qv_factor *common = sum.terms[0].factor;
-  for (size_t k = 0; k < sum.count; k++)
-    if (sum.terms[k].factor != common)
-      common = NULL;
-  for (size_t k = 0; k < sum.count; k++)
-    sum.terms[k].factor = qv_multiply(planner, factor, common ? NULL : sum.terms[k].factor);
-  qv_current *current = build_nodes(planner, &sum);
-  current->factor = common;
-  return current;
+// Of a term's coefficient. The current's own stays outside.
+static double part_of(const qv_term *term, int part) {
+  return part ? cimag(term->coefficient) : creal(term->coefficient);
 }
 
-const qv_current *qv_sum_amplitude(qv_planner *planner, qv_kernel kernel, const qv_list *terms) {
-  if (!terms->count)
+static bool is_like(const qv_term *term, const qv_factor *factor, int part) {
+  return term->factor == factor && part_of(term, part) != 0;
+}
+
+static bool is_first_of_its_like(const qv_current *sum, size_t k, int part) {
+  for (size_t earlier = 0; earlier < k; earlier++)
+    if (is_like(&sum->terms[earlier], sum->terms[k].factor, part))
+      return false;
+  return part_of(&sum->terms[k], part) != 0;
+}
+
+size_t qv_count_unlike_terms(const qv_current *sum) {
+  size_t count = 0;
+  for (size_t k = 0; k < sum->count; k++)
+    count += (size_t)is_first_of_its_like(sum, k, 0) + (size_t)is_first_of_its_like(sum, k, 1);
+  return count;
+}
+
+// A term that stands alone keeps its coefficient outside, and so can be shared.
+static const qv_object *add_up_alone(qv_planner *planner, qv_adder adder, const qv_term *term) {
+  if (!term->inputs[1] && !adder.numerator)
+    return term->inputs[0];
+  qv_memo *memo = look_up_items(planner, adder.kernel, adder.numerator, term);
+  if (memo->known)
+    return memo->value;
+  const qv_value one = qv_weight(planner, 1, NULL);
+  return qv_remember(memo,
+                     qv_add_up(planner, adder, &(qv_current){1, term, 1}, &one, QV_ALL_WEIGHTED));
+}
+
+// The sum of the terms that are like this part of `first`.
+static qv_term merge(qv_planner *planner, qv_adder adder, const qv_current *sum,
+                     const qv_term *first, int part) {
+  qv_term merged = {.coefficient = part ? I : 1, .factor = first->factor};
+  size_t count = 0;
+  for (size_t k = 0; k < sum->count; k++)
+    count += is_like(&sum->terms[k], first->factor, part);
+  if (count == 1 && !adder.scale) {
+    merged.coefficient *= part_of(first, part);
+    merged.inputs[0] = add_up_alone(planner, adder, first);
+    return merged;
+  }
+  qv_value *weights = qv_allocate(&planner->arena, sum->count, sizeof *weights);
+  for (size_t k = 0; k < sum->count; k++)
+    if (is_like(&sum->terms[k], first->factor, part))
+      weights[k] = qv_weight(planner, part_of(&sum->terms[k], part), adder.scale);
+  merged.inputs[0] = qv_add_up(planner, adder, sum, weights, QV_ALL_WEIGHTED);
+  return merged;
+}
+
+const qv_current *qv_merge_like_terms(qv_planner *planner, qv_adder adder, const qv_current *sum) {
+  if (!sum)
     return NULL;
-  const weighted_sum sum = gather_weights(planner, kernel, terms);
-  return build_nodes(planner, &sum);
+  qv_list terms = {0};
+  for (size_t k = 0; k < sum->count; k++)
+    for (int part = 0; part < 2; part++)
+      if (is_first_of_its_like(sum, k, part))
+        push_term(planner, &terms, merge(planner, adder, sum, &sum->terms[k], part));
+  return qv_rescale(planner, qv_sum_of(planner, &terms), sum->coefficient);
+}
+
+qv_object *qv_add_up_part(qv_planner *planner, qv_adder adder, const qv_current *sum, int part) {
+  qv_value *weights = qv_allocate(&planner->arena, sum->count, sizeof *weights);
+  for (size_t k = 0; k < sum->count; k++)
+    weights[k] = qv_weight_part(planner, sum->coefficient * sum->terms[k].coefficient,
+                                qv_multiply(planner, sum->terms[k].factor, adder.scale), part);
+  return qv_add_up(planner, adder, sum, weights, QV_ALL_WEIGHTED);
+}
+
+const qv_current *qv_join_parts(qv_planner *planner, qv_object *const parts[2]) {
+  qv_list terms = {0};
+  for (int part = 0; part < 2; part++)
+    if (parts[part])
+      push_term(planner, &terms, (qv_term){.coefficient = part ? I : 1, .inputs = {parts[part]}});
+  return qv_sum_of(planner, &terms);
+}
+
+const qv_current *qv_merged_boson(qv_planner *planner, const qv_current *current) {
+  if (!current || current->count == 1)
+    return current;
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_MERGED, 0, (uintptr_t)current->terms, 0);
+  if (!memo->known)
+    qv_remember(memo, qv_merge_like_terms(planner, (qv_adder){.kernel = QV_BOSON},
+                                          &(qv_current){1, current->terms, current->count}));
+  return qv_rescale(planner, memo->value, current->coefficient);
 }

@@ -1,51 +1,92 @@
-// A current as the planner holds it, and sums of products of currents.
+// A current as the planner holds it: a sum of terms, each a complex scalar times real objects.
 //
-// Kernels multiply real objects only. A current that is complex has a real and an imaginary part,
-// and a sum multiplies them out. To keep currents real as long as possible, each carries a pending
-// complex scalar, which is applied only when terms with different ones are added.
+// Kernels multiply real objects only, so complex scalars stay pending for as long as that is
+// cheaper. And a product of two currents is taken term by term, so currents that are sums of the
+// same real objects, such as the orderings of some gluons, share their products.
 #ifndef QV_CORE_PLANNER_CURRENT_H
 #define QV_CORE_PLANNER_CURRENT_H
 
 #include "core/planner/graph.h"
 
-// In a given state, the current is coefficient * factor * (part 0 + i part 1). NULL is zero.
+// A vector, spinor or the like, in each state.
+typedef struct qv_object {
+  qv_legs states;                // the bits of a state that it depends on
+  const struct qv_object *field; // of a gluon current that can enter a vertex: its field strength
+  qv_value values[];             // use qv_in_state
+} qv_object;
+
+// Zero in every state.
+qv_object *qv_new_object(qv_planner *planner, qv_legs states);
+
+// The same in every state.
+qv_object *qv_fixed_object(qv_planner *planner, qv_node *node);
+
+// Bits that the object does not depend on are ignored.
+qv_value *qv_in_state(const qv_object *object, qv_legs state);
+
+// coefficient * factor * inputs. In a current a term has one input. As a term of an item it may
+// have two, and `kind` is its place in program.h's list. Only complex factors are left pending.
 typedef struct {
-  qv_legs states; // the bits of a state that it depends on
   double complex coefficient;
   const qv_factor *factor;
-  qv_value (*parts)[2]; // use qv_parts
-} qv_current;
-
-// A current with no pending scalar, zero in every state.
-qv_current *qv_new_current(qv_planner *planner, qv_legs states);
-
-// The two parts in a state. Bits that the current does not depend on are ignored.
-qv_value *qv_parts(const qv_current *current, qv_legs state);
-
-bool qv_has_imaginary_part(const qv_current *current);
-
-// The same nodes with another pending scalar.
-const qv_current *qv_rescale(qv_planner *planner, const qv_current *current,
-                             double complex coefficient, const qv_factor *factor);
-
-// A term of an item, as program.h lists it: after the weight come `inputs`, then `extras`. Both
-// lists end at their first empty entry. The term's weight is `coefficient` times the pending
-// scalars of its inputs.
-typedef struct {
+  const qv_object *inputs[2];
   int kind;
-  double complex coefficient;
-  const qv_current *inputs[3];
-  qv_value extras[2];
 } qv_term;
 
-void qv_push_term(qv_planner *planner, qv_list *terms, qv_term term);
+// coefficient * (sum of terms). NULL is zero.
+typedef struct {
+  double complex coefficient;
+  const qv_term *terms;
+  size_t count;
+} qv_current;
 
-// The sum of `terms` by a kernel with real weights, with `factor` applied to each. A `numerator`,
-// if given, is the propagator of a QV_FERMION.
-const qv_current *qv_sum(qv_planner *planner, qv_kernel kernel, const qv_list *terms,
-                         const qv_factor *factor, qv_node *numerator);
+const qv_current *qv_current_of(qv_planner *planner, const qv_object *object);
 
-// The sum of `terms` by a closing kernel, whose weights are complex. All of it is in part 0.
-const qv_current *qv_sum_amplitude(qv_planner *planner, qv_kernel kernel, const qv_list *terms);
+// The current that a finished list of terms is.
+const qv_current *qv_sum_of(qv_planner *planner, const qv_list *terms);
+
+const qv_current *qv_rescale(qv_planner *planner, const qv_current *current,
+                             double complex coefficient);
+
+const qv_current *qv_times_factor(qv_planner *planner, const qv_current *current,
+                                  const qv_factor *factor);
+
+// Appends the terms of coefficient * a * b to a list of qv_term. `b` may be left out.
+void qv_add_product_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
+                          const qv_current *a, const qv_current *b);
+
+// A kernel without terms, applied to each pair of terms of `a` and `b`, or to each term of `a`.
+// A QV_VERTEX also takes the field strengths, and `momentum`.
+const qv_current *qv_apply(qv_planner *planner, qv_kernel kernel, const qv_current *a,
+                           const qv_current *b, qv_node *momentum);
+
+// How terms are added up.
+typedef struct {
+  qv_kernel kernel;
+  const qv_factor *scale; // a real one, for every term
+  qv_node *numerator;     // the propagator of a QV_FERMION or QV_WEYL
+} qv_adder;
+
+// One item in each state, with a weight for each term. A term without a weight is left out, or
+// if it has the kind `unweighted` goes in as it is. NULL if no term is left.
+qv_object *qv_add_up(qv_planner *planner, qv_adder adder, const qv_current *sum,
+                     const qv_value *weights, int unweighted);
+
+enum { QV_ALL_WEIGHTED = -1 };
+
+// The terms that qv_merge_like_terms would leave.
+size_t qv_count_unlike_terms(const qv_current *sum);
+
+// Adds up the terms whose scalars are real multiples of each other.
+const qv_current *qv_merge_like_terms(qv_planner *planner, qv_adder adder, const qv_current *sum);
+
+// Adds up all terms into the real (0) or the imaginary (1) part. NULL if it is zero.
+qv_object *qv_add_up_part(qv_planner *planner, qv_adder adder, const qv_current *sum, int part);
+
+// parts[0] + i parts[1]
+const qv_current *qv_join_parts(qv_planner *planner, qv_object *const parts[2]);
+
+// A boson current with its like terms merged, once for all its multiples.
+const qv_current *qv_merged_boson(qv_planner *planner, const qv_current *current);
 
 #endif

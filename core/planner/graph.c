@@ -70,7 +70,7 @@ qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs) {
     if (kernel == QV_MOMENTUM) {
       momentum_operands(legs, false, operands);
       count = 2;
-    } else if (legs) {
+    } else {
       operands[count++] = qv_number((uint32_t)qv_first_leg(legs));
     }
     qv_remember(memo, qv_make_node(planner, kernel, count, operands));

@@ -29,8 +29,8 @@ struct qv_node {
   qv_operand *operands;
   uint32_t serial; // in order of creation, from 1
   // Set by the scheduler:
-  uint32_t readers, level, slot;
-  bool pinned, scheduled;
+  uint32_t readers, level, slot; // the level is 0 until it is needed
+  bool pinned;
 };
 
 // A scalar that depends on the event: a product of denominators and a constant. NULL stands for 1.
@@ -60,8 +60,9 @@ typedef enum {
   QV_MEMO_PRODUCT,
   QV_MEMO_BOSON,
   QV_MEMO_FERMION,
-  QV_MEMO_AXIAL,
-  QV_MEMO_BILINEAR,
+  QV_MEMO_ITEM,
+  QV_MEMO_MERGED,
+  QV_MEMO_CONTRACTION,
   QV_MEMO_BOTH_SPINS,
   QV_MEMO_OVERLAP
 } qv_memo_kind;
@@ -95,8 +96,7 @@ qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv
 void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands);
 qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel);
 
-// The one node of a kernel whose only input is `legs`: a polarisation or a momentum. With no legs
-// it is the zero of a kernel that sums terms.
+// The one node of a kernel whose only input is `legs`: a polarisation or a momentum.
 qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs);
 
 // The denominator of the momentum that `legs` bring in, or take out if `outward`. Its node is a

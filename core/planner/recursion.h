@@ -29,6 +29,10 @@ const qv_current *qv_fermion_current(qv_planner *planner, qv_routing routing, in
 const qv_current *qv_amputated_fermion(qv_planner *planner, qv_routing routing, int end,
                                        qv_legs legs);
 
+// The part of W in which the last boson has more than one leg.
+const qv_current *qv_spanning_fermion(qv_planner *planner, qv_routing routing, int end,
+                                      qv_legs legs);
+
 // U(bar_legs) gamma^mu V(other_legs) for the line that starts at `bar`, with its coupling to
 // `boson`. The result is a QV_BILINEAR: it holds all four spin components of that line.
 const qv_current *qv_bilinear(qv_planner *planner, qv_routing routing, qv_boson boson, int bar,

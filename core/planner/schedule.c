@@ -13,15 +13,19 @@ static const struct {
     [QV_MOMENTUM] = {4, 4, {0}},
     [QV_PROPAGATOR] = {QV_PROPAGATOR_SIZE, 20, {0}},
     [QV_PRODUCT] = {2, 4, {0}},
-    [QV_BOSON] = {4, 0, {4, 39, 28}},
-    [QV_FERMION] = {8, 0, {30, 34}},
-    [QV_WEYL] = {4, 0, {18, 14}},
+    [QV_BOSON] = {4, 0, {4}},
+    [QV_FIELD] = {6, 0, {16}},
+    [QV_VERTEX] = {4, 40, {0}},
+    [QV_FERMION] = {8, 0, {30, 8, 34}},
+    [QV_WEYL] = {4, 0, {18, 4, 14}},
     [QV_AXIAL] = {8, 0, {0}},
-    [QV_BILINEAR] = {16, 0, {96}},
-    [QV_WEYL_BILINEAR] = {8, 0, {32}},
-    [QV_BOTH_SPINS] = {16, 48, {0}},
-    [QV_CLOSE] = {QV_AMPLITUDE_SIZE, 8, {64, 40, 24}},
-    [QV_WEYL_CLOSE] = {4, 0, {0, 12, 12}},
+    [QV_WEYL_AXIAL] = {4, 0, {0}},
+    [QV_BILINEAR] = {16, 80, {0}},
+    [QV_WEYL_BILINEAR] = {8, 24, {0}},
+    [QV_CONTRACT] = {4, 0, {16}},
+    [QV_BOTH_SPINS] = {16, 16, {16, 16}},
+    [QV_CLOSE] = {QV_AMPLITUDE_SIZE, 0, {64, 40, 8, 4}},
+    [QV_WEYL_CLOSE] = {4, 0, {12, 12}},
     [QV_MIX] = {1, 0, {1}},
 };
 
@@ -39,27 +43,46 @@ void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot) {
   count_readers(schedule, node);
 }
 
-// Lists the nodes that `node` still needs, each one level above its highest input among them.
+// Lists the nodes that `node` still needs, each after its inputs.
 static void collect(qv_schedule *schedule, qv_node *node) {
-  node->level = 1;
+  node->level = UINT32_MAX;
   for (uint32_t k = 0; k < node->operand_count; k++) {
     qv_node *input = qv_input(schedule->nodes, node->operands[k]);
-    if (!input || input->scheduled)
-      continue;
-    if (!input->level)
+    if (input && !input->level)
       collect(schedule, input);
-    if (node->level <= input->level)
-      node->level = input->level + 1;
   }
   qv_append(schedule->arena, &schedule->pending, &node, sizeof(qv_node *));
+}
+
+// Puts each node just below its lowest reader. That makes fewer stages and shorter lives than
+// putting it just above its inputs.
+static void assign_levels(const qv_schedule *schedule) {
+  for (size_t n = schedule->pending.count; n--;) {
+    const qv_node *node = ((qv_node **)schedule->pending.data)[n];
+    for (uint32_t k = 0; k < node->operand_count; k++) {
+      qv_node *input = qv_input(schedule->nodes, node->operands[k]);
+      if (input && input->level >= node->level)
+        input->level = node->level - 1;
+    }
+  }
+}
+
+// Contractions of one bilinear become one item, which keeps it in registers.
+static uint32_t shared_input(const qv_node *node) {
+  return node->kernel == QV_CONTRACT ? node->operands[0].node : 0;
 }
 
 // By level, then so that neighbours run the same code: branches are predicted, warps stay whole.
 static int compare_nodes(const void *left, const void *right) {
   const qv_node *a = *(qv_node *const *)left, *b = *(qv_node *const *)right;
-  const uint32_t keys[][2] = {{a->level, b->level},       {a->kernel, b->kernel},
-                              {a->terms[0], b->terms[0]}, {a->terms[1], b->terms[1]},
-                              {a->terms[2], b->terms[2]}, {a->serial, b->serial}};
+  const uint32_t keys[][2] = {{a->level, b->level},
+                              {a->kernel, b->kernel},
+                              {a->terms[0], b->terms[0]},
+                              {a->terms[1], b->terms[1]},
+                              {a->terms[2], b->terms[2]},
+                              {a->terms[3], b->terms[3]},
+                              {shared_input(a), shared_input(b)},
+                              {a->serial, b->serial}};
   for (int k = 0; k < QV_COUNT(keys); k++)
     if (keys[k][0] != keys[k][1])
       return keys[k][0] < keys[k][1] ? -1 : 1;
@@ -71,23 +94,45 @@ static uint32_t take_slot(qv_schedule *schedule, uint32_t size) {
   if (free_slots->count)
     return ((uint32_t *)free_slots->data)[--free_slots->count];
   const uint32_t slot = schedule->slot_count;
-  schedule->slot_count += size | schedule->odd_slots;
+  schedule->slot_count += size + (schedule->items_at_once && size % 4 == 0);
   return slot;
 }
 
-static void add_item(qv_schedule *schedule, qv_node *node) {
+static uint32_t slot_of(const qv_schedule *schedule, qv_operand operand) {
+  const qv_node *input = qv_input(schedule->nodes, operand);
+  return operand.offset + (input ? input->slot : 0);
+}
+
+static void add_operand(qv_schedule *schedule, uint32_t operand) {
+  *(uint32_t *)qv_extend(schedule->arena, &schedule->operands, 1, sizeof operand) = operand;
+}
+
+static qv_item *start_item(qv_schedule *schedule, const qv_node *node, uint32_t operand_count) {
+  qv_item *item = qv_extend(schedule->arena, &schedule->items, 1, sizeof *item);
+  *item = (qv_item){.out = node->slot, .first = (uint32_t)schedule->operands.count};
+  memcpy(item->terms, node->terms, sizeof item->terms);
+  uint32_t *operands =
+      qv_extend(schedule->arena, &schedule->operands, operand_count, sizeof *operands);
+  for (uint32_t k = 0; k < operand_count; k++)
+    operands[k] = slot_of(schedule, node->operands[k]);
+  return item;
+}
+
+// `previous` is the node before it in the stage, if any.
+static void add_node(qv_schedule *schedule, qv_node *node, const qv_node *previous) {
   if (!node->pinned)
     node->slot = take_slot(schedule, kernels[node->kernel].size);
-  node->scheduled = true;
-  qv_item item = {.out = node->slot, .first = (uint32_t)schedule->operands.count};
-  memcpy(item.terms, node->terms, sizeof item.terms);
-  qv_append(schedule->arena, &schedule->items, &item, sizeof item);
-  uint32_t *operands =
-      qv_extend(schedule->arena, &schedule->operands, node->operand_count, sizeof *operands);
-  for (uint32_t k = 0; k < node->operand_count; k++) {
-    const qv_node *input = qv_input(schedule->nodes, node->operands[k]);
-    operands[k] = node->operands[k].offset + (input ? input->slot : 0);
+  if (node->kernel != QV_CONTRACT) {
+    start_item(schedule, node, node->operand_count);
+    return;
   }
+  const bool joins =
+      previous && shared_input(previous) == shared_input(node) && !schedule->items_at_once;
+  qv_item *item = joins ? (qv_item *)schedule->items.data + schedule->items.count - 1
+                        : start_item(schedule, node, 1);
+  item->terms[0]++;
+  add_operand(schedule, slot_of(schedule, node->operands[1]));
+  add_operand(schedule, node->slot);
 }
 
 static void release_inputs(qv_schedule *schedule, const qv_node *node) {
@@ -101,14 +146,9 @@ static void release_inputs(qv_schedule *schedule, const qv_node *node) {
 
 void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count) {
   schedule->pending.count = 0;
-  uint32_t top_level = 0;
-  for (size_t k = 0; k < count; k++) {
-    collect(schedule, nodes[k]);
-    if (top_level < nodes[k]->level)
-      top_level = nodes[k]->level;
-  }
   for (size_t k = 0; k < count; k++)
-    nodes[k]->level = top_level;
+    collect(schedule, nodes[k]);
+  assign_levels(schedule);
   qv_node **order = schedule->pending.data;
   if (!order)
     return;
@@ -116,10 +156,11 @@ void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t coun
 
   for (size_t start = 0, end = 0; start < schedule->pending.count; start = end) {
     qv_stage stage = {.kernel = order[start]->kernel, .first = (uint32_t)schedule->items.count};
-    while (end < schedule->pending.count && order[end]->level == order[start]->level &&
-           order[end]->kernel == stage.kernel)
-      add_item(schedule, order[end++]);
-    stage.count = (uint32_t)(end - start);
+    for (; end < schedule->pending.count && order[end]->level == order[start]->level &&
+           order[end]->kernel == stage.kernel;
+         end++)
+      add_node(schedule, order[end], end > start ? order[end - 1] : NULL);
+    stage.count = (uint32_t)schedule->items.count - stage.first;
     qv_add_stage(schedule, stage, 0);
     // Only now, since the items of a stage may run at once.
     for (size_t k = start; k < end; k++)
@@ -131,8 +172,9 @@ static uint32_t count_operations(qv_kernel kernel, qv_item item, uint32_t column
   if (kernel == QV_BUTTERFLY)
     return columns * item.terms[0] * (uint32_t)__builtin_ctz(item.terms[0]);
   if (kernel == QV_COLOUR)
-    return columns * (item.terms[0] + 1U);
-  uint32_t operations = kernels[kernel].per_item;
+    return item.terms[0] *
+           (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4);
+  uint32_t operations = kernel == QV_CLOSE && item.terms[0] ? 8 : kernels[kernel].per_item;
   for (int kind = 0; kind < QV_TERM_KINDS; kind++)
     operations += item.terms[kind] * kernels[kernel].per_term[kind];
   return operations;

@@ -13,7 +13,7 @@ typedef struct {
   uint32_t slot_count;                     // starts at the number of slots kept for pinned nodes
   qv_list free_slots[QV_LARGEST_NODE + 1]; // of uint32_t, by size
   qv_list pending;                         // of qv_node *: those of the current call
-  bool odd_slots;                          // as in qv_plan_options
+  bool items_at_once;                      // as in qv_plan_options
   uint64_t multiply_adds;
 } qv_schedule;
 

@@ -12,7 +12,7 @@ enum {
   SHARED_BYTES_WITHOUT_OPT_IN = 48 << 10
 };
 
-static const void *opted_in[QV_VARIANTS * QV_WALK_KERNELS];
+static const void *opted_in[QV_PRECISION_COUNT * QV_VARIANTS * QV_WALK_KERNELS];
 
 size_t stand_in_number(const char *variable, size_t otherwise) {
   const char *text = getenv(variable);
@@ -68,17 +68,21 @@ cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int size, int device) {
   return cudaSetDevice(device);
 }
 
+static const qv_kernel_variant *variant_of(int kernel) {
+  const int variant = kernel / QV_WALK_KERNELS;
+  return qv_cuda_variants[variant / QV_VARIANTS][variant % QV_VARIANTS];
+}
+
 static int kernel_number(const void *kernel) {
   for (int k = 0; k < QV_COUNT(opted_in); k++)
-    if (kernel ==
-        qv_kernel_handle(qv_cuda_variants[k / QV_WALK_KERNELS]->kernels[k % QV_WALK_KERNELS]))
+    if (kernel == qv_kernel_handle(variant_of(k)->kernels[k % QV_WALK_KERNELS]))
       return k;
   return -1;
 }
 
 int stand_in_register_cap(const void *kernel) {
   const int k = kernel_number(kernel);
-  return k < 0 ? 0 : qv_cuda_variants[k / QV_WALK_KERNELS]->register_cap;
+  return k < 0 ? 0 : variant_of(k)->register_cap;
 }
 
 static int registers_of(const void *kernel) {

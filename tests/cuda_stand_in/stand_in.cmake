@@ -16,9 +16,13 @@ set_source_files_properties(cuda_stand_in/threads.c PROPERTIES COMPILE_OPTIONS -
 set_source_files_properties(cuda_stand_in/statistics_kernels.c PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off)
 foreach(cap IN LISTS QUIVER_REGISTER_CAPS)
-  stand_in_library(stand_in_${cap} cuda_stand_in/matrix_elements_kernels.c)
-  target_compile_definitions(stand_in_${cap} PRIVATE QV_REGISTER_CAP=${cap})
-  target_compile_options(stand_in_${cap} PRIVATE -O1)
+  foreach(variant double_${cap} float_${cap})
+    stand_in_library(stand_in_${variant} cuda_stand_in/matrix_elements_kernels.c)
+    target_compile_definitions(stand_in_${variant} PRIVATE
+      QV_VARIANT=qv_cuda_${variant} QV_REGISTER_CAP=${cap})
+    target_compile_options(stand_in_${variant} PRIVATE -O1)
+  endforeach()
+  target_compile_definitions(stand_in_float_${cap} PRIVATE QV_FLOAT)
 endforeach()
 
 quiver_check_program(stand-in-gcheck "\"cuda\"" ${STAND_IN_OBJECTS})

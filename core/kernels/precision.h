@@ -1,0 +1,49 @@
+// What float needs beyond double: a unit of energy that keeps it in range, and a test for the
+// events that it would get wrong. In double these functions do nothing, and compile to nothing.
+#ifndef QV_CORE_KERNELS_PRECISION_H
+#define QV_CORE_KERNELS_PRECISION_H
+
+#include "core/kernels/memory.h"
+
+enum { QV_IS_FLOAT = sizeof(qv_scalar) < sizeof(double) };
+
+// From GeV to the event's unit, which in float is a power of two near the beams' energy.
+QV_KERNEL qv_double qv_per_gev(qv_event event) {
+  if (!QV_IS_FLOAT)
+    return qv_splat_double(1.0);
+  const qv_bits energy = qv_bits_of(qv_load_momentum(event, 0).e + qv_load_momentum(event, 1).e);
+  return qv_double_of(qv_splat_bits((uint64_t)0x7FE << 52) -
+                      (energy & qv_splat_bits((uint64_t)0x7FF << 52)));
+}
+
+QV_KERNEL qv_momentum qv_in_unit(qv_event event, qv_momentum p) {
+  const qv_double factor = qv_per_gev(event);
+  const qv_momentum scaled = {factor * p.e, factor * p.x, factor * p.y, factor * p.z};
+  return scaled;
+}
+
+// A sum of squared amplitudes, back in GeV. It is NaN if the event has to be redone in double.
+//
+// Amplitudes cancel where two particles are nearly collinear: by their angle at a pole, and by its
+// square at a zero. The limit on p.q / (E E) keeps that loss of digits under QV_FLOAT_ERROR; see
+// docs/performance.md. A sum that has overflowed is not finite as it is.
+QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) {
+  if (!QV_IS_FLOAT)
+    return sum;
+  const double collinear = 1e-3, underflow = 1e-28;
+  qv_bits signs = qv_bits_of(sum - qv_splat_double(underflow));
+  for (uint32_t a = 1; a < legs; a++) {
+    const qv_momentum p = qv_load_momentum(event, a);
+    const qv_double limit = qv_splat_double(1 - collinear) * p.e;
+    for (uint32_t b = 0; b < a; b++) {
+      const qv_momentum q = qv_load_momentum(event, b);
+      signs |= qv_bits_of(limit * q.e - qv_spatial_dot(p, q));
+    }
+  }
+  const qv_double factor = qv_per_gev(event);
+  for (uint32_t k = 4; k < legs; k++)
+    sum = sum * (factor * factor);
+  return qv_double_of(qv_bits_of(sum) | (qv_splat_bits(0) - (signs >> 63)));
+}
+
+#endif
