@@ -53,6 +53,10 @@ typedef struct {
 qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_options *options,
                            qv_error *error);
 
+// Its two ways to read a word: as the value of a flag, and as a whole number.
+qv_status qv_apply_value(qv_options *o, qv_flag flag, const char *value, qv_error *error);
+qv_status qv_read_count(const char *value, uint64_t *count, qv_error *error);
+
 // The parameters for any process. Those in the options are for theirs.
 qv_status qv_parameters_of(const qv_options *options, const qv_process *process,
                            qv_parameters *parameters, qv_error *error);

@@ -8,41 +8,17 @@ the process. The ratio is the median over alternating runs. Both programs must a
 from __future__ import annotations
 
 import argparse
-import re
 import statistics
-import subprocess
-import sys
 from pathlib import Path
 
+from other_codes import draw_events, fortran_process, fortran_rate
 from runs import MATRIX_ELEMENTS, cpu_name, grid_for, run, spread
-
-EVENTS = 64
-
-
-def process_of(program: Path) -> str:
-    found = re.search(r"Process: ([^=<@\n]*?) +(?:\w+<?=|@)", (program.parent / "matrix.f").read_text())
-    if not found:
-        sys.exit(f"matrix.f beside {program} names no process")
-    return found[1]
-
-
-def fortran_rate(program: Path, events: list[str], seconds: float) -> float:
-    text = "\n".join([f"{seconds} {len(events)}", *events]) + "\n"
-    done = subprocess.run(
-        [program], cwd=program.parent, input=text, capture_output=True, text=True, check=True
-    )
-    rate, mean = map(float, done.stdout.split()[-2:])
-    ours = statistics.mean(float(event.split()[-1]) for event in events)
-    if abs(mean / ours - 1) > 1e-9:
-        sys.exit(f"{program}: mean {mean}, but Quiver's is {ours}")
-    return rate
 
 
 def compare(program: Path, options: argparse.Namespace) -> str:
-    process = process_of(program)
+    process = fortran_process(program)
     check = [options.quiver.resolve(), "--process", process]
-    dump = run([*check, "1", str(EVENTS), "1", "--dump-momenta", "-"]).table
-    events = [line for line in dump.splitlines() if not line.startswith("#")]
+    events = draw_events(options.quiver.resolve(), process, 64)
     grid = grid_for(run([*check, "-p", "4", "256", "1"]).number(MATRIX_ELEMENTS), options.seconds)
     pairs = [
         (

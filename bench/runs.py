@@ -57,6 +57,8 @@ def run(command: Sequence[str | Path], folder: Path | None = None) -> Run:
 
 def grid_for(rate: float, seconds: float) -> list[str]:
     """The numbers for a run of about `seconds`, with at most 2048 blocks of 256 events."""
+    if rate * seconds < 128:
+        return ["1", "32" if rate * seconds < 48 else "64", "1"]
     blocks = max(1, round(rate * seconds / 256))
     iterations = -(-blocks // 2048)
     return [str(blocks // iterations), "256", str(iterations)]

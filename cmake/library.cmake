@@ -18,7 +18,8 @@ quiver_objects(quiver_core
   core/planner/colour_sum.c
   core/planner/current.c
   core/planner/graph.c
-  core/planner/recursion.c
+  core/planner/bosons.c core/planner/fermions.c core/planner/gluons.c
+  core/planner/sums.c
   core/planner/schedule.c
   core/text/numbers.c
   core/text/text_file.c

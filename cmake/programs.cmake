@@ -13,6 +13,7 @@ add_library(quiver_apps STATIC
   apps/json.c
   apps/measure.c
   apps/modules.c
+  apps/option_values.c
   apps/options.c
   apps/output_file.c
   apps/placement.c

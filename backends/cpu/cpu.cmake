@@ -6,7 +6,7 @@ set(QUIVER_WALK_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressur
 set_source_files_properties(backends/cpu/walk.c PROPERTIES COMPILE_OPTIONS "${QUIVER_WALK_OPTIONS}")
 
 function(quiver_isa_library isa lanes float_lanes)
-  set(sources mapper.c reduce.c walk.c worker.c)
+  set(sources evaluate.c mapper.c reduce.c walk.c worker.c)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/backends/cpu/")
   quiver_objects(quiver_${isa} ${sources})
   target_compile_definitions(quiver_${isa} PRIVATE

@@ -1,37 +1,13 @@
 // A CPU worker: runs the kernels over a batch, QV_LANES events at a time. The last vector of a
 // batch is padded with valid events, whose results are ignored.
-#include "backends/backend.h"
-#include "backends/buffers.h"
+#include "backends/cpu/worker.h"
+
 #include "backends/cpu/reduce.h"
-#include "backends/cpu/walk.h"
-#include "core/kernels/walk.h"
 #include "sampling/apply_cuts.h"
-#include "sampling/pages.h"
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
-#include "timing/clock.h"
 
-#include <float.h>
 #include <stdlib.h>
-
-typedef struct {
-  const qv_plan *plan;
-  size_t count;         // events in the batch
-  size_t survivors;     // those to evaluate, if compacted
-  bool compacted;       // whether they are in `packed`
-  bool running_alpha_s; // whether `alpha_s` is filled
-  qv_pages random, momenta, packed;
-  double *alpha_s, *weights, *log_weights, *values, *packed_values;
-  double *plain_momenta, *amplitudes; // for the host; `amplitudes` only if the plan keeps them
-  qv_cpu_walk walk;
-  bool in_float;
-  qv_clock clock;
-  double stamps[QV_PHASES + 1];
-  bool profiles; // whether a stamped batch times the stages of its first vector
-  double kernel_seconds[QV_KERNEL_COUNT];
-  qv_tally tally;
-  qv_buffers buffers;
-} cpu_worker;
 
 // On cache lines of its own. The owner touches the pages first, and anything unwritten reads as
 // NaN.
@@ -84,26 +60,6 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
 static void start_batch(cpu_worker *w, size_t count) {
   w->count = count;
   w->compacted = w->running_alpha_s = false;
-}
-
-// The vector of events from `first` on, in pages of whole vectors.
-static qv_event in_place(qv_pages pages, size_t first) {
-  return (qv_event){(qv_double *)qv_event_start(pages, first), pages.page / QV_LANES};
-}
-
-// The same for any pages. Those narrower than a vector go through `buffer`.
-static qv_event view(qv_pages pages, size_t first, qv_double *buffer) {
-  return pages.page < QV_LANES ? (qv_event){buffer, 1} : in_place(pages, first);
-}
-
-static qv_pages as_pages(qv_double *buffer, size_t width) {
-  return (qv_pages){(double *)buffer, width, QV_LANES};
-}
-
-static qv_event load_vector(qv_pages pages, size_t first, qv_double *buffer) {
-  for (size_t lane = 0; pages.page < QV_LANES && lane < QV_LANES; lane++)
-    qv_copy_event(as_pages(buffer, pages.width), lane, pages, first + lane);
-  return view(pages, first, buffer);
 }
 
 static void store_vector(qv_pages pages, size_t first, qv_double *buffer) {
@@ -175,79 +131,6 @@ static void compact(void *worker) {
   pad(w->packed, w->survivors);
 }
 
-static void keep_amplitudes(cpu_worker *w, size_t first) {
-  const size_t slots = qv_amplitude_slots(w->plan);
-  for (size_t lane = 0; lane < QV_LANES; lane++)
-    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane,
-                  as_pages(w->walk.workspace, slots), lane);
-}
-
-static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double *sums) {
-  qv_double buffer[4 * QV_MAX_LEGS];
-  const qv_event event = load_vector(momenta, first, buffer);
-  QV_FOR_THIS_ISA(qv_walk_double)(&w->walk, (double *)event.at, event.stride * QV_LANES, sums);
-  w->walk.clock = NULL;
-}
-
-// A float vector is one or two vectors of doubles. Past the end, the first is repeated.
-static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t count,
-                          double *sums) {
-  enum { PARTS = QV_FLOAT_LANES / QV_LANES };
-  _Alignas(sizeof(qv_double[PARTS])) qv_double wide[4 * QV_MAX_LEGS][PARTS];
-  for (size_t part = 0; part < PARTS; part++) {
-    qv_double buffer[4 * QV_MAX_LEGS];
-    const size_t start = first + part * QV_LANES;
-    const qv_event event = load_vector(momenta, start < count ? start : first, buffer);
-    for (size_t k = 0; k < momenta.width; k++)
-      wide[k][part] = event.at[k * event.stride];
-  }
-  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, sums);
-  w->walk.clock = NULL;
-}
-
-// Only the events that float gave up on change, so that a value does not depend on its neighbours.
-static void redo_in_double(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
-  for (size_t first = 0; first < count; first += QV_LANES) {
-    const qv_double sum = *(const qv_double *)(sums + first);
-    if (!qv_any(qv_differ(sum, qv_min(sum, qv_splat_double(DBL_MAX)))))
-      continue;
-    qv_double again;
-    walk_in_double(w, momenta, first, qv_lanes(&again));
-    for (size_t lane = 0; lane < QV_LANES && first + lane < count; lane++) {
-      if (isfinite(sums[first + lane]))
-        continue;
-      sums[first + lane] = qv_lanes(&again)[lane];
-      w->tally.redone++;
-    }
-  }
-}
-
-static void evaluate(void *worker) {
-  cpu_worker *w = worker;
-  const qv_program *program = &w->plan->program;
-  const qv_pages momenta = w->compacted ? w->packed : w->momenta;
-  const size_t count = w->compacted ? w->survivors : w->count;
-  double *values = w->compacted ? w->packed_values : w->values;
-
-  for (size_t k = 0; w->in_float && k < count; k += QV_FLOAT_LANES)
-    walk_in_float(w, momenta, k, count, values + k);
-  if (w->in_float)
-    redo_in_double(w, momenta, count, values);
-  for (size_t k = 0; !w->in_float && k < count; k += QV_LANES) {
-    walk_in_double(w, momenta, k, values + k);
-    if (w->plan->keeps_amplitudes)
-      keep_amplitudes(w, k);
-  }
-  qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
-  for (size_t k = 0; k < count; k += QV_LANES) {
-    if (w->running_alpha_s)
-      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
-    *(qv_double *)(values + k) *= factor;
-  }
-  for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
-    w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
-}
-
 static void put_values(void *worker, const double *values) {
   cpu_worker *w = worker;
   memcpy(w->values, values, w->count * sizeof *values);
@@ -302,7 +185,7 @@ const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
     .put_events = put_events,
     .sample = sample,
     .compact = compact,
-    .evaluate = evaluate,
+    .evaluate = QV_FOR_THIS_ISA(qv_evaluate_batch),
     .put_values = put_values,
     .reduce = reduce,
     .fetch = fetch,

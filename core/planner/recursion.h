@@ -7,16 +7,16 @@
 #ifndef QV_CORE_PLANNER_RECURSION_H
 #define QV_CORE_PLANNER_RECURSION_H
 
-#include "core/planner/current.h"
-
-// What an amplitude is computed for.
-typedef struct {
-  qv_links flow, partner;
-} qv_routing;
+#include "core/planner/routing.h"
+#include "core/planner/sums.h"
 
 // J(legs), with its propagator.
 const qv_current *qv_boson_current(qv_planner *planner, qv_routing routing, qv_boson boson,
                                    qv_legs legs);
+
+// What qv_boson_current remembers for a gluon. `emissions` has the terms in which a line emits it.
+const qv_current *qv_build_gluon(qv_planner *planner, qv_routing routing, qv_legs legs,
+                                 qv_list *emissions);
 
 // J(legs) of a gluon, without its propagator.
 const qv_current *qv_amputated_gluon(qv_planner *planner, qv_routing routing, qv_legs legs);

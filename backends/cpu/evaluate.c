@@ -1,0 +1,78 @@
+// The matrix elements of a CPU worker's batch, in double or in float.
+#include "backends/cpu/worker.h"
+#include "core/kernels/walk.h"
+
+#include <float.h>
+
+static void keep_amplitudes(cpu_worker *w, size_t first) {
+  const size_t slots = qv_amplitude_slots(w->plan);
+  for (size_t lane = 0; lane < QV_LANES; lane++)
+    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane,
+                  as_pages(w->walk.workspace, slots), lane);
+}
+
+static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double *sums) {
+  qv_double buffer[4 * QV_MAX_LEGS];
+  const qv_event event = load_vector(momenta, first, buffer);
+  QV_FOR_THIS_ISA(qv_walk_double)(&w->walk, (double *)event.at, event.stride * QV_LANES, sums);
+  w->walk.clock = NULL;
+}
+
+// A float vector is one or two vectors of doubles. Past the end, the first is repeated.
+static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t count,
+                          double *sums) {
+  enum { PARTS = QV_FLOAT_LANES / QV_LANES };
+  _Alignas(sizeof(qv_double[PARTS])) qv_double wide[4 * QV_MAX_LEGS][PARTS];
+  for (size_t part = 0; part < PARTS; part++) {
+    qv_double buffer[4 * QV_MAX_LEGS];
+    const size_t start = first + part * QV_LANES;
+    const qv_event event = load_vector(momenta, start < count ? start : first, buffer);
+    for (size_t k = 0; k < momenta.width; k++)
+      wide[k][part] = event.at[k * event.stride];
+  }
+  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, sums);
+  w->walk.clock = NULL;
+}
+
+// Only the events that float gave up on change, so that a value does not depend on its neighbours.
+static void redo_in_double(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
+  for (size_t first = 0; first < count; first += QV_LANES) {
+    const qv_double sum = *(const qv_double *)(sums + first);
+    if (!qv_any(qv_differ(sum, qv_min(sum, qv_splat_double(DBL_MAX)))))
+      continue;
+    qv_double again;
+    walk_in_double(w, momenta, first, qv_lanes(&again));
+    for (size_t lane = 0; lane < QV_LANES && first + lane < count; lane++) {
+      if (isfinite(sums[first + lane]))
+        continue;
+      sums[first + lane] = qv_lanes(&again)[lane];
+      w->tally.redone++;
+    }
+  }
+}
+
+void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
+  cpu_worker *w = worker;
+  const qv_program *program = &w->plan->program;
+  const qv_pages momenta = w->compacted ? w->packed : w->momenta;
+  const size_t count = w->compacted ? w->survivors : w->count;
+  double *values = w->compacted ? w->packed_values : w->values;
+
+  for (size_t k = 0; w->in_float && k < count; k += QV_FLOAT_LANES)
+    walk_in_float(w, momenta, k, count, values + k);
+  if (w->in_float)
+    redo_in_double(w, momenta, count, values);
+  for (size_t k = 0; !w->in_float && k < count; k += QV_LANES) {
+    walk_in_double(w, momenta, k, values + k);
+    if (w->plan->keeps_amplitudes)
+      keep_amplitudes(w, k);
+  }
+  qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
+  for (size_t k = 0; k < count; k += QV_LANES) {
+    if (w->running_alpha_s)
+      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
+    *(qv_double *)(values + k) *= factor;
+  }
+  for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
+    w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
+}
