@@ -14,7 +14,8 @@
     const qv_item item = items[k];                                                                 \
     const uint32_t *op = operands + item.first;                                                    \
     const qv_slots out = qv_from(work, item.out);                                                  \
-    (void)op, (void)out;                                                                           \
+    (void)op;                                                                                      \
+    (void)out;                                                                                     \
     statement;                                                                                     \
   }                                                                                                \
   break
