@@ -1,32 +1,10 @@
 // --explain: the plan of a process.
 #include "apps/commands.h"
+#include "apps/stage_names.h"
 #include "backends/cpu/cpu.h"
 #include "core/planner/schedule.h"
 
 #include <inttypes.h>
-
-static const char *const contents[QV_KERNEL_COUNT] = {[QV_CONSTANT] = "constants",
-                                                      [QV_POLARISATION] = "gluon polarisations",
-                                                      [QV_SPINOR] = "external spinors",
-                                                      [QV_MOMENTUM] = "momenta",
-                                                      [QV_PROPAGATOR] = "propagators",
-                                                      [QV_PRODUCT] = "scalar products",
-                                                      [QV_BOSON] = "boson currents",
-                                                      [QV_FIELD] = "field strengths",
-                                                      [QV_VERTEX] = "gluon vertices",
-                                                      [QV_WEYL_AXIAL] = "massless axial spinors",
-                                                      [QV_CONTRACT] = "contractions",
-                                                      [QV_FERMION] = "fermion currents",
-                                                      [QV_WEYL] = "massless fermion currents",
-                                                      [QV_WEYL_BILINEAR] = "massless bilinears",
-                                                      [QV_WEYL_CLOSE] = "amplitudes",
-                                                      [QV_AXIAL] = "axial spinors",
-                                                      [QV_BILINEAR] = "bilinears",
-                                                      [QV_BOTH_SPINS] = "spin pairs",
-                                                      [QV_CLOSE] = "amplitudes",
-                                                      [QV_MIX] = "identical-fermion sums",
-                                                      [QV_BUTTERFLY] = "colour butterflies",
-                                                      [QV_COLOUR] = "colour squares"};
 
 static void print_stages(const qv_program *program) {
   struct {
@@ -36,7 +14,7 @@ static void print_stages(const qv_program *program) {
   for (uint32_t k = 0; k < program->stage_count; k++) {
     const qv_stage stage = program->stages[k];
     const uint64_t operations = qv_count_operations(stage, program->items, program->columns);
-    printf("%6" PRIu32 "  %-26s %10" PRIu32 " %14" PRIu64 "\n", k + 1, contents[stage.kernel],
+    printf("%6" PRIu32 "  %-26s %10" PRIu32 " %14" PRIu64 "\n", k + 1, qv_stage_names[stage.kernel],
            stage.count, operations);
     totals[stage.kernel].stages++;
     totals[stage.kernel].items += stage.count;
@@ -45,14 +23,15 @@ static void print_stages(const qv_program *program) {
   printf("\n%6s  %-26s %10s %14s\n", "stages", "in all", "count", "multiply-adds");
   for (int k = 0; k < QV_KERNEL_COUNT; k++)
     if (totals[k].stages)
-      printf("%6" PRIu64 "  %-26s %10" PRIu64 " %14" PRIu64 "\n", totals[k].stages, contents[k],
-             totals[k].items, totals[k].operations);
+      printf("%6" PRIu64 "  %-26s %10" PRIu64 " %14" PRIu64 "\n", totals[k].stages,
+             qv_stage_names[k], totals[k].items, totals[k].operations);
 }
 
 void qv_explain(const qv_engine *engine) {
   const qv_plan *plan = engine->plan;
   const qv_program *p = &plan->program;
   const size_t slots = p->unrolled ? 0 : p->slot_count;
+  const size_t event_bytes = slots * qv_real_bytes(engine->setup.settings.precision);
   const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
                             p->operand_count * sizeof *p->operands +
                             p->constant_count * sizeof *p->constants;
@@ -65,10 +44,11 @@ void qv_explain(const qv_engine *engine) {
          qv_flow_count(engine));
   printf("%-27s = %d of %d\n", "Helicities kept", plan->helicity_count, qv_helicity_count(engine));
   printf("%-27s = %" PRIu64 "\n", "Multiply-adds per event", plan->multiply_adds);
-  printf("%-27s = %zu bytes (%zu reals)\n", "Memory per event", slots * sizeof(double), slots);
+  printf("%-27s = %zu bytes (%zu reals)\n", "Memory per event", event_bytes, slots);
   if (engine->setup.isa)
     printf("%-27s = %zu bytes (%d events at once)\n", "Workspace per thread",
-           slots * sizeof(double) * (size_t)engine->setup.isa->lanes, engine->setup.isa->lanes);
+           event_bytes * (size_t)qv_vector_events(&engine->setup),
+           qv_vector_events(&engine->setup));
   printf("%-27s = %zu bytes\n", "Memory of the plan", plan_bytes);
   printf("%-27s = %.4f sec\n", "Planning time", engine->plan_seconds);
 }

@@ -1,6 +1,7 @@
 #include "apps/profile_output.h"
 
 #include "apps/output_file.h"
+#include "apps/stage_names.h"
 #include "run/phase_shares.h"
 #include "timing/profile.h"
 
@@ -13,29 +14,6 @@ enum { TOP_REGIONS = 10, PATH_SIZE = 4096 };
 
 static const char *const phase_names[QV_PHASES] = {"random_numbers", "rambo_and_cuts",
                                                    "matrix_elements", "statistics"};
-static const char *const stage_names[QV_KERNEL_COUNT] = {
-    [QV_CONSTANT] = "stage_constants",
-    [QV_POLARISATION] = "stage_polarisations",
-    [QV_SPINOR] = "stage_spinors",
-    [QV_MOMENTUM] = "stage_momenta",
-    [QV_PROPAGATOR] = "stage_propagators",
-    [QV_PRODUCT] = "stage_weights",
-    [QV_BOSON] = "stage_boson_currents",
-    [QV_FIELD] = "stage_field_strengths",
-    [QV_VERTEX] = "stage_gluon_vertices",
-    [QV_WEYL_AXIAL] = "stage_massless_axial",
-    [QV_CONTRACT] = "stage_contractions",
-    [QV_FERMION] = "stage_fermion_currents",
-    [QV_WEYL] = "stage_massless_currents",
-    [QV_WEYL_BILINEAR] = "stage_massless_bilinears",
-    [QV_WEYL_CLOSE] = "stage_closing", // no plan has both
-    [QV_AXIAL] = "stage_axial",
-    [QV_BILINEAR] = "stage_bilinears",
-    [QV_BOTH_SPINS] = "stage_both_spins",
-    [QV_CLOSE] = "stage_closing",
-    [QV_MIX] = "stage_pairings",
-    [QV_BUTTERFLY] = "stage_colour_blocks",
-    [QV_COLOUR] = "stage_colour_sum"};
 
 qv_status qv_prepare_profile(const char *folder, qv_error *error) {
   char inside[PATH_SIZE];
@@ -55,7 +33,7 @@ static void add_stages(qv_profile *p, int parent, const qv_program *program,
   for (int k = 0; k < QV_KERNEL_COUNT; k++)
     total += w->kernel_samples[k];
   for (int k = 0; k < QV_KERNEL_COUNT && total > 0; k++)
-    qv_add_region(p, parent, stage_names[k], stages[k] * w->batches,
+    qv_add_region(p, parent, qv_stage_names[k], stages[k] * w->batches,
                   w->seconds[QV_MATRIX_ELEMENTS] * w->kernel_samples[k] / total);
 }
 

@@ -80,9 +80,8 @@ static void print_workflow(const qv_report *r, FILE *out) {
     line(out, "Internal loops fptype_sv", "SCALAR ('%s': %s)", setup->isa->tag,
          setup->isa->description);
   else if (setup->isa)
-    line(out, "Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)",
-         setup->isa->lanes * (setup->settings.precision == QV_IN_FLOAT ? 2 : 1), setup->isa->tag,
-         setup->isa->description);
+    line(out, "Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)", qv_vector_events(setup),
+         setup->isa->tag, setup->isa->description);
   line(out, "Random number generation", "%s", r->generator);
   if (setup->isa)
     line(out, "OMP threads / `nproc --all`", "%d / %ld", r->result->workers,

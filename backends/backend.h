@@ -159,6 +159,10 @@ struct qv_setup {
   } gpu;
 };
 
+static inline size_t qv_real_bytes(qv_precision precision) {
+  return precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double);
+}
+
 // Amplitudes that are kept are always in double.
 static inline bool qv_runs_in_float(const qv_plan *plan, const qv_setup *setup) {
   return setup->settings.precision == QV_IN_FLOAT && !plan->keeps_amplitudes;

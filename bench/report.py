@@ -85,7 +85,7 @@ def other_entrants(process: str, o: argparse.Namespace) -> Entrants:
     if o.amplicol and (o.amplicol / process).is_dir():
         driver = Path(__file__).resolve().with_name("amplicol_rate.py")
         command = [o.amplicol_python, driver, process]
-        events = draw_events(o.quiver, process, 128 if process == "gg_ttggg" else 1024)
+        events = draw_events(o.quiver, process, {"gg_ttgg": 256, "gg_ttggg": 32}.get(process, 1024))
         entrants["pyAmpliCol"] = partial(rate_of, command, o.amplicol, events, o.seconds, 1e-4)
     return entrants
 

@@ -24,6 +24,7 @@ add_library(quiver_apps STATIC
   apps/report.c
   apps/sample_command.c
   apps/signals.c
+  apps/stage_names.c
   apps/table.c
   apps/tune_command.c
   apps/events/columns.c

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #define FIELD(name) offsetof(qv_parameters, name)
 

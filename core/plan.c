@@ -4,7 +4,6 @@
 #include "core/planner/colour_sum.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_GROUP_SLOTS = 2048 };
 

@@ -51,6 +51,16 @@ enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE
 // squares, and then for each offset in turn its weight in the sum of each earlier pivot.
 enum { QV_COLOUR_ROWS = 3 };
 
+// The kinds of terms, for the kernels that have several.
+enum { QV_ABSORPTION_TERM, QV_SPINOR_TERM, QV_NUMERATOR_TERM }; // QV_FERMION and QV_WEYL
+enum { QV_UNBARRED_TERM, QV_BARRED_TERM };                      // QV_BOTH_SPINS
+enum {
+  QV_SPIN_PAIRS_TERM,
+  QV_SPINORS_TERM,
+  QV_COMPONENTS_TERM,
+  QV_REAL_COMPONENTS_TERM
+};                                         // QV_CLOSE
+enum { QV_HALVES_TERM, QV_BILINEAR_TERM }; // QV_WEYL_CLOSE
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {

@@ -82,6 +82,24 @@ Test(in_float, random_processes_stay_within_the_bound) {
   }
 }
 
+// The soft gluons of two slow quarks cancel.
+Test(in_float, thresholds_are_approached_within_the_bound) {
+  const struct {
+    const char *name;
+    double threshold;
+  } cases[] = {{"e+ e- > t t~ g", 346}, {"e+ e- > b b~ g", 9.4}, {"e- t > e- t g", 173}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    qv_engine engine = open_simd_float(cases[k].name);
+    uint64_t redone = 0;
+    for (int digits = 0; digits < 7; digits++) {
+      const double energy = cases[k].threshold * (1 + pow(10, -digits));
+      cr_expect(worst_error(&engine, energy, 500, &redone) < QV_FLOAT_ERROR, "%s at %.9g",
+                cases[k].name, energy);
+    }
+    qv_engine_close(&engine);
+  }
+}
+
 // One end of the range of angles is a zero of the first process, and both are poles of the second.
 Test(in_float, poles_and_zeros_are_approached_within_the_bound) {
   const char *names[] = {"u d~ > e+ ve", "g g > g g"};

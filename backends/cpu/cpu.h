@@ -16,6 +16,12 @@ typedef struct qv_isa {
 extern const qv_isa qv_isas[];
 extern const int qv_isa_count;
 
+// The events in a vector of the matrix elements.
+static inline int qv_vector_events(const qv_setup *setup) {
+  const int lanes = setup->isa->lanes;
+  return lanes > 1 && setup->settings.precision == QV_IN_FLOAT ? 2 * lanes : lanes;
+}
+
 // Fills in a setup for one thread with this instruction set.
 void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup);
 

@@ -68,8 +68,7 @@ qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, qv_precis
                            size_t scratch_limit, qv_walk_launch *launch, qv_error *error) {
   *launch = (qv_walk_launch){.threads = (unsigned)setup->settings.block_threads};
   qv_kernel_facts *facts = &launch->facts;
-  const size_t event_bytes =
-      plan->program.slot_count * (precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double));
+  const size_t event_bytes = plan->program.slot_count * qv_real_bytes(precision);
   const qv_walk_kernel kind = choose_kernel(plan, setup, event_bytes, facts);
   QV_TRY(choose_variant(setup, precision, kind, launch, error));
 

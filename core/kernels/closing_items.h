@@ -29,8 +29,8 @@ QV_KERNEL void qv_contract_item(qv_slots work, qv_item item, const uint32_t *op)
 // K (x - i y). For the states to be barred y changes sign. Half a spinor at a time fits the
 // registers of any CPU.
 QV_KERNEL void qv_both_spins_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  const qv_real sign = qv_splat(item.terms[0] ? 1.0 : -1.0);
-  const int count = item.terms[0] + item.terms[1];
+  const qv_real sign = qv_splat(item.terms[QV_UNBARRED_TERM] ? 1.0 : -1.0);
+  const int count = item.terms[QV_UNBARRED_TERM] + item.terms[QV_BARRED_TERM];
   QV_UNROLL
   for (uint32_t half = 0; half < 8; half += 4) {
     qv_weyl x = qv_weyl_zero(), y = x;
@@ -88,22 +88,22 @@ QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int spinor_terms, con
                               qv_slots out) {
   const qv_complex zero = qv_complex_zero();
   qv_amplitude sum = {{zero, zero, zero, zero}};
-  if (item.terms[0])
-    sum = qv_close_both_spins(work, op, item.terms[0]);
-  op += (size_t)2 * item.terms[0];
+  if (item.terms[QV_SPIN_PAIRS_TERM])
+    sum = qv_close_both_spins(work, op, item.terms[QV_SPIN_PAIRS_TERM]);
+  op += (size_t)2 * item.terms[QV_SPIN_PAIRS_TERM];
   for (int k = 0; k < spinor_terms; k++, op += 3) {
     const qv_spinor bar = qv_load_spinor(work, op[1]), psi = qv_load_spinor(work, op[2]);
     const qv_complex z = qv_load_complex(work, op[0]);
     sum = qv_add_components(sum, 0, z, qv_add_spinor_product(zero, bar, psi));
     sum = qv_add_components(sum, 2, z, qv_add_spinor_product(zero, bar, qv_flip(psi)));
   }
-  for (int k = 0; k < item.terms[2]; k++, op += 2) {
+  for (int k = 0; k < item.terms[QV_COMPONENTS_TERM]; k++, op += 2) {
     const qv_complex z = qv_load_complex(work, op[0]);
     const qv_slots components = qv_from(work, op[1]);
     sum = qv_add_components(sum, 0, z, qv_load_complex(components, 0));
     sum = qv_add_components(sum, 2, z, qv_load_complex(components, 2));
   }
-  for (int k = 0; k < item.terms[3]; k++, op += 2) {
+  for (int k = 0; k < item.terms[QV_REAL_COMPONENTS_TERM]; k++, op += 2) {
     const qv_real w = qv_load(work, op[0]);
     QV_UNROLL
     for (uint32_t c = 0; c < 4; c++)
@@ -115,8 +115,8 @@ QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int spinor_terms, con
 // Products of spinors take many registers and are rare, so items without them have code of their
 // own.
 QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  if (item.terms[1])
-    qv_close_terms(work, item, item.terms[1], op, out);
+  if (item.terms[QV_SPINORS_TERM])
+    qv_close_terms(work, item, item.terms[QV_SPINORS_TERM], op, out);
   else
     qv_close_terms(work, item, 0, op, out);
 }
@@ -124,11 +124,11 @@ QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv
 QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
   qv_amplitude sum = {{zero, zero, zero, zero}};
-  for (int k = 0; k < item.terms[0]; k++, op += 3)
+  for (int k = 0; k < item.terms[QV_HALVES_TERM]; k++, op += 3)
     sum = qv_add_components(
         sum, 0, qv_load_complex(work, op[0]),
         qv_add_weyl_product(zero, qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2])));
-  for (int k = 0; k < item.terms[1]; k++, op += 3) {
+  for (int k = 0; k < item.terms[QV_BILINEAR_TERM]; k++, op += 3) {
     const qv_slots bilinear = qv_from(work, op[1]);
     const qv_vector boson = qv_load_vector(work, op[2]);
     sum = qv_add_components(sum, 0, qv_load_complex(work, op[0]),

@@ -83,11 +83,11 @@ QV_KERNEL void qv_vertex_item(qv_slots work, const uint32_t *op, qv_slots out) {
 
 QV_KERNEL void qv_fermion_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_spinor sum = qv_spinor_zero();
-  for (int k = 0; k < item.terms[0]; k++, op += 3)
+  for (int k = 0; k < item.terms[QV_ABSORPTION_TERM]; k++, op += 3)
     sum = qv_ffv1_spinor(sum, qv_weighted_vector(work, op), qv_load_spinor(work, op[2]));
-  for (int k = 0; k < item.terms[1]; k++, op += 2)
+  for (int k = 0; k < item.terms[QV_SPINOR_TERM]; k++, op += 2)
     sum = qv_spinor_add(sum, qv_load(work, op[0]), qv_load_spinor(work, op[1]));
-  if (item.terms[2])
+  if (item.terms[QV_NUMERATOR_TERM])
     sum = qv_fermion_numerator(qv_load_vector(work, op[0]),
                                qv_load(work, op[0] + QV_PROPAGATOR_MASS), sum);
   qv_store_spinor(out, 0, sum);
@@ -95,11 +95,11 @@ QV_KERNEL void qv_fermion_item(qv_slots work, qv_item item, const uint32_t *op, 
 
 QV_KERNEL void qv_weyl_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_weyl sum = qv_weyl_zero();
-  for (int k = 0; k < item.terms[0]; k++, op += 3)
+  for (int k = 0; k < item.terms[QV_ABSORPTION_TERM]; k++, op += 3)
     sum = qv_slash_left(sum, qv_weighted_vector(work, op), qv_load_weyl(work, op[2]));
-  for (int k = 0; k < item.terms[1]; k++, op += 2)
+  for (int k = 0; k < item.terms[QV_SPINOR_TERM]; k++, op += 2)
     sum = qv_weyl_add(sum, qv_load(work, op[0]), qv_load_weyl(work, op[1]));
-  if (item.terms[2])
+  if (item.terms[QV_NUMERATOR_TERM])
     sum = qv_slash_right(qv_weyl_zero(), qv_load_vector(work, op[0]), sum);
   qv_store_weyl(out, 0, sum);
 }

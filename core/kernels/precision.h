@@ -4,6 +4,7 @@
 #define QV_CORE_KERNELS_PRECISION_H
 
 #include "core/kernels/memory.h"
+#include "core/program.h"
 
 enum { QV_IS_FLOAT = sizeof(qv_scalar) < sizeof(double) };
 
@@ -24,20 +25,22 @@ QV_KERNEL qv_momentum qv_in_unit(qv_event event, qv_momentum p) {
 
 // A sum of squared amplitudes, back in GeV. It is NaN if the event has to be redone in double.
 //
-// Amplitudes cancel where two particles are nearly collinear: by their angle at a pole, and by its
-// square at a zero. The limit on p.q / (E E) keeps that loss of digits under QV_FLOAT_ERROR; see
-// docs/performance.md. A sum that has overflowed is not finite as it is.
+// Amplitudes cancel where two particles have nearly the same velocity: at a collinear pole or zero,
+// and where slow heavy quarks radiate. The limit on (p.q - m m') / (E E') keeps that loss of digits
+// under QV_FLOAT_ERROR; see docs/performance.md. A sum that has overflowed is not finite as it is.
 QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) {
   if (!QV_IS_FLOAT)
     return sum;
-  const double collinear = 1e-3, underflow = 1e-28;
+  const double closest = 1e-3, underflow = 1e-28;
   qv_bits signs = qv_bits_of(sum - qv_splat_double(underflow));
-  for (uint32_t a = 1; a < legs; a++) {
+  qv_double masses[QV_MAX_LEGS];
+  for (uint32_t a = 0; a < legs; a++) {
     const qv_momentum p = qv_load_momentum(event, a);
-    const qv_double limit = qv_splat_double(1 - collinear) * p.e;
+    const qv_double limit = qv_splat_double(1 - closest) * p.e;
+    masses[a] = qv_sqrt(qv_abs(qv_mass_squared(p)));
     for (uint32_t b = 0; b < a; b++) {
       const qv_momentum q = qv_load_momentum(event, b);
-      signs |= qv_bits_of(limit * q.e - qv_spatial_dot(p, q));
+      signs |= qv_bits_of(limit * q.e - qv_spatial_dot(p, q) - masses[a] * masses[b]);
     }
   }
   const qv_double factor = qv_per_gev(event);

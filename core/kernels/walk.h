@@ -14,7 +14,6 @@
     const qv_item item = items[k];                                                                 \
     const uint32_t *op = operands + item.first;                                                    \
     const qv_slots out = qv_from(work, item.out);                                                  \
-    (void)op;                                                                                      \
     (void)out;                                                                                     \
     statement;                                                                                     \
   }                                                                                                \
@@ -70,7 +69,9 @@ QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32
   case QV_MIX:
     QV_FOR_ITEMS(qv_mix_item(work, item, op, out));
   case QV_BUTTERFLY:
-    QV_FOR_ITEMS(qv_butterfly_item(item, columns, out));
+    for (uint32_t k = start; k < stage.count; k += step)
+      qv_butterfly_item(items[k], columns, qv_from(work, items[k].out));
+    break;
   case QV_COLOUR:
     QV_FOR_ITEMS(sum += qv_colour_item(constants, item, op, columns, out));
   case QV_KERNEL_COUNT:

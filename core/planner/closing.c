@@ -7,21 +7,17 @@
 // closes.
 #include "core/planner/closing.h"
 
-// The kinds of terms of QV_CLOSE, and of QV_WEYL_CLOSE.
-enum { BOTH_SPINS, SPINORS, COMPONENTS, REAL_COMPONENTS };
-enum { WEYL_SPINORS, WEYL_BILINEAR };
-
 // One item in each state, whose weights are complex unless the kind of term says otherwise.
-static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, const qv_list *terms) {
+static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, qv_list *terms) {
   const qv_current *sum = qv_sum_of(planner, terms);
   if (!sum)
     return NULL;
-  const int unweighted = kernel == QV_CLOSE ? BOTH_SPINS : QV_ALL_WEIGHTED;
+  const int unweighted = kernel == QV_CLOSE ? QV_SPIN_PAIRS_TERM : QV_ALL_WEIGHTED;
   qv_value *weights = qv_allocate(&planner->arena, sum->count, sizeof *weights);
   for (size_t k = 0; k < sum->count; k++) {
     qv_term *term = (qv_term *)terms->data + k;
-    if (term->kind == COMPONENTS && !term->factor && cimag(term->coefficient) == 0)
-      term->kind = REAL_COMPONENTS;
+    if (term->kind == QV_COMPONENTS_TERM && !term->factor && cimag(term->coefficient) == 0)
+      term->kind = QV_REAL_COMPONENTS_TERM;
     if (term->kind != unweighted)
       weights[k] = qv_weight(planner, term->coefficient, term->factor);
   }
@@ -34,7 +30,8 @@ static const qv_current *both_spins(qv_planner *planner, const qv_current *spino
   if (memo->known)
     return memo->value;
   qv_list terms = {0};
-  qv_add_product_terms(planner, &terms, barred, barred ? 0.5 : 1, spinor, NULL);
+  qv_add_terms(planner, &terms, barred ? QV_BARRED_TERM : QV_UNBARRED_TERM, barred ? 0.5 : 1,
+               spinor);
   return qv_remember(memo, qv_current_of(planner, add_up_complex(planner, QV_BOTH_SPINS, &terms)));
 }
 
@@ -43,11 +40,11 @@ static void add_spinor_product(qv_planner *planner, qv_list *terms, int bar, con
   if (!w)
     return;
   if (qv_on_massless_line(planner, bar))
-    qv_add_product_terms(planner, terms, WEYL_SPINORS, 1, u, w);
+    qv_add_product_terms(planner, terms, QV_HALVES_TERM, 1, u, w);
   else if (u->count * w->count == 1)
-    qv_add_product_terms(planner, terms, SPINORS, 1, u, w);
+    qv_add_product_terms(planner, terms, QV_SPINORS_TERM, 1, u, w);
   else
-    qv_add_product_terms(planner, terms, BOTH_SPINS, 1, both_spins(planner, u, true),
+    qv_add_product_terms(planner, terms, QV_SPIN_PAIRS_TERM, 1, both_spins(planner, u, true),
                          both_spins(planner, w, false));
 }
 
@@ -68,14 +65,13 @@ static const qv_current *contract(qv_planner *planner, const qv_object *bilinear
 static void add_contraction(qv_planner *planner, qv_list *terms, int bar,
                             const qv_current *bilinear, const qv_current *boson) {
   if (qv_on_massless_line(planner, bar)) {
-    qv_add_product_terms(planner, terms, WEYL_BILINEAR, 1, bilinear,
+    qv_add_product_terms(planner, terms, QV_BILINEAR_TERM, 1, bilinear,
                          qv_merged_boson(planner, boson));
     return;
   }
   for (const qv_term *term = bilinear->terms; term < bilinear->terms + bilinear->count; term++)
-    qv_add_product_terms(
-        planner, terms, COMPONENTS, bilinear->coefficient * term->coefficient,
-        qv_times_factor(planner, contract(planner, term->inputs[0], boson), term->factor), NULL);
+    qv_add_terms(planner, terms, QV_COMPONENTS_TERM, bilinear->coefficient * term->coefficient,
+                 qv_times_factor(planner, contract(planner, term->inputs[0], boson), term->factor));
 }
 
 static qv_kernel closing_kernel(const qv_planner *planner, int leg) {
@@ -135,7 +131,7 @@ static const qv_object *close_gluon(qv_planner *planner, qv_routing routing, int
   const qv_current *rest =
       qv_amputated_gluon(planner, routing, qv_all_legs(planner->process) & ~qv_leg(gluon));
   qv_list terms = {0};
-  qv_add_product_terms(planner, &terms, WEYL_BILINEAR, 1, qv_current_of(planner, last),
+  qv_add_product_terms(planner, &terms, QV_BILINEAR_TERM, 1, qv_current_of(planner, last),
                        qv_merged_boson(planner, rest));
   return add_up_complex(planner, QV_WEYL_CLOSE, &terms);
 }

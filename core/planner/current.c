@@ -70,14 +70,16 @@ void qv_push_term(qv_planner *planner, qv_list *terms, qv_term term) {
   qv_append(&planner->arena, terms, &term, sizeof term);
 }
 
+void qv_add_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
+                  const qv_current *a) {
+  static const qv_term nothing = {.coefficient = 1};
+  qv_add_product_terms(planner, terms, kind, coefficient, a, &(qv_current){1, &nothing, 1});
+}
+
 void qv_add_product_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
                           const qv_current *a, const qv_current *b) {
-  static const qv_term nothing = {.coefficient = 1};
-  static const qv_current one = {1, &nothing, 1};
-  if (!a)
+  if (!a || !b)
     return;
-  if (!b)
-    b = &one;
   for (const qv_term *x = a->terms; x < a->terms + a->count; x++)
     for (const qv_term *y = b->terms; y < b->terms + b->count; y++)
       qv_push_term(

@@ -55,7 +55,9 @@ const qv_current *qv_times_factor(qv_planner *planner, const qv_current *current
 // if that becomes zero.
 void qv_push_term(qv_planner *planner, qv_list *terms, qv_term term);
 
-// Appends the terms of coefficient * a * b to a list of qv_term. `b` may be left out.
+// Append the terms of coefficient * a, and of coefficient * a * b.
+void qv_add_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
+                  const qv_current *a);
 void qv_add_product_terms(qv_planner *planner, qv_list *terms, int kind, double complex coefficient,
                           const qv_current *a, const qv_current *b);
 

@@ -26,11 +26,11 @@ static const qv_current *couple(qv_planner *planner, qv_boson boson, int end,
   const double half = coupling.ffv2 / 2;
   qv_list terms = {0};
   if (coupling.ffv1 + half != 0)
-    qv_add_product_terms(planner, &terms, 0, coupling.ffv1 + half, spinor, NULL);
+    qv_add_terms(planner, &terms, 0, coupling.ffv1 + half, spinor);
   if (half != 0) {
     const qv_kernel kernel = qv_on_massless_line(planner, end) ? QV_WEYL_AXIAL : QV_AXIAL;
-    qv_add_product_terms(planner, &terms, 0, process->barred & qv_leg(end) ? I * half : -I * half,
-                         qv_apply(planner, kernel, spinor, NULL, NULL), NULL);
+    qv_add_terms(planner, &terms, 0, process->barred & qv_leg(end) ? I * half : -I * half,
+                 qv_apply(planner, kernel, spinor, NULL, NULL));
   }
   return qv_sum_of(planner, &terms);
 }
@@ -46,7 +46,8 @@ static const qv_current *absorptions(qv_planner *planner, qv_routing routing, in
           absorbed ? qv_fermion_current(planner, routing, end, legs & ~last) : NULL;
       const qv_current *coupled = before ? couple(planner, boson, end, before) : NULL;
       if (coupled)
-        qv_add_product_terms(planner, &terms, 0, 1, qv_merged_boson(planner, absorbed), coupled);
+        qv_add_product_terms(planner, &terms, QV_ABSORPTION_TERM, 1,
+                             qv_merged_boson(planner, absorbed), coupled);
     }
   }
   return qv_sum_of(planner, &terms);
@@ -57,8 +58,8 @@ static const qv_current *add_up_spinor(qv_planner *planner, qv_adder adder, cons
   if (qv_count_unlike_terms(sum) <= 2)
     return qv_merge_like_terms(planner, adder, sum);
   qv_list terms = {0};
-  qv_add_product_terms(planner, &terms, 1, 1,
-                       qv_merge_like_terms(planner, (qv_adder){.kernel = adder.kernel}, sum), NULL);
+  qv_add_terms(planner, &terms, QV_SPINOR_TERM, 1,
+               qv_merge_like_terms(planner, (qv_adder){.kernel = adder.kernel}, sum));
   sum = qv_sum_of(planner, &terms);
   return qv_add_up_parts(planner, adder, sum);
 }

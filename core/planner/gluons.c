@@ -28,10 +28,9 @@ static void add_splittings(qv_planner *planner, qv_routing routing, qv_legs legs
     if (!second)
       continue;
     const bool exchanged = a > b; // the vertex is antisymmetric, so one order serves both
-    qv_add_product_terms(planner, vertices, 0, exchanged ? 1 : -1,
-                         qv_apply(planner, QV_VERTEX, exchanged ? second : first,
-                                  exchanged ? first : second, momentum),
-                         NULL);
+    qv_add_terms(planner, vertices, 0, exchanged ? 1 : -1,
+                 qv_apply(planner, QV_VERTEX, exchanged ? second : first,
+                          exchanged ? first : second, momentum));
     if (wedges)
       qv_add_product_terms(planner, wedges, 0, 1, qv_merged_boson(planner, first),
                            qv_merged_boson(planner, second));
@@ -96,8 +95,8 @@ static const qv_current *dependent_ordering(qv_planner *planner, qv_routing rout
     other[0] = word[before];
     for (int k = 1, a = before, b = before; k < length; k++)
       other[k] = from_a & qv_leg(k) ? word[--a] : word[++b];
-    qv_add_product_terms(planner, &terms, 0, before % 2 ? -1 : 1,
-                         ordered_gluons(planner, routing, other, length), NULL);
+    qv_add_terms(planner, &terms, 0, before % 2 ? -1 : 1,
+                 ordered_gluons(planner, routing, other, length));
   }
   return qv_sum_of(planner, &terms);
 }

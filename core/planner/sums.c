@@ -1,6 +1,6 @@
 #include "core/planner/sums.h"
 
-enum { MOST_INPUTS = 5, NUMERATOR_KIND = 2 };
+enum { MOST_INPUTS = 5 };
 
 // The inputs' values in a state. Returns their number, or 0 if any is zero.
 static int gather(const qv_object *const *inputs, int most, qv_legs state, qv_value *values) {
@@ -51,7 +51,10 @@ static const qv_object *apply_to_term(qv_planner *planner, qv_kernel kernel, con
 const qv_current *qv_apply(qv_planner *planner, qv_kernel kernel, const qv_current *a,
                            const qv_current *b, qv_node *momentum) {
   qv_list terms = {0};
-  qv_add_product_terms(planner, &terms, 0, 1, a, b);
+  if (b)
+    qv_add_product_terms(planner, &terms, 0, 1, a, b);
+  else
+    qv_add_terms(planner, &terms, 0, 1, a);
   for (size_t k = 0; k < terms.count; k++) {
     qv_term *term = (qv_term *)terms.data + k;
     term->inputs[0] = apply_to_term(planner, kernel, term, momentum);
@@ -89,7 +92,7 @@ qv_object *qv_add_up(qv_planner *planner, qv_adder adder, const qv_current *sum,
     if (!planner->operands.count)
       continue;
     if (adder.numerator)
-      qv_add_term(planner, NUMERATOR_KIND, 1, &(qv_value){adder.numerator, 0});
+      qv_add_term(planner, QV_NUMERATOR_TERM, 1, &(qv_value){adder.numerator, 0});
     *qv_in_state(result, state) = qv_output(qv_finish_node(planner, adder.kernel), 0);
   } while ((state = qv_next_subset(state, states)) != states);
   return result;
