@@ -3,6 +3,7 @@
 #include "apps/output_file.h"
 #include "run/benchmark.h"
 
+#include <limits.h>
 #include <strings.h>
 
 // The words of a command line that are not yet in the options.
@@ -58,6 +59,24 @@ static qv_status read_numbers(const command *seen, qv_options *o, qv_error *erro
                          error);
 }
 
+// Neither the events nor their checkpoint may take the place of another file of the run.
+static qv_status check_output(const qv_options *o, qv_error *error) {
+  if (!qv_is_replaced_whole(o->output_path))
+    return o->resume
+               ? QV_FAIL(error, QV_BAD_INPUT, "--resume needs a regular file as --output, not '%s'",
+                         o->output_path)
+               : QV_OK;
+  char checkpoint[PATH_MAX];
+  snprintf(checkpoint, sizeof checkpoint, "%s.checkpoint", o->output_path);
+  const char *others[][2] = {{"--grid", o->grid_path}, {"--param-card", o->card_path}};
+  for (int k = 0; k < QV_COUNT(others); k++)
+    if (others[k][1] && (qv_is_same_file(others[k][1], o->output_path) ||
+                         qv_is_same_file(others[k][1], checkpoint)))
+      return QV_FAIL(error, QV_BAD_INPUT, "%s and --output name the same file, or its checkpoint",
+                     others[k][0]);
+  return QV_OK;
+}
+
 static qv_status finish_generation(const command *seen, qv_options *o, qv_error *error) {
   enum { GPU_BLOCKS = 128, GPU_THREADS = 256 }; // small batches, since each process has its own
   const int *place = seen->place;
@@ -70,9 +89,6 @@ static qv_status finish_generation(const command *seen, qv_options *o, qv_error 
     o->settings.blocks = GPU_BLOCKS;
     o->settings.block_threads = GPU_THREADS;
   }
-  if (seen->number_count)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "a number stands without a flag: try --events N, or --help");
   const qv_flag for_events[] = {QV_FLAG_OUTPUT, QV_FLAG_WEIGHTED, QV_FLAG_RESUME};
   for (int k = 0; k < QV_COUNT(for_events); k++)
     if (place[for_events[k]] && !place[QV_FLAG_EVENTS])
@@ -81,9 +97,7 @@ static qv_status finish_generation(const command *seen, qv_options *o, qv_error 
     o->output_path = "events.lhe";
   if (!place[QV_FLAG_EVENTS] && !place[QV_FLAG_ACCURACY])
     o->accuracy = 0.003;
-  if (o->grid_path && o->output_path && qv_is_same_file(o->grid_path, o->output_path))
-    return QV_FAIL(error, QV_BAD_INPUT, "--grid and --output name the same file");
-  return QV_OK;
+  return o->output_path ? check_output(o, error) : QV_OK;
 }
 
 static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
@@ -176,6 +190,9 @@ qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_optio
       QV_TRY(read_flag(argc, argv, &at, options, &seen, error));
       continue;
     }
+    if (kind.generates)
+      return QV_FAIL(error, QV_BAD_INPUT, "'%s' stands without a flag: try --events N, or --help",
+                     argv[at]);
     QV_TRY(qv_read_count(argv[at], &number, error));
     if (seen.number_count++ < QV_COUNT(seen.numbers))
       seen.numbers[seen.number_count - 1] = number;

@@ -1,6 +1,7 @@
 #include "apps/output_file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -36,10 +37,23 @@ bool qv_is_replaced_whole(const char *path) {
          (stat(path, &older) != 0 || S_ISREG(older.st_mode));
 }
 
-bool qv_is_same_file(const char *a, const char *b) {
+static bool is_same_inode(const char *a, const char *b) {
   struct stat first, second;
-  return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                               first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+// Writes the folder of `path`, and returns the name within it.
+static const char *split_path(const char *path, char folder[PATH_MAX]) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+  return name;
+}
+
+bool qv_is_same_file(const char *a, const char *b) {
+  char folders[2][PATH_MAX];
+  const bool same_name = strcmp(split_path(a, folders[0]), split_path(b, folders[1])) == 0;
+  return is_same_inode(a, b) || (same_name && is_same_inode(folders[0], folders[1]));
 }
 
 qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error) {

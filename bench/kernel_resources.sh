@@ -2,13 +2,13 @@
 # Prints ptxas's registers, stack and spills for each matrix-element kernel and register cap, as a
 # Markdown table. It needs nvcc, but no GPU.
 #
-#   bench/kernel_resources.sh [ARCHITECTURE]      (90)
+#   bench/kernel_resources.sh [ARCHITECTURE [CAP]]      (90, and every cap)
 set -eu
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
-for cap in $(sed -n 's/^set(QUIVER_REGISTER_CAPS \(.*\))/\1/p' backends/cuda/cuda.cmake); do
+for cap in ${2:-$(sed -n 's/^set(QUIVER_REGISTER_CAPS \(.*\))/\1/p' backends/cuda/cuda.cmake)}; do
   echo "cap $cap"
   "${CUDACXX:-nvcc}" -O3 -lineinfo -I . -I include -arch "sm_${1:-90}" -cubin -o "$scratch/kernels" -Xptxas -v \
     -DQV_VARIANT=variant -DQV_REGISTER_CAP="$cap" --maxrregcount "$cap" backends/cuda/matrix_elements.cu 2>&1

@@ -8,7 +8,7 @@ enum { WORKER_TRIALS = 2048, MOST_TRIALS = 1 << 17 };
 
 static qv_status check_beams(const qv_collision *c, qv_error *error) {
   if (c->reaction->has_protons && !c->pdf)
-    return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p needs --pdf");
+    return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p or j needs --pdf");
   for (int leg = 0; c->pdf && leg < QV_INCOMING; leg++) {
     const qv_particle *beam = c->reaction->processes[0].particle[leg];
     if (beam->family == QV_LEPTON || qv_mass(&c->parameters, beam) > 0)
@@ -28,6 +28,13 @@ static qv_status open_engines(qv_integrand *f, qv_error *error) {
     if (qv_find_divergence(f->engines[k].plan, c->cuts, c->energy, !c->pdf, lacks))
       return QV_FAIL(error, QV_BAD_INPUT, "the cross section of %s diverges: it needs %s",
                      process->spelling, lacks);
+    if (qv_find_divergence(f->engines[k].plan, qv_resolved_cuts(c->cuts, c->energy), c->energy,
+                           !c->pdf, lacks))
+      return QV_FAIL(error, QV_BAD_INPUT,
+                     "the cuts are too fine to integrate %s: it needs %s, with pT and masses from "
+                     "%g GeV, distances from %g and eta up to %d",
+                     f->engines[k].plan->process.spelling, lacks, QV_FINEST_CUT * c->energy,
+                     QV_FINEST_CUT, QV_WIDEST_ETA);
   }
   return QV_OK;
 }

@@ -70,9 +70,15 @@ static double soft_scale_squared(const builder *b) {
   return fmin(100, 1e-4 * square(b->space->energy));
 }
 
+// A leg with a cut on eta alone can have as little pT as its share of the energy gives it there.
 static double typical_transverse_mass_squared(const builder *b, unsigned cluster) {
-  const double scale = least_s(b, cluster) + square(sum_over(b->space->cuts.pt, cluster));
-  return scale > 0 ? scale : soft_scale_squared(b);
+  const qv_leg_cuts *cuts = &b->space->cuts;
+  const double energy = b->space->energy,
+               eta = is_single(cluster) ? sum_over(cuts->eta, cluster) : 0;
+  double scale = least_s(b, cluster) + square(sum_over(cuts->pt, cluster));
+  if (scale == 0)
+    scale = fmin(soft_scale_squared(b), square(energy / 2 / cosh(fmin(eta, QV_WIDEST_ETA))));
+  return fmax(scale, square(QV_FINEST_CUT * energy));
 }
 
 static int add_node(builder *b, qv_channel_node node) {

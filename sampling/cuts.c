@@ -139,3 +139,15 @@ double qv_least_mass_squared(const qv_leg_cuts *cuts, qv_legs legs) {
   }
   return sum;
 }
+
+qv_cuts qv_resolved_cuts(qv_cuts cuts, double energy) {
+  double *const scales[] = {&cuts.ptj, &cuts.ptl, &cuts.mmjj, &cuts.mmll};
+  double *const distances[] = {&cuts.drjj, &cuts.drll, &cuts.drjl};
+  for (int k = 0; k < QV_COUNT(scales); k++)
+    *scales[k] = *scales[k] < QV_FINEST_CUT * energy ? 0 : *scales[k];
+  for (int k = 0; k < QV_COUNT(distances); k++)
+    *distances[k] = *distances[k] < QV_FINEST_CUT ? 0 : *distances[k];
+  cuts.etaj = cuts.etaj > QV_WIDEST_ETA ? 0 : cuts.etaj;
+  cuts.etal = cuts.etal > QV_WIDEST_ETA ? 0 : cuts.etal;
+  return cuts;
+}

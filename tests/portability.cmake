@@ -21,7 +21,7 @@ endforeach()
 # The kernel that gg_ttgg gets by default on an H100 has no spills, and under 256 bytes of stack.
 if(NVCC)
   add_test(NAME kernels_without_spills COMMAND sh -c
-    "CUDACXX='${NVCC}' '${PROJECT_SOURCE_DIR}/bench/kernel_resources.sh' 90 | awk -F '|' '
+    "CUDACXX='${NVCC}' '${PROJECT_SOURCE_DIR}/bench/kernel_resources.sh' 90 255 | awk -F '|' '
       /shared_block . 255/ {good = $5 < 256 && $6 + $7 == 0} END {exit !good}'")
 endif()
 

@@ -133,9 +133,20 @@ Test(generate, the_header_keeps_the_command_as_text_and_the_card) {
 #endif
 }
 
+// The pole alone gives 8 pi alpha_s^2 / (9 |t|), at the least |t| that the cut allows.
+Test(generate, a_pole_is_followed_to_the_finest_cuts) {
+  const double pole = 8 * M_PI * 0.118 * 0.118 / 9 * 3.893793721e8;
+  expect_cross_section("--process 'u d > u d' --cuts etaj=13", 0.003,
+                       pole * exp(26) / (1500 * 1500), 0);
+  expect_cross_section("--process 'u d > u d' --cuts ptj=0.002", 0.003, pole / (0.002 * 0.002), 0);
+}
+
 Test(generate, bad_input_is_refused_with_its_cause) {
   const char *cases[][2] = {{"--process gg_ttgg", "diverges: it needs cuts on ptj and drjj"},
                             {"--process 'g g > t t~ j j' --cuts ptj=20", "needs cuts on drjj"},
+                            {"--process 'e- mu- > e- mu-' --cuts ptl=1e-5", "too fine"},
+                            {"--process 'u d > u d' --cuts etaj=15", "too fine"},
+                            {"foo", "'foo' stands without a flag"},
                             {"--process 'p p > t t~'", "needs --pdf"},
                             {"--process 'p p > t t~ j j j j'", "more than 3 quark lines"},
                             {"--process 'p p > h j'", "no Higgs"},

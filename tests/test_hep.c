@@ -72,6 +72,7 @@ Test(hep, real_readers_get_every_event) {
 Test(hep, sets_and_beams_that_cannot_be_used_are_refused) {
   expect_refusal("generate --process gg_tt --pdf absent", "absent");
   expect_refusal("generate --process gg_tt --pdf 247007", "NNPDF23_lo_as_0130_qed/7");
+  expect_refusal("generate --process gg_tt --pdf NNPDF23_lo_as_0130_qed/O", "number of a member");
   expect_refusal("generate --process gg_tt --pdf 0", "no set has the number 0");
   expect_refusal("generate --pdf 247000", "massless quarks to come in, not e+");
   expect_refusal("generate --process 'p p > e+ e-' --pdf 247000", "needs cuts on mmll");

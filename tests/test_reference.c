@@ -116,8 +116,8 @@ static void check_tags(const qv_engine *engine, int flow, const double *truth) {
   MUST(qv_get_flow(engine, flow, tags, &error));
   for (int a = 0; a < 2 * qv_particle_count(engine); a++)
     for (int b = 0; b <= a; b++)
-      cr_assert(!tags[a] == !truth[a] && (tags[a] == tags[b]) == (truth[a] == truth[b]), "flow %d",
-                flow);
+      cr_assert((tags[a] == 0) == (truth[a] == 0) && (tags[a] == tags[b]) == (truth[a] == truth[b]),
+                "flow %d", flow);
 }
 
 // A tiny value is a difference of large amplitudes, so its error goes with the root of the total.

@@ -52,10 +52,22 @@ Test(stored, a_checkpoint_that_does_not_fit_is_refused_and_kept) {
       {JOB " --resume --grid grid", "another grid"},
       {"flock events.lhe.checkpoint " JOB " --resume", "is in use"},
       {"echo my notes > a.checkpoint; " JOB " --output a", "not a checkpoint"},
-      {"echo quiver-checkpoint 2 > a.checkpoint; " JOB " --output a", "later version"}};
+      {"echo quiver-checkpoint 2 > a.checkpoint; " JOB " --output a", "later version"},
+      {"printf 'quiver-checkpoint 1\\r\\n' > b.checkpoint; " JOB " --output b", "it is damaged"},
+      {"cp copy c.checkpoint; printf X | dd of=c.checkpoint bs=1 seek=4900 conv=notrunc; " JOB
+       " --seed 9 --output c",
+       "it is damaged"},
+      {JOB " --resume --output -", "needs a regular file"},
+      {JOB " --grid new --output ./new", "name the same file"},
+      {JOB " --grid d.checkpoint --output d", "name the same file"},
+      {"cp $DATA/param_card.dat card; " JOB " --param-card card --output card",
+       "name the same file"}};
   for (int k = 0; k < QV_COUNT(cases); k++)
     expect_refusal(cases[k][0], cases[k][1]);
-  output_of("cmp events.lhe.checkpoint copy && test -s a.checkpoint");
+  output_of("cmp events.lhe.checkpoint copy && test -s a.checkpoint -a -s c.checkpoint");
+  expect_text(
+      output_of("head -c 3000 copy > e.checkpoint; generate --events 1 --output e --resume 2>&1"),
+      "no work to resume");
 }
 
 Test(stored, a_full_device_is_an_error) {

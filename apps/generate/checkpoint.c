@@ -48,11 +48,13 @@ static qv_status append(qv_checkpoint *c, const void *first, size_t first_bytes,
 // Leaves `bytes` 0, and the stream where it was, unless there is a whole record.
 static qv_status read_record(qv_checkpoint *c, qv_error *error) {
   const off_t start = ftello(c->stream);
-  record_head head;
+  record_head head = {0};
   struct stat facts;
   c->bytes = 0;
-  if (fread(&head, sizeof head, 1, c->stream) == 1 && fstat(fileno(c->stream), &facts) == 0 &&
-      head.bytes > 0 && head.bytes < (uint64_t)(facts.st_size - start)) {
+  c->cut_short = fread(&head, sizeof head, 1, c->stream) != 1 ||
+                 fstat(fileno(c->stream), &facts) != 0 ||
+                 head.bytes > (uint64_t)(facts.st_size - start) - sizeof head;
+  if (!c->cut_short && head.bytes > 0) {
     free(c->record);
     if (!(c->record = malloc(head.bytes)))
       return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the checkpoint");
@@ -60,6 +62,7 @@ static qv_status read_record(qv_checkpoint *c, qv_error *error) {
         add_to_checksum(head.bytes, c->record, head.bytes) == head.checksum)
       c->bytes = head.bytes;
   }
+  c->cut_short &= head.bytes <= UINT32_MAX; // no record is so long
   return ferror(c->stream) || (!c->bytes && fseeko(c->stream, start, SEEK_SET) != 0)
              ? failure(c, "read", error)
              : QV_OK;
@@ -74,16 +77,20 @@ static qv_status cut_off(qv_checkpoint *c, off_t at, qv_error *error) {
 // Of a file that is not empty. It ends with the grid as the record last read, if there is one.
 static qv_status examine(qv_checkpoint *c, const qv_job *job, bool resume, qv_error *error) {
   char line[sizeof FIRST_LINE] = "";
-  if (fread(line, sizeof line - 1, 1, c->stream) != 1 || strcmp(line, FIRST_LINE) != 0)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s",
-                   strncmp(line, KIND, strlen(KIND)) == 0
-                       ? "it has a later version than this Quiver reads"
-                       : "it is not a checkpoint");
+  const size_t length = fread(line, 1, sizeof line - 1, c->stream), kind = strlen(KIND);
+  if (strncmp(line, KIND, kind) != 0)
+    return QV_FAIL(error, QV_BAD_INPUT, "it is not a checkpoint");
+  if (strtol(line + kind, NULL, 10) > 1)
+    return QV_FAIL(error, QV_BAD_INPUT, "it has a later version than this Quiver reads");
   QV_TRY(read_record(c, error));
-  if (c->bytes != sizeof *job)
+  if (strncmp(line, FIRST_LINE, length) != 0 || !(c->cut_short || c->bytes == sizeof *job))
     return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
+  if (c->cut_short)
+    return QV_OK;
   const qv_job stored = *(const qv_job *)c->record;
   QV_TRY(read_record(c, error));
+  if (!c->bytes && !c->cut_short)
+    return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
   for (int k = 0; (resume || c->bytes) && k < QV_JOB_LINES; k++)
     QV_TRY(qv_match_line(job, k, stored.lines[k], error));
   return c->bytes && !resume ? QV_FAIL(error, QV_BAD_INPUT,

@@ -9,6 +9,7 @@
 typedef struct {
   char *path; // NULL for a file without a name, which cannot be resumed
   FILE *stream;
+  bool cut_short;      // whether the file ended inside the record last read, as a kill leaves it
   bool has_work;       // whether it holds the grid, and perhaps rounds
   int64_t first_round; // its offset
   size_t bytes;        // of the record last read

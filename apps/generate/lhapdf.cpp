@@ -43,14 +43,21 @@ qv_status alpha_s(void *handle, double scale, double *value, qv_error *error) {
   return guarded(error, [&] { *value = set.pdf->alphasQ2(std::max(scale * scale, set.least_q2)); });
 }
 
+bool is_count(const std::string &text) {
+  return !text.empty() && text.size() < 10 &&
+         text.find_first_not_of("0123456789") == std::string::npos;
+}
+
 qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
   return guarded(error, [&] {
     LHAPDF::setVerbosity(0);
     const std::string name = text;
-    const bool is_number = !name.empty() && name.size() < 10 &&
-                           name.find_first_not_of("0123456789") == std::string::npos;
+    const bool is_number = is_count(name);
     if (is_number && LHAPDF::lookupPDF(std::stoi(name)).first.empty())
       throw LHAPDF::UserError("no set has the number " + name);
+    const size_t slash = name.find('/');
+    if (slash != std::string::npos && !is_count(name.substr(slash + 1)))
+      throw LHAPDF::UserError("'" + name.substr(slash + 1) + "' is not the number of a member");
     auto set = std::make_unique<Set>();
     set->pdf.reset(is_number ? LHAPDF::mkPDF(std::stoi(name)) : LHAPDF::mkPDF(name));
     if (set->pdf->info().get_entry_as<int>("Particle", 2212) != 2212)

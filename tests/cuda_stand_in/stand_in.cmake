@@ -15,14 +15,10 @@ target_compile_definitions(stand_in PRIVATE "QV_CUDA_COMPILER=\"stand-in\"")
 set_source_files_properties(cuda_stand_in/threads.c PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
 set_source_files_properties(cuda_stand_in/statistics_kernels.c PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off)
-foreach(cap IN LISTS QUIVER_REGISTER_CAPS)
-  foreach(variant double_${cap} float_${cap})
-    stand_in_library(stand_in_${variant} cuda_stand_in/matrix_elements_kernels.c)
-    target_compile_definitions(stand_in_${variant} PRIVATE
-      QV_VARIANT=qv_cuda_${variant} QV_REGISTER_CAP=${cap})
-    target_compile_options(stand_in_${variant} PRIVATE -O1)
-  endforeach()
-  target_compile_definitions(stand_in_float_${cap} PRIVATE QV_FLOAT)
+foreach(precision DOUBLE FLOAT)
+  stand_in_library(stand_in_${precision} cuda_stand_in/matrix_elements_kernels.c)
+  target_compile_definitions(stand_in_${precision} PRIVATE QV_${precision})
+  target_compile_options(stand_in_${precision} PRIVATE -O1)
 endforeach()
 
 quiver_check_program(stand-in-gcheck "\"cuda\"" ${STAND_IN_OBJECTS})
