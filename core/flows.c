@@ -73,7 +73,7 @@ qv_status qv_make_flow_table(const qv_process *process, qv_flow_table *table, qv
   qv_links *listed = calloc((size_t)count, sizeof *listed);
   *table = (qv_flow_table){
       0, listed ? calloc((size_t)count, sizeof(qv_tagged_flow[QV_MOST_FLOW_TERMS])) : NULL};
-  if (table->flows) {
+  if (listed && table->flows) {
     qv_list_flows(process, listed);
     fill_table(process, listed, count, table);
   }

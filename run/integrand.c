@@ -43,7 +43,8 @@ static qv_status open_engines(qv_integrand *f, qv_error *error) {
 static qv_status open_channels(qv_integrand *f, const qv_phase_space *space, qv_error *error) {
   const int processes = f->collision.reaction->process_count;
   size_t count = 0;
-  for (int k = 0; k < processes; k++)
+  for (int k = 0; k < processes;
+       k++) // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): they are open
     count += (size_t)f->engines[k].plan->pole_count;
   qv_pole *poles = calloc(count + 1, sizeof *poles), *next = poles;
   if (!poles)

@@ -140,7 +140,7 @@ static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, int *ceiling, 
   qv_spectrum late = {0};
   QV_TRY(scout(r, error));
   r->lessons = lessons;
-  for (int step = 1; step <= ADAPTING_STEPS; step++, r->done += r->step) {
+  for (int step = 1; step <= ADAPTING_STEPS; step++) {
     const qv_spectrum_summary last = qv_summarise_spectrum(&r->spectrum, 0);
     const double trials_per_weight = (double)r->spectrum.trials / fmax((double)last.count, 1);
     r->typical_weight = last.mean > 0 ? last.mean * trials_per_weight : r->typical_weight;
@@ -151,6 +151,7 @@ static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, int *ceiling, 
     QV_TRY(apply_lessons(r, error));
     if (step >= FIRST_CEILING_STEP)
       qv_merge_spectrum(&late, &r->spectrum);
+    r->done += r->step;
   }
   *ceiling = qv_find_ceiling(&late, AIMED_EXCESS);
   return qv_summarise_spectrum(&r->spectrum, 0).mean > 0

@@ -60,6 +60,7 @@ QV_KERNEL void qv_walk_channels(const qv_channels *c, qv_double *random, int lan
         stack[depth++] = children[k];
       continue;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the caller draws enough numbers
     const double *edges = c->edges + node->edges, r = qv_lanes(random++)[lane];
     const uint32_t k = qv_find_edge(edges, node->count, r);
     if (node->kind == QV_SUM_NODE) {

@@ -66,10 +66,11 @@ Test(generate, helicities_and_angles_at_the_z_peak) {
     double total = 0, lefts = 0, both = 0, cosines = 0, last = 0;
     int faults = 0, changes = 0;
     lhe_file file = open_lhe("events.lhe");
-    for (const lhe_particle *p = file.particles; next_event(&file); last = file.weight) {
+    for (const lhe_particle *p = file.particles; next_event(&file);) {
       faults += p[0].helicity == p[1].helicity || p[3].helicity == p[4].helicity || p[2].id != 23 ||
                 p[4].mothers[1] != 3;
       changes += file.weight != last;
+      last = file.weight;
       total += file.weight;
       lefts += file.weight * (p[1].helicity < 0);
       both += file.weight * (p[1].helicity < 0 && p[4].helicity < 0);

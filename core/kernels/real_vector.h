@@ -10,12 +10,12 @@ typedef int64_t qv_mask __attribute__((vector_size(QV_LANES * sizeof(int64_t))))
 
 // Beside floats, a qv_double fills two registers. gcc compares such a vector a lane at a time, so
 // some operations go by parts.
-#define QV_PARTS (sizeof(double) / sizeof(qv_scalar))
 #ifdef QV_FLOAT
-#define QV_PART_LANES (QV_LANES / 2)
+#define QV_PARTS 2
 #else
-#define QV_PART_LANES QV_LANES
+#define QV_PARTS 1
 #endif
+#define QV_PART_LANES (QV_LANES / QV_PARTS)
 typedef double qv_part __attribute__((vector_size(QV_PART_LANES * sizeof(double))));
 typedef union {
   qv_double whole;

@@ -9,19 +9,19 @@
 
 // One item in each state, whose weights are complex unless the kind of term says otherwise.
 static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, qv_list *terms) {
-  const qv_current *sum = qv_sum_of(planner, terms);
-  if (!sum)
+  if (!terms->data)
     return NULL;
   const int unweighted = kernel == QV_CLOSE ? QV_SPIN_PAIRS_TERM : QV_ALL_WEIGHTED;
-  qv_value *weights = qv_allocate(&planner->arena, sum->count, sizeof *weights);
-  for (size_t k = 0; k < sum->count; k++) {
+  qv_value *weights = qv_allocate(&planner->arena, terms->count, sizeof *weights);
+  for (size_t k = 0; k < terms->count; k++) {
     qv_term *term = (qv_term *)terms->data + k;
     if (term->kind == QV_COMPONENTS_TERM && !term->factor && cimag(term->coefficient) == 0)
       term->kind = QV_REAL_COMPONENTS_TERM;
     if (term->kind != unweighted)
       weights[k] = qv_weight(planner, term->coefficient, term->factor);
   }
-  return qv_add_up(planner, (qv_adder){.kernel = kernel}, sum, weights, unweighted);
+  return qv_add_up(planner, (qv_adder){.kernel = kernel},
+                   &(qv_current){1, terms->data, terms->count}, weights, unweighted);
 }
 
 // The barred side takes the 1/2 that qv_close_both_spins leaves out.

@@ -34,6 +34,7 @@ static void slurp(const char *path, char *text, size_t size) {
 
 static void run_command(const char *format, va_list arguments) {
   char command[2048], redirected[2100];
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): every caller starts it
   vsnprintf(command, sizeof command, format, arguments);
   snprintf(redirected, sizeof redirected, "{ %s\n} >.out 2>.err </dev/null", command);
   const int status = system(redirected);
