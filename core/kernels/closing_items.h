@@ -84,13 +84,13 @@ QV_KERNEL void qv_store_amplitude(qv_slots out, qv_amplitude sum, uint32_t compo
   }
 }
 
-QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int spinor_terms, const uint32_t *op,
-                              qv_slots out) {
+QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int pair_terms, int spinor_terms,
+                              const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
   qv_amplitude sum = {{zero, zero, zero, zero}};
-  if (item.terms[QV_SPIN_PAIRS_TERM])
-    sum = qv_close_both_spins(work, op, item.terms[QV_SPIN_PAIRS_TERM]);
-  op += (size_t)2 * item.terms[QV_SPIN_PAIRS_TERM];
+  if (pair_terms)
+    sum = qv_close_both_spins(work, op, pair_terms);
+  op += (size_t)2 * (size_t)pair_terms;
   for (int k = 0; k < spinor_terms; k++, op += 3) {
     const qv_spinor bar = qv_load_spinor(work, op[1]), psi = qv_load_spinor(work, op[2]);
     const qv_complex z = qv_load_complex(work, op[0]);
@@ -112,13 +112,15 @@ QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int spinor_terms, con
   qv_store_amplitude(out, sum, 4);
 }
 
-// Products of spinors take many registers and are rare, so items without them have code of their
-// own.
+// The usual items have code of their own, whose sums stay in registers.
 QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  if (item.terms[QV_SPINORS_TERM])
-    qv_close_terms(work, item, item.terms[QV_SPINORS_TERM], op, out);
+  const int pairs = item.terms[QV_SPIN_PAIRS_TERM], spinors = item.terms[QV_SPINORS_TERM];
+  if (!spinors)
+    qv_close_terms(work, item, pairs, 0, op, out);
+  else if (!pairs && spinors == 1)
+    qv_close_terms(work, item, 0, 1, op, out);
   else
-    qv_close_terms(work, item, 0, op, out);
+    qv_close_terms(work, item, pairs, spinors, op, out);
 }
 
 QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
