@@ -31,8 +31,10 @@ typedef double qv_scalar;
 #else
 #define QV_KERNEL static inline __attribute__((always_inline))
 #endif
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+#if defined(__CUDA_ARCH__)
 #define QV_UNROLL _Pragma("unroll")
+#elif defined(__clang__) && !defined(__CUDACC__) // a plain `unroll` would act before inlining
+#define QV_UNROLL _Pragma("clang loop unroll(full)")
 #elif defined(__CUDACC__)
 #define QV_UNROLL
 #else
