@@ -62,6 +62,13 @@ agrees_with_cpu() {
     grep -E 'MatrixElemValue|NumMatrix|CrossSection' gpu.txt | diff - cpu.txt
 }
 
+# Among these events, some are redone in double.
+is_close_in_float() {
+  within 60 "$GCHECK" -p --process gg_ttg --precision float "$@" --dump-momenta events.txt 16 256 1 |
+    grep 'EventsRedoneInDouble *= [1-9]' &&
+    "$CHECK" --process gg_ttg --validate events.txt --tolerance 1e-4
+}
+
 has_mean() {
   mean=$1
   shift
@@ -99,6 +106,8 @@ for layout in soa aos; do
 done
 verify agrees_with_cpu --process gg_ttg --cuts ptj=50,etaj=2 --batch 512 --first-event 4294967290
 verify agrees_with_cpu --process uux_ttgg --cuts ptj=20,drjj=0.4 --rmbhst
+verify is_close_in_float --mapping thread
+verify is_close_in_float --mapping block
 verify has_mean 6.626675e-04 --common --rambo massless --process gg_ttgg 2 64 2
 if [ "$blocks" -ge 2048 ] && "$CHECK" --curhst 1 >/dev/null 2>&1; then
   verify has_mean 1.371706e-02 --curdev 2048 256 12
@@ -116,6 +125,7 @@ if [ "$blocks" -ge 2048 ] && command -v compute-sanitizer >/dev/null; then
       verify_aside within 30 $sanitize 3 33 2
       verify_aside within 30 $sanitize --process gg_ttg --mapping thread --cuts ptj=50 3 33 2
       verify_aside within 30 $sanitize --process gg_ttg --mapping block --cuts ptj=50 3 33 2
+      verify_aside within 30 $sanitize --process gg_ttg --precision float 16 64 1
       verify_aside within 30 env QUIVER_GLOBAL_WORKSPACE=1 $sanitize --process gg_ttg 3 33 1
     }
     wait

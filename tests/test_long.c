@@ -31,9 +31,9 @@ Test(long_runs, the_gpu_report_passes_on_the_stand_in_and_fails_on_wrong_values)
   const char *report =
       "GCHECK=stand-in-gcheck CHECK=check BLOCKS=2 \"$DATA/../../bench/gpu_report.sh\"";
   output_of("%s good", report);
-  expect_text(output_of("cat good/report.md"), "168 passed, 0 failed");
+  expect_text(output_of("cat good/report.md"), "174 passed, 0 failed");
   cr_expect(run("STAND_IN_FAULT=wrong-values %s bad", report)->status == 1);
-  expect_text(output_of("cat bad/report.md"), "123 passed, 29 failed");
+  expect_text(output_of("cat bad/report.md"), "141 passed, 33 failed");
 }
 
 Test(long_runs, a_million_events_in_float_are_within_the_bound) {
