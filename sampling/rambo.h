@@ -24,12 +24,15 @@ QV_KERNEL qv_momentum qv_isotropic(qv_momentum random) {
   return q;
 }
 
-// Takes the final momenta, whose sum is `total`, to its rest frame and scales them to the collision
-// energy. A large boost magnifies rounding, so what is left of their sum is then taken off again.
-// Leaves |p|^2 in place of each energy.
-QV_KERNEL void qv_boost_to_rest(const qv_phase_space *space, qv_momentum total, qv_event event) {
+QV_KERNEL qv_frame qv_frame_of_total(qv_momentum total) {
   const qv_double floor = qv_splat_double(1e-16) * total.e * total.e;
-  const qv_frame frame = qv_rest_frame(total, qv_sqrt(qv_max(floor, qv_mass_squared(total))));
+  return qv_rest_frame(total, qv_sqrt(qv_max(floor, qv_mass_squared(total))));
+}
+
+// Takes the final momenta to their rest frame and scales them to the collision energy. A large
+// boost magnifies rounding, so what is left of their sum is then taken off again. Leaves |p|^2 in
+// place of each energy.
+QV_KERNEL void qv_boost_to_rest(const qv_phase_space *space, qv_frame frame, qv_event event) {
   const qv_double scale = qv_splat_double(space->energy) * frame.inverse_mass;
 
   qv_momentum excess = qv_momentum_zero();
@@ -107,9 +110,9 @@ QV_KERNEL void qv_store_beams(const qv_phase_space *space, qv_event event) {
   }
 }
 
-// Writes all momenta of an event, from four random numbers in
-// (0, 1] for each final particle.
-QV_KERNEL qv_weights qv_rambo(const qv_phase_space *space, qv_event random, qv_event event) {
+// Rambo's first step. Returns the sum of the final momenta.
+QV_KERNEL qv_momentum qv_scatter_freely(const qv_phase_space *space, qv_event random,
+                                        qv_event event) {
   qv_store_beams(space, event);
   qv_momentum total = qv_momentum_zero();
   for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
@@ -117,14 +120,42 @@ QV_KERNEL qv_weights qv_rambo(const qv_phase_space *space, qv_event random, qv_e
     total = qv_momentum_add(total, qv_splat_double(1.0), q);
     qv_store_momentum(event, leg, q);
   }
-  qv_boost_to_rest(space, total, event);
-  qv_put_on_shell(space, event);
+  return total;
+}
 
+QV_KERNEL qv_weights qv_rambo_weights(const qv_phase_space *space, qv_event event) {
   qv_weights weights = {qv_splat_double(space->volume), qv_splat_double(space->log_volume)};
   if (space->massive) {
     weights.weight *= qv_mass_correction(space, event);
     weights.log_weight = qv_log(weights.weight);
   }
+  return weights;
+}
+
+enum { QV_RAMBO_GROUP = 8 };
+
+// Writes all momenta of up to QV_RAMBO_GROUP events, from four random numbers in (0, 1] for each
+// final particle. A step is one long chain of roots and divisions, so a CPU overlaps the events
+// only if they take each step together.
+QV_KERNEL void qv_rambo_group(const qv_phase_space *space, size_t count, const qv_event *random,
+                              const qv_event *events, qv_weights *weights) {
+  qv_momentum totals[QV_RAMBO_GROUP];
+  qv_frame frames[QV_RAMBO_GROUP];
+  for (size_t k = 0; k < count; k++)
+    totals[k] = qv_scatter_freely(space, random[k], events[k]);
+  for (size_t k = 0; k < count; k++)
+    frames[k] = qv_frame_of_total(totals[k]);
+  for (size_t k = 0; k < count; k++)
+    qv_boost_to_rest(space, frames[k], events[k]);
+  for (size_t k = 0; k < count; k++)
+    qv_put_on_shell(space, events[k]);
+  for (size_t k = 0; k < count; k++)
+    weights[k] = qv_rambo_weights(space, events[k]);
+}
+
+QV_KERNEL qv_weights qv_rambo(const qv_phase_space *space, qv_event random, qv_event event) {
+  qv_weights weights;
+  qv_rambo_group(space, 1, &random, &event, &weights);
   return weights;
 }
 

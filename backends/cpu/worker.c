@@ -100,24 +100,32 @@ static void put_events(void *worker, const double *momenta, const double *alpha_
     copy_in(qv_plain_pages(w->alpha_s, 1), alpha_s, count);
 }
 
-// Compiled once and called for every layout, so that a layout changes no bit.
-static __attribute__((noinline)) qv_weights sample_vector(const qv_phase_space *space,
-                                                          qv_event random, qv_event event) {
-  qv_weights weights = qv_rambo(space, random, event);
-  if (space->cuts.legs)
-    weights.weight = qv_apply_cuts(&space->cuts, event, qv_splat_double(0.0), weights.weight);
-  return weights;
+// The same code serves every layout, so that a layout changes no bit.
+static __attribute__((noinline)) void sample_group(const qv_phase_space *space, size_t count,
+                                                   const qv_event *random, const qv_event *events,
+                                                   qv_weights *weights) {
+  qv_rambo_group(space, count, random, events, weights);
+  for (size_t k = 0; space->cuts.legs && k < count; k++)
+    weights[k].weight =
+        qv_apply_cuts(&space->cuts, events[k], qv_splat_double(0.0), weights[k].weight);
 }
 
 static void sample(void *worker, const qv_phase_space *space) {
   cpu_worker *w = worker;
-  qv_double buffer[4 * QV_MAX_LEGS];
-  for (size_t k = 0; k < w->count; k += QV_LANES) {
-    const qv_weights weights =
-        sample_vector(space, in_place(w->random, k), view(w->momenta, k, buffer));
-    store_vector(w->momenta, k, buffer);
-    *(qv_double *)(w->weights + k) = weights.weight;
-    *(qv_double *)(w->log_weights + k) = weights.log_weight;
+  qv_double buffers[QV_RAMBO_GROUP][4 * QV_MAX_LEGS];
+  qv_event random[QV_RAMBO_GROUP], events[QV_RAMBO_GROUP];
+  qv_weights weights[QV_RAMBO_GROUP];
+  for (size_t first = 0, count = 0; first < w->count; count = 0) {
+    for (size_t k = first; count < QV_RAMBO_GROUP && k < w->count; k += QV_LANES, count++) {
+      random[count] = in_place(w->random, k);
+      events[count] = view(w->momenta, k, buffers[count]);
+    }
+    sample_group(space, count, random, events, weights);
+    for (size_t k = 0; k < count; k++, first += QV_LANES) {
+      store_vector(w->momenta, first, buffers[k]);
+      *(qv_double *)(w->weights + first) = weights[k].weight;
+      *(qv_double *)(w->log_weights + first) = weights[k].log_weight;
+    }
   }
 }
 
