@@ -13,11 +13,6 @@ struct Set {
   std::unique_ptr<LHAPDF::PDF> pdf;
   double least_x, greatest_x, least_q2, greatest_q2;
   std::vector<double> xf;
-
-  // Outside its grid, a set is frozen at the edge.
-  double q2(double scale) const {
-    return std::min(std::max(scale * scale, least_q2), greatest_q2);
-  }
 };
 
 template <typename Call> qv_status guarded(qv_error *error, Call call) {
@@ -30,10 +25,12 @@ template <typename Call> qv_status guarded(qv_error *error, Call call) {
   }
 }
 
+// Outside its grid, a set is frozen at the edge.
 qv_status densities(void *handle, double x, double scale, double *xf, qv_error *error) {
   Set &set = *static_cast<Set *>(handle);
   return guarded(error, [&] {
-    set.pdf->xfxQ2(std::min(std::max(x, set.least_x), set.greatest_x), set.q2(scale), set.xf);
+    set.pdf->xfxQ2(std::clamp(x, set.least_x, set.greatest_x),
+                   std::clamp(scale * scale, set.least_q2, set.greatest_q2), set.xf);
     std::copy_n(set.xf.begin(), QV_PARTONS, xf);
   });
 }
