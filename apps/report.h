@@ -61,6 +61,10 @@ qv_report qv_make_report(const qv_session *session, const qv_phase_space *space,
 void qv_print_table(const qv_report *report, FILE *out);
 void qv_print_rule(FILE *out, char character);
 
+// A line with a maker's name for a device. "Processor" goes in lower case, because scripts would
+// take its line for the one labelled "Process".
+void qv_print_hardware(FILE *out, const char *label, const char *name);
+
 // Appends a record to the JSON file that the options name.
 qv_status qv_append_json(const qv_report *report, qv_error *error);
 

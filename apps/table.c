@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <string.h>
 #include <unistd.h>
 
 static const double STEADY_SECONDS = 0.2;
@@ -25,6 +26,14 @@ line(FILE *out, const char *label, const char *format, ...) {
   vfprintf(out, format, arguments);
   va_end(arguments);
   fputc('\n', out);
+}
+
+void qv_print_hardware(FILE *out, const char *label, const char *name) {
+  char text[512];
+  snprintf(text, sizeof text, "%s", name);
+  for (char *word = strstr(text, "Process"); word; word = strstr(word, "Process"))
+    *word = 'p';
+  line(out, label, "%s", text);
 }
 
 static const char *gap(const char *unit) {
@@ -56,7 +65,7 @@ static void print_grid(const qv_report *r, FILE *out) {
 
 static void print_gpu(const qv_report *r, FILE *out) {
   const qv_kernel_facts *kernel = &r->kernel;
-  line(out, "GPU", "%s", r->engine->setup.gpu.name);
+  qv_print_hardware(out, "GPU", r->engine->setup.gpu.name);
   line(out, "KernelMapping", "%s, %d events a block%s", qv_mapping_names[kernel->mapping],
        kernel->block_events, kernel->global_workspace ? ", currents in global memory" : "");
   line(out, "KernelResources",
@@ -89,7 +98,7 @@ static void print_workflow(const qv_report *r, FILE *out) {
   else
     print_gpu(r, out);
   line(out, "MPI ranks", "%d", r->session->ranks->size);
-  line(out, "CPU", "%s", r->cpu);
+  qv_print_hardware(out, "CPU", r->cpu);
   line(out, "Placement", "%s%s", r->session->ranks->size > 1 ? "rank 0 " : "",
        r->session->placement.summary);
   line(out, "Clock", "%s", qv_clock_names[setup->clock.kind]);

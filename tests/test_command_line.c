@@ -1,4 +1,5 @@
 // `check` as a benchmark: flags, the table, JSON, signals and failures.
+#include "apps/report.h"
 #include "tests/support/shell.h"
 
 #include <math.h>
@@ -56,6 +57,17 @@ Test(command, the_table_suits_cudacpps_scripts) {
   cr_expect(fabs(table_number(table, "EvtsPerSecPerThread", 0) *
                      table_number(table, "OMP threads", 0) / rate -
                  1) < 1e-5);
+}
+
+Test(command, hardware_names_do_not_pass_for_the_process) {
+  FILE *out = fopen("log", "w");
+  cr_assert(out);
+  qv_print_hardware(out, "CPU", "Intel(R) Xeon(R) Processor @ 2.00GHz");
+  qv_print_hardware(out, "CPU", "AMD EPYC 7763 64-Core Processor");
+  fclose(out);
+  cr_expect_str_eq(output_of("cat log"),
+                   "CPU                         = Intel(R) Xeon(R) processor @ 2.00GHz\n"
+                   "CPU                         = AMD EPYC 7763 64-Core processor\n");
 }
 
 Test(command, number_forms) {
