@@ -100,7 +100,8 @@ Test(timing, a_record_has_full_precision_and_its_context) {
       "assert (r['quiver_record'], r['threads'], r['ranks'], r['gpu']) == (1, 1, 1, None); "
       "assert r['process'] == 'g g > t t~' and r['cpu'] and r['compiler'] and r['version']; "
       "assert r['matrix_elements_per_second'] == 100 / r['seconds_matrix_elements']; "
-      "assert any(r['cpu'] in line for line in r['table']) and r['instruction_set']\"");
+      "cpu = r['cpu'].replace('Process', 'process'); "
+      "assert any(cpu in line for line in r['table']) and r['instruction_set']\"");
   expect_refusal("check --json-file no/such/folder 65536 65536 65536",
                  "cannot write no/such/folder");
   expect_refusal("check --json-file /dev/full 1", "No space left");
