@@ -168,10 +168,17 @@ Test(command, an_interrupt_prints_the_table_so_far) {
   expect_text(output_of("tail -n 1 events"), "# PARTIAL");
 }
 
+// The two runs go on side by side until the one on a terminal has drawn its bar twice.
 Test(command, progress_shows_on_a_terminal_only) {
-  const char *command = "timeout --foreground -s INT 2 check --process gg_ttgg 65536 65536 1";
-  expect_text(run("script -qc '%s' /dev/null", command)->out, "of 4294967296 events, ");
-  cr_expect_str_eq(run("%s", command)->err, "");
+  const char *command = "check --process gg_ttgg --threads 1 65536 65536 1";
+  output_of("touch screen; %s > table 2> log & plain=$!; "
+            "script -qc 'echo $$ > pid; exec %s' /dev/null > screen & "
+            "timeout 120 sh -c 'until grep -q \"left.*left\" screen; do sleep 0.05; done'; "
+            "kill -INT $plain $(cat pid); wait",
+            command, command);
+  expect_text(output_of("cat screen"), "of 4294967296 events, ");
+  expect_text(output_of("cat table"), "PARTIAL RESULTS");
+  cr_expect_str_eq(output_of("cat log"), "");
 }
 
 Test(command, bad_input_is_refused_with_its_cause) {

@@ -53,13 +53,21 @@ const outcome *run(const char *format, ...) {
   return &latest;
 }
 
+// `generate` logs its progress once a minute, so whether it does depends on the machine.
+static const char *after_progress(const char *log) {
+  for (const char *end; *log == '[' && (end = strchr(log, '\n')); log = end + 1)
+    if (end - log < 5 || strncmp(end - 5, " left", 5) != 0)
+      break;
+  return log;
+}
+
 const char *output_of(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   run_command(format, arguments);
   va_end(arguments);
-  cr_assert(latest.status == 0 && !*latest.err, "%s: status %d, %s", format, latest.status,
-            latest.err);
+  cr_assert(latest.status == 0 && !*after_progress(latest.err), "%s: status %d, %s", format,
+            latest.status, latest.err);
   return latest.out;
 }
 

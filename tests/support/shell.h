@@ -16,7 +16,8 @@ typedef struct {
 // Runs a shell command. The result holds until the next one.
 const outcome *run(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// The same, for a command that must succeed in silence on standard error. Returns its output.
+// The same, for a command that must succeed with nothing but progress on standard error. Returns
+// its output.
 const char *output_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // The command must exit with 1 and have `cause` in its message.
