@@ -28,15 +28,17 @@ typedef double qv_scalar;
 // QV_UNROLL goes before a loop with a small constant count, so that its arrays stay in registers.
 #ifdef __CUDACC__
 #define QV_KERNEL static __host__ __device__ __forceinline__
+#elif defined(QV_SANITIZE) // instrumented kernels take minutes to compile as one function
+#define QV_KERNEL static inline
 #else
 #define QV_KERNEL static inline __attribute__((always_inline))
 #endif
 #if defined(__CUDA_ARCH__)
 #define QV_UNROLL _Pragma("unroll")
-#elif defined(__clang__) && !defined(__CUDACC__) // a plain `unroll` would act before inlining
-#define QV_UNROLL _Pragma("clang loop unroll(full)")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(QV_SANITIZE)
 #define QV_UNROLL
+#elif defined(__clang__) // a plain `unroll` would act before inlining
+#define QV_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define QV_UNROLL _Pragma("GCC unroll 16")
 #endif
