@@ -1,6 +1,5 @@
 #include "apps/about.h"
 
-#include "backends/cpu/cpu.h"
 #include "sampling/curand.h"
 
 #include <inttypes.h>
@@ -35,6 +34,14 @@ void qv_print_check_help(const qv_options *options) {
     printf("  # %s\n  %s %s\n", examples[k][0], program, examples[k][1]);
 }
 
+static void print_choices(const qv_backend *backend, const qv_settings *settings,
+                          const char *indent) {
+  qv_facts choices = {0};
+  backend->describe(&(qv_subject){.settings = settings}, QV_ABOUT_CHOICES, &choices);
+  for (int k = 0; k < choices.count; k++)
+    printf("  %-11s %s%s\n", choices.all[k].label, indent, choices.all[k].text);
+}
+
 static void print_backend(const qv_options *options, const qv_backend *backend) {
   printf("  %-11s ", backend->name);
   if (!backend->configure) {
@@ -43,16 +50,13 @@ static void print_backend(const qv_options *options, const qv_backend *backend) 
   }
   printf("%s%s", backend->summary,
          strcmp(backend->name, options->settings.backend) == 0 ? " (default)" : "");
-  qv_settings settings = {.backend = backend->name};
+  const qv_settings settings = {.backend = backend->name};
   qv_setup setup;
   qv_error error;
-  if (qv_configure(&options->process, &settings, &setup, &error) != QV_OK)
-    printf(": cannot run here. %s", error.message);
-  else if (!setup.isa)
-    for (settings.device = 1; qv_configure(&options->process, &settings, &setup, &error) == QV_OK;
-         settings.device++)
-      printf("\n  %-11s   %s", "", setup.gpu.name);
-  putchar('\n');
+  const bool runs = qv_configure(&options->process, &settings, &setup, &error) == QV_OK;
+  printf("%s%s\n", runs ? "" : ": cannot run here. ", runs ? "" : error.message);
+  if (runs && backend->uses_device)
+    print_choices(backend, &settings, "  ");
 }
 
 static void print_list(const qv_options *options) {
@@ -69,15 +73,7 @@ static void print_list(const qv_options *options) {
     print_backend(options, qv_backends[k]);
 
   printf("Instruction sets (--isa):\n");
-  const char *best = " (default)";
-  for (const qv_isa *isa = qv_isas; isa < qv_isas + qv_isa_count; isa++) {
-    if (isa->runs_here()) {
-      printf("  %-11s runs here%s\n", isa->name, best);
-      best = "";
-    } else {
-      printf("  %-11s not on this CPU\n", isa->name);
-    }
-  }
+  print_choices(qv_default_backend(), &options->settings, "");
 
   qv_curand *curand = NULL;
   qv_error error;
@@ -99,8 +95,8 @@ void qv_inform(const qv_options *options, void (*print_help)(const qv_options *)
 void qv_print_setup(const qv_engine *engine) {
   const qv_setup *setup = &engine->setup;
   const qv_plan *plan = engine->plan;
-  fprintf(stderr, "Backend %s: %d workers, batches of %zu events\n", setup->backend, setup->workers,
-          setup->batch_events);
+  fprintf(stderr, "Backend %s: %d workers, batches of %zu events\n", setup->backend->name,
+          setup->workers, setup->batch_events);
   fprintf(stderr, "Plan for %s: %d colour flows, %" PRIu64 " operations an event",
           plan->process.spelling, plan->flow_count, plan->multiply_adds);
   if (plan->program.unrolled)

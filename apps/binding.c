@@ -55,7 +55,7 @@ void qv_binding_close(qv_binding *binding) {
 // A GPU rank gets all the cores near its device. If the launcher allows none of them, as batch
 // systems may, it keeps its mask.
 static void move_near_gpu(qv_binding *b, const qv_setup *setup, qv_placement *placement) {
-  const qv_cpu_set near = qv_cpus_near(b->topology, setup->gpu.bus_id);
+  const qv_cpu_set near = qv_cpus_near(b->topology, setup->about.bus_id);
   qv_format_cpus(&near, placement->gpu_cpus, sizeof placement->gpu_cpus);
   placement->gpu = qv_cpu_count(&near) ? QV_GPU_FAR : QV_GPU_UNKNOWN;
   if (!qv_cpus_overlap(&near, &b->cpus))
@@ -96,12 +96,13 @@ void qv_bind_workers(qv_binding *binding, const qv_ranks *ranks, const qv_setup 
                      qv_placement *placement) {
   qv_binding *b = binding;
   qv_placement *p = placement;
-  if (!setup->isa)
+  if (setup->backend->uses_device)
     move_near_gpu(b, setup, p);
   else if (qv_threads_fill(b->topology, &b->cpus, p->threads))
     b->pinned_threads = p->threads;
-  b->thread_cpus = qv_must_allocate(ranks, (size_t)setup->workers, sizeof *b->thread_cpus);
-  setup->team(setup, setup->workers, bind_worker, b);
+  const int threads = qv_host_threads(setup, setup->workers);
+  b->thread_cpus = qv_must_allocate(ranks, (size_t)threads, sizeof *b->thread_cpus);
+  setup->team(setup, threads, bind_worker, b);
 
   qv_cpu_set cpus = {{0}};
   p->pinned = true;

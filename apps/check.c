@@ -8,8 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static qv_status open_session(qv_session *s, qv_error *error) {
-  const qv_options *options = s->options;
+static qv_status open_engine(qv_session *s, const qv_options *options, qv_error *error) {
   qv_setup setup;
   QV_TRY(qv_place(options, s->ranks, &setup, &s->placement, error));
   s->place_seconds = qv_now() - s->start - s->mpi_seconds;
@@ -17,6 +16,19 @@ static qv_status open_session(qv_session *s, qv_error *error) {
                   qv_engine_open_setup(&options->process, &options->parameters, &setup,
                                        (qv_plan_options){0}, &s->engine, error),
                   error);
+}
+
+// --explain and --diagnose are most needed where a device cannot run, so they go on without it.
+static qv_status open_session(qv_session *s, qv_error *error) {
+  qv_options options = *s->options;
+  const qv_status status = open_engine(s, &options, error);
+  options.settings.plans_only =
+      options.mode == QV_DIAGNOSE || (options.explain && !options.iterations);
+  if (status != QV_UNAVAILABLE || !options.settings.plans_only || !options.backend->uses_device)
+    return status;
+  s->trouble = *error;
+  qv_engine_close(&s->engine);
+  return open_engine(s, &options, error);
 }
 
 // Ranks may differ in how they run, but not in what they do together.
@@ -63,7 +75,7 @@ static qv_status run(qv_session *session, qv_error *error) {
   if (options->debug)
     qv_print_setup(&session->engine);
   if (options->explain && session->ranks->rank == 0)
-    qv_explain(&session->engine);
+    qv_explain(session);
   if (options->mode == QV_SAMPLE)
     return options->iterations ? qv_sample_command(session, error) : QV_OK;
   if (options->mode != QV_DIAGNOSE)
@@ -90,9 +102,9 @@ int main(int argc, char **argv) {
     status = run(&session, &error);
   qv_engine_close(&session.engine);
   status = qv_ranks_finish(&ranks, status, &error);
-  if (ranks.rank == 0 && qv_wants_gpu(&options) &&
+  if (ranks.rank == 0 && options.backend && options.backend->advice &&
       (status == QV_UNAVAILABLE || status == QV_DEVICE_FAILED || status == QV_NO_MEMORY))
-    fprintf(stderr, "%s: to run the same physics on the CPU, use check\n", options.program);
+    fprintf(stderr, "%s: %s\n", options.program, options.backend->advice);
   if (status != QV_OK)
     return EXIT_FAILURE;
   return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_SUCCESS;

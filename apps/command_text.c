@@ -61,6 +61,10 @@ void qv_print_command(const qv_options *options) {
     printf(" --mapping %s", qv_mapping_names[s->mapping]);
   if (s->register_cap)
     printf(" --maxregcount %d", s->register_cap);
+  if (s->block_events)
+    printf(" --block-events %d", s->block_events);
+  if (s->tile)
+    printf(" --tile %d", s->tile);
   if (s->device)
     printf(" --device %d", s->device - 1);
   if (s->rambo_place == QV_RAMBO_ON_HOST)

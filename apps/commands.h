@@ -15,7 +15,7 @@ void qv_diagnose_command(const qv_session *session);
 qv_status qv_file_command(const qv_options *options, qv_engine *engine, qv_error *error);
 
 // --explain.
-void qv_explain(const qv_engine *engine);
+void qv_explain(const qv_session *session);
 
 // --tune.
 qv_status qv_tune_command(const qv_options *options, qv_error *error);

@@ -2,7 +2,6 @@
 // warnings.
 #include "apps/commands.h"
 #include "apps/findings.h"
-#include "backends/cpu/cpu.h"
 #include "backends/node.h"
 
 #include <stdlib.h>
@@ -30,13 +29,9 @@ static qv_node_facts measure_node(const qv_session *session) {
   qv_node_facts facts = {.clock = setup->clock, .placement = session->placement, .cpu_share = 1};
   qv_clock_source(facts.clock_source, sizeof facts.clock_source);
   qv_clock_open(QV_MONOTONIC_CLOCK, &facts.monotonic);
-  if (setup->isa) {
-    const qv_isa *best = qv_isas;
-    while (!best->runs_here())
-      best++;
-    facts.isa = setup->isa->name;
-    facts.best_isa = best->name;
-  }
+  facts.isa = setup->about.instruction_set;
+  facts.best_isa = setup->about.best_instruction_set;
+  facts.trouble = *session->trouble.message ? session->trouble.message : NULL;
   const int threads = session->placement.threads;
   double *shares = qv_must_allocate(session->ranks, (size_t)threads, sizeof *shares);
   qv_barrier(session->ranks);
@@ -134,8 +129,8 @@ void qv_diagnose_command(const qv_session *session) {
   qv_cpu_model(model, sizeof model);
   if (ranks->rank == 0)
     printf("Node: %s%s%s; backend %s; %d of %d rank(s) are on it.\n", model,
-           setup->isa ? "" : " with ", setup->gpu.name, setup->backend, ranks->node_size,
-           ranks->size);
+           *setup->about.device ? " with " : "", setup->about.device, setup->backend->name,
+           ranks->node_size, ranks->size);
   print_findings(ranks, &facts);
   if (ranks->mpi)
     measure_mpi(session);

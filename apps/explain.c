@@ -1,8 +1,7 @@
 // --explain: the plan of a process.
 #include "apps/commands.h"
 #include "apps/stage_names.h"
-#include "backends/cpu/cpu.h"
-#include "core/planner/schedule.h"
+#include "core/forms.h"
 
 #include <inttypes.h>
 
@@ -27,11 +26,12 @@ static void print_stages(const qv_program *program) {
              qv_stage_names[k], totals[k].items, totals[k].operations);
 }
 
-void qv_explain(const qv_engine *engine) {
+void qv_explain(const qv_session *session) {
+  const qv_engine *engine = &session->engine;
   const qv_plan *plan = engine->plan;
   const qv_program *p = &plan->program;
   const size_t slots = p->unrolled ? 0 : p->slot_count;
-  const size_t event_bytes = slots * qv_real_bytes(engine->setup.settings.precision);
+  const size_t event_bytes = qv_event_bytes(plan, engine->setup.settings.precision);
   const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
                             p->operand_count * sizeof *p->operands +
                             p->constant_count * sizeof *p->constants;
@@ -45,10 +45,11 @@ void qv_explain(const qv_engine *engine) {
   printf("%-27s = %d of %d\n", "Helicities kept", plan->helicity_count, qv_helicity_count(engine));
   printf("%-27s = %" PRIu64 "\n", "Multiply-adds per event", plan->multiply_adds);
   printf("%-27s = %zu bytes (%zu reals)\n", "Memory per event", event_bytes, slots);
-  if (engine->setup.isa)
-    printf("%-27s = %zu bytes (%d events at once)\n", "Workspace per thread",
-           event_bytes * (size_t)qv_vector_events(&engine->setup),
-           qv_vector_events(&engine->setup));
+  const qv_facts facts = qv_describe_engine(engine, QV_ABOUT_PLAN, 1, 0);
+  for (int k = 0; k < facts.count; k++)
+    printf("%-27s = %s\n", facts.all[k].label, facts.all[k].text);
   printf("%-27s = %zu bytes\n", "Memory of the plan", plan_bytes);
   printf("%-27s = %.4f sec\n", "Planning time", engine->plan_seconds);
+  if (*session->trouble.message)
+    printf("WARNING! The plan cannot run here: %s\n", session->trouble.message);
 }

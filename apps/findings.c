@@ -99,7 +99,10 @@ void qv_write_findings(const qv_node_facts *facts, FILE *out) {
           remedy_if(facts->cpu_share < LOW_CPU_SHARE,
                     "Something else wants these CPUs. Look with top, and time on an idle node."),
           "the worst-off busy thread ran for %.0f%% of the time", 100 * facts->cpu_share);
-  if (!facts->isa)
+  if (facts->trouble)
+    finding(out, "Backend", "Nothing can be timed on it until that is mended.", "%s",
+            facts->trouble);
+  if (p->gpu_ranks)
     judge_gpu(p, out);
 }
 

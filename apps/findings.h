@@ -7,7 +7,8 @@
 typedef struct {
   char clock_source[32];
   qv_clock clock, monotonic;
-  const char *isa, *best_isa; // NULL on a GPU
+  const char *isa, *best_isa; // NULL if there is no choice
+  const char *trouble;        // why the backend cannot run, or NULL
   qv_placement placement;
   double cpu_share; // the least share of a CPU that a thread got while it was busy
 } qv_node_facts;

@@ -85,13 +85,13 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
   text(out, "QuiverVersion", "%s", qv_version());
   text(out, "Process", "%s", options->process.spelling);
   text(out, "Workflow summary", "%s", r->workflow);
-  text(out, "Backend", "%s", r->engine->setup.backend);
-  if (r->engine->setup.isa) {
-    count(out, "Threads", (uint64_t)r->result->workers);
-  } else {
-    text(out, "GPU", "%s", r->engine->setup.gpu.name);
-    text(out, "Mapping", "%s", qv_mapping_names[r->kernel.mapping]);
-    count(out, "MaxRegCount", (uint64_t)r->kernel.register_cap);
+  text(out, "Backend", "%s", r->engine->setup.backend->name);
+  const qv_facts facts = qv_report_facts(r, QV_ABOUT_JSON);
+  for (const qv_fact *fact = facts.all; fact < facts.all + facts.count; fact++) {
+    if (fact->is_number)
+      fprintf(out, ",\n\"%s\": %s", fact->label, fact->text);
+    else
+      text(out, fact->label, "%s", fact->text);
   }
   count(out, "Ranks", (uint64_t)r->session->ranks->size);
   measure(out, "Energy", options->energy, "GeV");

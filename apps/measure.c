@@ -35,7 +35,7 @@ static qv_result merge_ranks(const qv_ranks *ranks, const qv_result *mine, bool 
     const qv_result *other = &all[rank].result;
     *stop |= all[rank].stop;
     merged.events += other->events;
-    merged.workers += other->workers;
+    merged.threads += other->threads;
     qv_tally_merge(&merged.tally, &other->tally);
     if (qv_phase_total(other->times.seconds) > qv_phase_total(merged.times.seconds)) {
       merged.times = other->times;

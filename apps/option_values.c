@@ -76,6 +76,10 @@ static qv_status apply_setting(qv_settings *s, qv_flag flag, const char *value, 
     break;
   case QV_FLAG_MAXREGCOUNT:
     return read_int(value, 1, INT_MAX, &s->register_cap, error);
+  case QV_FLAG_BLOCK_EVENTS:
+    return read_int(value, 1, INT_MAX, &s->block_events, error);
+  case QV_FLAG_TILE:
+    return read_int(value, 1, INT_MAX, &s->tile, error);
   case QV_FLAG_DEVICE:
     QV_TRY(read_int(value, 0, SHRT_MAX, &number, error));
     s->device = number + 1;

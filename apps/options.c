@@ -4,7 +4,6 @@
 #include "run/benchmark.h"
 
 #include <limits.h>
-#include <strings.h>
 
 // The words of a command line that are not yet in the options.
 typedef struct {
@@ -78,17 +77,12 @@ static qv_status check_output(const qv_options *o, qv_error *error) {
 }
 
 static qv_status finish_generation(const command *seen, qv_options *o, qv_error *error) {
-  enum { GPU_BLOCKS = 128, GPU_THREADS = 256 }; // small batches, since each process has its own
   const int *place = seen->place;
   o->weighted = place[QV_FLAG_WEIGHTED];
   o->resume = place[QV_FLAG_RESUME];
   o->seed_given = place[QV_FLAG_SEED];
-  o->settings.fetches_events = true;
+  o->settings.fetches_events = o->settings.many_engines = true;
   o->settings.clock = QV_MONOTONIC_CLOCK;
-  if (qv_wants_gpu(o)) {
-    o->settings.blocks = GPU_BLOCKS;
-    o->settings.block_threads = GPU_THREADS;
-  }
   const qv_flag for_events[] = {QV_FLAG_OUTPUT, QV_FLAG_WEIGHTED, QV_FLAG_RESUME};
   for (int k = 0; k < QV_COUNT(for_events); k++)
     if (place[for_events[k]] && !place[QV_FLAG_EVENTS])
@@ -128,7 +122,6 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
   if (place[QV_FLAG_RMBHST] != place[QV_FLAG_RMBDEV])
     o->settings.rambo_place =
         place[QV_FLAG_RMBHST] > place[QV_FLAG_RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
-
   else if (o->settings.bridged && o->generator != QV_CURAND_DEVICE)
     o->settings.rambo_place = QV_RAMBO_ON_HOST;
 
@@ -197,12 +190,11 @@ qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_optio
     if (seen.number_count++ < QV_COUNT(seen.numbers))
       seen.numbers[seen.number_count - 1] = number;
   }
+  const qv_status found = qv_find_backend(options->settings.backend, &options->backend, error);
+  if (!options->backend) // one that is not built is refused only when it is needed
+    return found;
   QV_TRY(finish(&seen, options, error));
   return options->card_path && options->mode != QV_INFORM ? read_card(options, error) : QV_OK;
-}
-
-bool qv_wants_gpu(const qv_options *options) {
-  return strcasecmp(options->settings.backend, "cuda") == 0;
 }
 
 qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error) {

@@ -22,7 +22,8 @@ typedef struct {
   const char *card_path;
   qv_card card;
   bool process_given, alpha_s_given, layout_given;
-  qv_settings settings; // with a backend's name, and the grid of BLOCKS and THREADS
+  const qv_backend *backend; // the one that the settings name, built or not
+  qv_settings settings;      // with a backend's name, and the grid of BLOCKS and THREADS
 
   bool performance, verbose, debug, json, explain;
   uint64_t iterations, json_date, json_run;
@@ -71,8 +72,6 @@ qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *e
 static inline uint64_t qv_event_total(const qv_options *options) {
   return options->settings.blocks * options->settings.block_threads * options->iterations;
 }
-
-bool qv_wants_gpu(const qv_options *options);
 
 // Prints the command that gives the table for these options.
 void qv_print_command(const qv_options *options);

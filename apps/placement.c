@@ -15,9 +15,9 @@ static void count_neighbours(const qv_ranks *ranks, const qv_setup *setup,
                              qv_placement *placement) {
   struct neighbour {
     int threads;
-    char bus_id[sizeof setup->gpu.bus_id];
+    char bus_id[sizeof setup->about.bus_id];
   } mine = {.threads = placement->threads};
-  memcpy(mine.bus_id, setup->gpu.bus_id, sizeof mine.bus_id);
+  memcpy(mine.bus_id, setup->about.bus_id, sizeof mine.bus_id);
   struct neighbour *all = qv_gather(ranks, true, &mine, sizeof mine);
   for (int k = 0; k < ranks->node_size; k++) {
     placement->node_threads += all[k].threads;
@@ -29,9 +29,8 @@ static void count_neighbours(const qv_ranks *ranks, const qv_setup *setup,
 // A grid too small for all threads leaves some idle, and then they do not fill the mask.
 static int busy_threads(const qv_options *options, const qv_ranks *ranks, const qv_setup *setup) {
   const uint64_t grid = options->settings.blocks * options->settings.block_threads;
-  if (!setup->isa)
-    return 1;
-  return grid ? qv_busy_workers(setup, grid / (uint64_t)ranks->size) : setup->workers;
+  return qv_host_threads(setup, grid ? qv_busy_workers(setup, grid / (uint64_t)ranks->size)
+                                     : setup->workers);
 }
 
 qv_status qv_place(const qv_options *options, const qv_ranks *ranks, qv_setup *setup,
@@ -43,7 +42,7 @@ qv_status qv_place(const qv_options *options, const qv_ranks *ranks, qv_setup *s
   // A file keeps few threads busy, and without binding only --diagnose needs the topology.
   if (options->mode == QV_DIAGNOSE ||
       (options->mode & (QV_SAMPLE | QV_GENERATE) && !options->unbound))
-    QV_TRY(qv_binding_open(ranks, !reason, qv_wants_gpu(options), &binding, &cpus, error));
+    QV_TRY(qv_binding_open(ranks, !reason, options->backend->uses_device, &binding, &cpus, error));
 
   qv_settings settings = options->settings;
   // OpenMP's own binding has already narrowed the main thread's mask.

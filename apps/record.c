@@ -2,7 +2,6 @@
 #include "apps/about.h"
 #include "apps/escapes.h"
 #include "apps/report.h"
-#include "backends/cpu/cpu.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,13 +43,13 @@ static void write_setup(FILE *out, const qv_report *r) {
   strings(out, "command", options->argv, (size_t)options->argc);
   text(out, "compiler", r->compiler);
   text(out, "cpu", r->cpu);
-  text(out, "gpu", setup->isa ? NULL : setup->gpu.name);
-  text(out, "backend", setup->backend);
-  text(out, "instruction_set", setup->isa ? setup->isa->name : NULL);
+  text(out, "gpu", *setup->about.device ? setup->about.device : NULL);
+  text(out, "backend", setup->backend->name);
+  text(out, "instruction_set", setup->about.instruction_set);
   text(out, "precision", qv_precision_names[setup->settings.precision]);
   text(out, "layout", qv_layout_names[setup->settings.layout]);
   text(out, "clock", qv_clock_names[setup->clock.kind]);
-  count(out, "threads", (uint64_t)(setup->isa ? r->result->workers : r->session->ranks->size));
+  count(out, "threads", (uint64_t)r->result->threads);
   count(out, "ranks", (uint64_t)r->session->ranks->size);
   text(out, "process", options->process.spelling);
   real(out, "energy_gev", options->energy);

@@ -1,7 +1,6 @@
 #include "apps/report.h"
 
 #include "apps/about.h"
-#include "backends/cpu/cpu.h"
 #include "backends/node.h"
 #include "sampling/divergences.h"
 #include "sampling/stream.h"
@@ -14,12 +13,12 @@ static const struct {
                   [QV_CURAND_HOST] = {"CURAND", "CURHST"},
                   [QV_CURAND_DEVICE] = {"CURAND", "CURDEV"}};
 
-static void name_process(const qv_process *process, bool on_gpu, char *name, size_t size) {
+static void name_process(const qv_process *process, const char *build, char *name, size_t size) {
   size_t used = (size_t)snprintf(name, size, "SIGMA_SM_");
   for (int leg = 0; leg < process->leg_count; leg++)
     used += (size_t)snprintf(name + used, size - used, "%s%s", leg == QV_INCOMING ? "_" : "",
                              process->particle[leg]->tag);
-  snprintf(name + used, size - used, on_gpu ? "_CUDA" : "_CPP");
+  snprintf(name + used, size - used, "_%s", build);
 }
 
 static void name_layout(size_t page, const char *remark, char *name, size_t size) {
@@ -29,25 +28,21 @@ static void name_layout(size_t page, const char *remark, char *name, size_t size
 static void describe_setup(qv_report *r) {
   const qv_setup *setup = &r->engine->setup;
   const qv_generator generator = r->options->generator;
-  const qv_isa *isa = setup->isa;
-  const bool device_rambo = !isa && setup->settings.rambo_place != QV_RAMBO_ON_HOST;
   const bool in_float = r->engine->setup.settings.precision == QV_IN_FLOAT;
   const char *precision = in_float ? "FLT" : "DBL";
   r->precision = in_float ? "FLOAT" : "DOUBLE";
   const char *evaluator = setup->settings.bridged ? "BRD" : "MES";
-  name_process(&r->options->process, !isa, r->process, sizeof r->process);
-  if (isa) {
+  name_process(&r->options->process, setup->about.build, r->process, sizeof r->process);
+  if (setup->about.device_compiler)
+    snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->about.device_compiler, qv_compiler);
+  else
     snprintf(r->compiler, sizeof r->compiler, "%s", qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CPP:%s+CXS:%s+RMBHST+%sHST/%s+%s", precision,
-             generators[generator].tag, evaluator, isa->tag, isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
-  } else {
-    snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->gpu.compiler, qv_compiler);
-    snprintf(r->workflow, sizeof r->workflow, "CUD:%s+CXS:%s+%s+%sDEV/none+NAVBRK", precision,
-             generators[generator].tag, device_rambo ? "RMBDEV" : "RMBHST", evaluator);
-    r->kernel = qv_engine_kernel(r->engine);
-  }
+  snprintf(r->workflow, sizeof r->workflow, "%.3s:%s+CXS:%s+%s+%s%s/%s", setup->about.build,
+           precision, generators[generator].tag, setup->samples_on_device ? "RMBDEV" : "RMBHST",
+           evaluator, setup->about.place, setup->about.loops);
   snprintf(r->generator, sizeof r->generator, "%s %s (%s code)", generators[generator].name,
-           device_rambo && !qv_is_host_stream(generator) ? "DEVICE" : "HOST", isa ? "C" : "CUDA");
+           setup->samples_on_device && !qv_is_host_stream(generator) ? "DEVICE" : "HOST",
+           setup->about.language);
   if (generator == QV_PHILOX)
     name_layout(setup->random_page, "", r->random_layout, sizeof r->random_layout);
   else

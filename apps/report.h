@@ -37,7 +37,6 @@ typedef struct {
   char workflow[64];     // CPP:DBL+CXS:...
   char random_layout[48], momenta_layout[48];
   char cpu[128], compiler[64], generator[48];
-  qv_kernel_facts kernel; // on a GPU
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];
   char unit[16]; // of |M|^2
 
@@ -56,6 +55,11 @@ typedef struct {
 // `output_seconds` is the time spent writing events. The arguments must outlive the report.
 qv_report qv_make_report(const qv_session *session, const qv_phase_space *space,
                          const qv_measurement *measurement, double output_seconds);
+
+// What the backend has to say of the run.
+static inline qv_facts qv_report_facts(const qv_report *r, qv_topic topic) {
+  return qv_describe_engine(r->engine, topic, r->result->threads, r->rate[QV_TIME_3]);
+}
 
 // cudacpp's table, with a few more lines.
 void qv_print_table(const qv_report *report, FILE *out);

@@ -13,6 +13,7 @@ typedef struct {
   double place_seconds; // starting threads and the GPU, and binding them
   qv_placement placement;
   qv_engine engine;
+  qv_error trouble; // why the engine only plans, if it does
 } qv_session;
 
 #endif

@@ -3,12 +3,10 @@
 // not contain a label that scripts look for, such as "Process", "MeanMatrix" or "EvtsPerSec[".
 #include "apps/about.h"
 #include "apps/report.h"
-#include "backends/cpu/cpu.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-#include <unistd.h>
 
 static const double STEADY_SECONDS = 0.2;
 
@@ -63,15 +61,10 @@ static void print_grid(const qv_report *r, FILE *out) {
             r->result->events, qv_event_total(options));
 }
 
-static void print_gpu(const qv_report *r, FILE *out) {
-  const qv_kernel_facts *kernel = &r->kernel;
-  qv_print_hardware(out, "GPU", r->engine->setup.gpu.name);
-  line(out, "KernelMapping", "%s, %d events a block%s", qv_mapping_names[kernel->mapping],
-       kernel->block_events, kernel->global_workspace ? ", currents in global memory" : "");
-  line(out, "KernelResources",
-       "%d registers (maxregcount %d), %zu B stack, %zu B shared, %.0f%% occupancy",
-       kernel->registers, kernel->register_cap, kernel->stack_bytes, kernel->shared_bytes,
-       100 * kernel->occupancy);
+static void print_facts(const qv_report *r, qv_topic topic, FILE *out) {
+  const qv_facts facts = qv_report_facts(r, topic);
+  for (int k = 0; k < facts.count; k++)
+    qv_print_hardware(out, facts.all[k].label, facts.all[k].text);
 }
 
 static void print_workflow(const qv_report *r, FILE *out) {
@@ -85,25 +78,17 @@ static void print_workflow(const qv_report *r, FILE *out) {
   line(out, "Complex type", "CXSIMPLE");
   line(out, "RanNumb memory layout", "%s", r->random_layout);
   line(out, "Momenta memory layout", "%s", r->momenta_layout);
-  if (setup->isa && setup->isa->lanes == 1)
-    line(out, "Internal loops fptype_sv", "SCALAR ('%s': %s)", setup->isa->tag,
-         setup->isa->description);
-  else if (setup->isa)
-    line(out, "Internal loops fptype_sv", "VECTOR[%d] ('%s': %s)", qv_vector_events(setup),
-         setup->isa->tag, setup->isa->description);
+  print_facts(r, QV_ABOUT_VECTORS, out);
   line(out, "Random number generation", "%s", r->generator);
-  if (setup->isa)
-    line(out, "OMP threads / `nproc --all`", "%d / %ld", r->result->workers,
-         sysconf(_SC_NPROCESSORS_CONF));
-  else
-    print_gpu(r, out);
+  print_facts(r, QV_ABOUT_HARDWARE, out);
   line(out, "MPI ranks", "%d", r->session->ranks->size);
   qv_print_hardware(out, "CPU", r->cpu);
   line(out, "Placement", "%s%s", r->session->ranks->size > 1 ? "rank 0 " : "",
        r->session->placement.summary);
   line(out, "Clock", "%s", qv_clock_names[setup->clock.kind]);
-  line(out, "Backend", "%s (Quiver %s%s)", setup->backend, qv_version(),
-       qv_openmp_backend.configure ? "" : ", built without OpenMP");
+  const qv_backend *first = qv_backends[0]; // the default, if it is built
+  line(out, "Backend", "%s (Quiver %s%s%s)", setup->backend->name, qv_version(),
+       first->configure ? "" : ", built without ", first->configure ? "" : first->needs);
 }
 
 static void print_physics(const qv_report *r, FILE *out) {
@@ -146,8 +131,7 @@ static void print_rates(const qv_report *r, FILE *out) {
   one_value(out, "EvtsPerSec[Rmb+ME]     (23)", r->rate[QV_TIME_23], "sec^-1");
   one_value(out, "EvtsPerSec[MatrixElems] (3)", r->rate[QV_TIME_3], "sec^-1");
   one_value(out, "EvtsPerSec[MECalcOnly] (3a)", r->rate[QV_TIME_3A], "sec^-1");
-  if (r->engine->setup.isa)
-    one_value(out, "EvtsPerSecPerThread     (3)", r->rate[QV_TIME_3] / result->workers, "sec^-1");
+  print_facts(r, QV_ABOUT_RATE, out);
   const qv_measurement *m = r->measurement;
   if (r->options->min_time > 0) {
     line(out, "NumberOfRepeats", "%" PRIu64 " (the times and rates are the median's)", m->repeats);

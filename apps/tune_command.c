@@ -16,27 +16,27 @@ typedef struct {
   int trials, wrong;
 } sweep_log;
 
+// The columns of the CSV file that backends fill in, before and after the results.
+static const char *const settings_columns[] = {
+    "isa",       "batch",       "mapping",      "maxregcount", "cap_binds",
+    "registers", "stack_bytes", "shared_bytes", "occupancy",   NULL};
+static const char *const last_columns[] = {"block_events", "tile", NULL};
+
+// Without facts, the headings.
+static void write_columns(FILE *out, const char *const *columns, const qv_facts *facts) {
+  for (; *columns; columns++)
+    fprintf(out, ",%s", facts ? qv_find_fact(facts, *columns) : *columns);
+}
+
 static void print_heading(const qv_trial *trial) {
-  if (trial->settings.isa)
-    printf("%-7s %-6s %6s", "isa", "layout", "batch");
-  else
-    printf("%-7s %4s %7s %7s %-6s %4s %5s %6s %9s", "mapping", "cap", "blocks", "threads", "layout",
-           "regs", "stack", "shared", "occupancy");
+  for (int k = 0; k < trial->columns.count; k++)
+    printf("%s%s", k ? " " : "", trial->columns.all[k].label);
   printf(" %10s %10s %9s\n", "ME/s", "events/s", "deviation");
 }
 
 static void print_row(const qv_trial *trial) {
-  const qv_settings *s = &trial->settings;
-  const qv_kernel_facts *kernel = &trial->kernel;
-  if (s->isa)
-    printf("%-7s %-6s %6zu", s->isa, qv_layout_names[s->layout], s->batch_events);
-  else
-    printf("%-7s %3d%c %7" PRIu64 " %7" PRIu64 " %-6s", qv_mapping_names[s->mapping],
-           s->register_cap, trial->on_gpu && !kernel->cap_binds ? '*' : ' ', s->blocks,
-           s->block_threads, qv_layout_names[s->layout]);
-  if (trial->on_gpu)
-    printf(" %4d %5zu %6zu %8.0f%%", kernel->registers, kernel->stack_bytes, kernel->shared_bytes,
-           100 * kernel->occupancy);
+  for (int k = 0; k < trial->columns.count && *trial->columns.all[k].text; k++)
+    printf("%s%s", k ? " " : "", trial->columns.all[k].text);
   if (trial->status == QV_OK)
     printf(" %10.3e %10.3e %9.1e\n", trial->rate, trial->chain_rate, trial->deviation);
   else
@@ -48,24 +48,25 @@ static void print_row(const qv_trial *trial) {
 
 static void write_csv_row(FILE *out, const qv_options *options, const qv_trial *trial) {
   const qv_settings *s = &trial->settings;
-  const qv_kernel_facts *kernel = &trial->kernel;
-  fprintf(out, "%d,%s,%s,%s,%" PRIu64 ",%" PRIu64 ",", CSV_VERSION, options->process.spelling,
+  fprintf(out, "%d,%s,%s,%s,%" PRIu64 ",%" PRIu64, CSV_VERSION, options->process.spelling,
           s->backend, qv_layout_names[s->layout], s->blocks, s->block_threads);
-  if (s->isa)
-    fprintf(out, "%s,%zu,,,", s->isa, s->batch_events);
-  else
-    fprintf(out, ",,%s,%d,", qv_mapping_names[s->mapping], s->register_cap);
-  if (trial->on_gpu)
-    fprintf(out, "%s,%d,%zu,%zu,%.4f,", kernel->cap_binds ? "yes" : "no", kernel->registers,
-            kernel->stack_bytes, kernel->shared_bytes, kernel->occupancy);
-  else
-    fputs(",,,,,", out);
+  write_columns(out, settings_columns, &trial->csv);
   if (trial->status == QV_OK)
-    fprintf(out, "ok,%.6e,%.6e,%.2e\n", trial->rate, trial->chain_rate, trial->deviation);
+    fprintf(out, ",ok,%.6e,%.6e,%.2e", trial->rate, trial->chain_rate, trial->deviation);
   else if (trial->status == QV_BAD_RESULT)
-    fprintf(out, "wrong,,,%.2e\n", trial->deviation);
+    fprintf(out, ",wrong,,,%.2e", trial->deviation);
   else
-    fputs("skipped,,,\n", out);
+    fputs(",skipped,,,", out);
+  write_columns(out, last_columns, &trial->csv);
+  fputc('\n', out);
+}
+
+static void write_csv_heading(FILE *out) {
+  fputs("format,process,backend,layout,blocks,threads", out);
+  write_columns(out, settings_columns, NULL);
+  fputs(",status,matrix_elements_per_second,events_per_second,deviation", out);
+  write_columns(out, last_columns, NULL);
+  fputc('\n', out);
 }
 
 static bool on_trial(void *context, const qv_trial *trial) {
@@ -81,10 +82,10 @@ static bool on_trial(void *context, const qv_trial *trial) {
 
 static void print_winner(const qv_options *options, const qv_trial *best) {
   printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
-  if (best->on_gpu)
-    printf("* marks a register cap that does not bind. Stack and shared memory are in bytes.\n");
+  for (int k = 1; k < best->sweep.count; k++)
+    puts(best->sweep.all[k].text);
   printf("Fastest%s, at %.3e matrix elements a second on %s:\n",
-         qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate, best->hardware);
+         qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate, best->sweep.all[0].text);
   qv_options winner = *options;
   winner.settings = best->settings;
   if (!winner.iterations)
@@ -105,10 +106,7 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
   qv_catch_stop_signals();
   if (options->csv_path) {
     QV_TRY(qv_output_open(options->csv_path, &log.csv, error));
-    fputs("format,process,backend,layout,blocks,threads,isa,batch,mapping,maxregcount,cap_binds,"
-          "registers,stack_bytes,shared_bytes,occupancy,status,matrix_elements_per_second,"
-          "events_per_second,deviation\n",
-          log.csv.stream);
+    write_csv_heading(log.csv.stream);
   }
   qv_trial best;
   qv_status status = qv_tune(&tuning, &best, error);

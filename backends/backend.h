@@ -5,6 +5,7 @@
 #ifndef QV_BACKENDS_BACKEND_H
 #define QV_BACKENDS_BACKEND_H
 
+#include "backends/facts.h"
 #include "core/plan.h"
 #include "sampling/channels.h"
 #include "sampling/source.h"
@@ -50,14 +51,16 @@ typedef struct {
   int usual_threads; // the most to start if neither `threads` nor OMP_NUM_THREADS is set
 
   qv_mapping mapping; // for a GPU
-  int register_cap;
+  int register_cap, block_events, tile;
   int device;    // its number plus one
   int node_rank; // without a device, the ranks of a node take the GPUs in turn
 
   // What is to be run. A GPU sizes its buffers and its blocks by them.
   uint64_t blocks, block_threads;
   bool fetches_events;
-  bool bridged; // whether drawn events are evaluated through run/bridge.h
+  bool bridged;      // whether drawn events are evaluated through run/bridge.h
+  bool many_engines; // whether each process of a reaction gets one, so that batches should be small
+  bool plans_only;   // to describe a plan where the backend cannot run: no workers, and no device
 } qv_settings;
 
 // The parts of a batch that are timed.
@@ -76,18 +79,7 @@ typedef struct {
   double kernel_seconds[QV_KERNEL_COUNT]; // of its first vector's stages, if profiled on a CPU
 } qv_fetched;
 
-// The matrix-element kernel of a GPU, as it is launched.
-typedef struct {
-  qv_mapping mapping;
-  int register_cap, registers;
-  bool cap_binds;        // whether the kernel takes more registers without the cap
-  size_t stack_bytes;    // of a thread
-  size_t shared_bytes;   // of a block
-  bool global_workspace; // whether the currents are in global memory
-  int block_events;      // that a block works on at once
-  double occupancy;      // resident threads over the most that a multiprocessor holds
-} qv_kernel_facts;
-
+typedef struct qv_backend qv_backend;
 typedef struct qv_setup qv_setup;
 
 // Draws events from channels, for `generate`. A mapper belongs to one worker's thread.
@@ -127,10 +119,9 @@ typedef struct {
   qv_status (*wait)(void *worker, qv_fetched *fetched, qv_error *error);
   // Moves all that `reduce` has summed into `tally`. Call it at least every 2^36 events.
   qv_status (*take_tally)(void *worker, qv_tally *tally, qv_error *error);
-  // Only on a GPU. After `follow`, the worker's next batch starts when the other's last stamp has
+  // Optional. After `follow`, the worker's next batch starts when the other's last stamp has
   // passed. So only copies overlap, and no phase is charged with another batch's kernels.
   void (*follow)(void *worker, const void *other);
-  qv_kernel_facts (*kernel_facts)(const void *worker);
   const qv_mapper_stages *mapper;
 } qv_stages;
 
@@ -139,7 +130,7 @@ typedef bool qv_task(void *context, int worker);
 
 // What a backend settles on, for a process and settings.
 struct qv_setup {
-  const char *backend;
+  const qv_backend *backend;
   qv_settings settings;
   const qv_stages *stages;
   // Calls task(context, k) until it is done, for each k below `workers`, on the thread of worker k.
@@ -149,18 +140,29 @@ struct qv_setup {
   size_t page, random_page; // events in a page of momenta, and of Philox numbers
   qv_plan_options plan_options;
   qv_clock clock;
-  const struct qv_isa *isa; // NULL on a GPU
+  size_t least_events;    // that make a worker go through all its code
+  bool queues_work;       // whether stages return before they are done, and need large batches
+  bool samples_on_device; // whether Philox and Rambo run there
+  const void *own;        // the backend's
+
+  // For reports. What does not apply is NULL or empty.
   struct {
-    char name[320]; // with its number and architecture
-    char bus_id[32];
-    const char *compiler; // "nvcc 13.0.88"
-    int multiprocessors, multiprocessor_threads;
-    size_t shared_bytes; // the most that a block can have
-  } gpu;
+    const char *build, *place, *language; // in cudacpp's words: "CPP", "HST" and "C"
+    char loops[16];                       // and "avx2+NOVBRK"
+    const char *code;                     // the machine code. Another gives other roundings
+    const char *instruction_set, *best_instruction_set;
+    const char *device_compiler;
+    char device[QV_FACT_TEXT], bus_id[32];
+  } about;
 };
 
 static inline size_t qv_real_bytes(qv_precision precision) {
   return precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double);
+}
+
+// Of the workspace that one event needs.
+static inline size_t qv_event_bytes(const qv_plan *plan, qv_precision precision) {
+  return plan->program.unrolled ? 0 : plan->program.slot_count * qv_real_bytes(precision);
 }
 
 // Amplitudes that are kept are always in double.
@@ -174,6 +176,9 @@ void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes);
 // The workers that so many events at a time have work for: at least one.
 int qv_busy_workers(const qv_setup *setup, uint64_t events);
 
+// The threads of the host that run so many workers.
+int qv_host_threads(const qv_setup *setup, int workers);
+
 enum { QV_MOST_CANDIDATES = 128 };
 
 // The settings that --tune tries. The search goes in sweeps, each around the best of those before.
@@ -185,21 +190,39 @@ typedef struct {
   int count;
 } qv_sweep;
 
+// What a backend is asked to describe. A trial that could not start has only its settings, and a
+// setup that plans only has no worker.
 typedef struct {
+  const qv_settings *settings;
+  const qv_setup *setup;
+  const qv_plan *plan;
+  const void *worker;
+  int threads; // that had work, on all ranks
+  double rate; // of the matrix elements
+} qv_subject;
+
+struct qv_backend {
   const char *name, *summary;
   // Fills in a setup that has its name and settings. NULL if the backend is not in this build.
   qv_status (*configure)(const qv_process *process, qv_setup *setup, qv_error *error);
   // Adds the candidates of a sweep, from 0 on. Returns false past the last sweep.
   bool (*list_candidates)(int number, qv_sweep *sweep);
-  const char *needs; // what a build lacks if `configure` is NULL
-} qv_backend;
+  void (*describe)(const qv_subject *subject, qv_topic topic, qv_facts *facts);
+  const char *needs;  // what a build lacks if `configure` is NULL
+  const char *advice; // for a user whose run it could not serve; or NULL
+  bool uses_device;   // whether its ranks are best placed near a device on the bus
+};
 
 // Every backend, built or not. The list ends with NULL.
 extern const qv_backend *const qv_backends[];
 
+// The programs' default, which is the first that is built.
 const qv_backend *qv_default_backend(void);
 
-// A backend of this build by its name, or the default for NULL.
+// The library's default, and the one that others are checked against.
+extern const qv_backend *const qv_calling_thread_backend, *const qv_reference_backend;
+
+// A backend by its name, or the default for NULL. One that is not built is given, but is a failure.
 qv_status qv_find_backend(const char *name, const qv_backend **backend, qv_error *error);
 
 qv_status qv_configure(const qv_process *process, const qv_settings *settings, qv_setup *setup,

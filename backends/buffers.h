@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { QV_MOST_BUFFERS = 20 };
+enum { QV_MOST_BUFFERS = 24 };
 
 typedef struct {
   void *(*allocate)(size_t bytes); // NULL if it cannot

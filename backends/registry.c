@@ -13,6 +13,9 @@ const qv_backend *const qv_backends[] = {
     &qv_openmp_backend, &qv_simd_backend, &qv_scalar_backend, &qv_cuda_backend, NULL,
 };
 
+const qv_backend *const qv_calling_thread_backend = &qv_simd_backend;
+const qv_backend *const qv_reference_backend = &qv_scalar_backend;
+
 const qv_backend *qv_default_backend(void) {
   return qv_openmp_backend.configure ? &qv_openmp_backend : &qv_simd_backend;
 }
@@ -39,14 +42,17 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
   if (batch && (batch < QV_CHUNK || batch > QV_MAX_BATCH || batch & (batch - 1)))
     return QV_FAIL(error, QV_BAD_INPUT, "--batch must be a power of two from %d to %d, not %zu",
                    QV_CHUNK, QV_MAX_BATCH, batch);
-  *setup = (qv_setup){
-      .backend = backend->name, .settings = *settings, .team = qv_serial_team, .workers = 1};
+  *setup =
+      (qv_setup){.backend = backend, .settings = *settings, .team = qv_serial_team, .workers = 1};
   if (!qv_clock_open(settings->clock, &setup->clock))
     return QV_FAIL(
         error, QV_UNAVAILABLE,
         "--clock tsc: this CPU does not say that its counter is invariant, as may happen "
         "in a virtual machine; use --clock monotonic");
-  return backend->configure(process, setup, error);
+  QV_TRY(backend->configure(process, setup, error));
+  if (settings->plans_only)
+    setup->workers = 0;
+  return QV_OK;
 }
 
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
@@ -62,6 +68,10 @@ void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
 int qv_busy_workers(const qv_setup *setup, uint64_t events) {
   const uint64_t batches = events ? (events - 1) / setup->batch_events + 1 : 1;
   return batches < (uint64_t)setup->workers ? (int)batches : setup->workers;
+}
+
+int qv_host_threads(const qv_setup *setup, int workers) {
+  return setup->team == qv_serial_team ? 1 : workers;
 }
 
 void qv_serial_team(const qv_setup *setup, int workers, qv_task *task, void *context) {

@@ -4,6 +4,7 @@ quiver_objects(quiver_core
   core/card.c
   core/colour.c
   core/flows.c
+  core/forms.c
   core/helicities.c
   core/lines.c
   core/model.c
@@ -33,6 +34,7 @@ quiver_objects(quiver_core
   sampling/spectrum.c
   sampling/stream.c
   sampling/tally.c
+  backends/facts.c
   backends/node.c
   backends/registry.c
   run/benchmark.c

@@ -15,9 +15,7 @@ typedef struct {
   // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
   // workspace in cache; large ones give a stage more items to run at once.
   uint32_t group_slots;
-  // For items that run at once: keep them small, and give each vector and spinor an odd number of
-  // slots, so that they tend to use different banks of shared memory.
-  bool items_at_once;
+  bool items_at_once; // keeps items small, for threads that share them out
 } qv_plan_options;
 
 // A propagator of some diagram. It carries the momentum of `legs`: the side without the second

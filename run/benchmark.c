@@ -61,8 +61,8 @@ qv_status qv_run_benchmark(qv_engine *engine, const qv_benchmark *benchmark, qv_
   qv_sampler *sampler = NULL;
   QV_TRY(qv_sampler_open(engine, workers, &benchmark->source, benchmark->on_events,
                          benchmark->context, &sampler, error));
-  *result =
-      (qv_result){.workers = benchmark->events ? workers : 0, .setup_seconds = qv_now() - start};
+  *result = (qv_result){.threads = benchmark->events ? qv_host_threads(&engine->setup, workers) : 0,
+                        .setup_seconds = qv_now() - start};
   qv_status status = qv_sampler_warm_up(sampler, error);
   result->warm_up_seconds = qv_now() - start - result->setup_seconds;
   if (status == QV_OK)

@@ -17,7 +17,7 @@ typedef struct {
   uint64_t iterations; // begun so far
   uint64_t rounds;
   bool between_iterations;
-  int workers;
+  int threads; // of the host, that had work
   double setup_seconds, warm_up_seconds;
   qv_times times;
   qv_tally tally; // only at the end

@@ -27,7 +27,7 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
   QV_TRY(qv_plan_create(process, parameters, options, &engine->plan, error));
   engine->plan_seconds = qv_now() - start;
 
-  engine->workers = calloc((size_t)setup->workers, sizeof *engine->workers);
+  engine->workers = calloc((size_t)setup->workers + 1, sizeof *engine->workers);
   qv_status status = engine->workers
                          ? qv_make_flow_table(process, &engine->flows, error)
                          : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
@@ -80,6 +80,15 @@ qv_status qv_engine_status(const qv_engine *engine, qv_error *error) {
     }
   }
   return QV_OK;
+}
+
+qv_facts qv_describe_engine(const qv_engine *engine, qv_topic topic, int threads, double rate) {
+  const qv_setup *setup = &engine->setup;
+  const qv_subject subject = {&setup->settings,         setup,   engine->plan,
+                              engine->workers[0].state, threads, rate};
+  qv_facts facts = {0};
+  setup->backend->describe(&subject, topic, &facts);
+  return facts;
 }
 
 double qv_deviation(double value, double reference) {

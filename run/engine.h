@@ -34,10 +34,8 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
                                qv_error *error);
 void qv_engine_close(qv_engine *engine);
 
-// Only for a GPU.
-static inline qv_kernel_facts qv_engine_kernel(const qv_engine *engine) {
-  return engine->setup.stages->kernel_facts(engine->workers[0].state);
-}
+// What the backend has to say. `threads` and `rate` are those of qv_subject.
+qv_facts qv_describe_engine(const qv_engine *engine, qv_topic topic, int threads, double rate);
 
 // Waits for a worker's batch. A failure is kept in the worker, for qv_engine_status.
 bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched);

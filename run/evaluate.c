@@ -128,14 +128,15 @@ qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, co
   return run(&job, error);
 }
 
-// Amplitudes are large, so a batch is one vector on a CPU, and at most about 100 MB on a GPU.
+// Amplitudes are large, so a batch is one vector or, where work is queued, up to about 100 MB.
 static qv_status open_detailed(qv_engine *engine, qv_error *error) {
   const qv_plan *plan = engine->plan;
   qv_setup setup = engine->setup;
   const size_t event_bytes = sizeof(double[2]) * (size_t)plan->flow_count
                              << plan->process.leg_count;
   size_t batch = setup.random_page;
-  while (!setup.isa && 2 * batch <= setup.batch_events && 2 * batch * event_bytes <= 100000000)
+  while (setup.queues_work && 2 * batch <= setup.batch_events &&
+         2 * batch * event_bytes <= 100000000)
     batch *= 2;
   qv_set_batch(&setup, batch, setup.random_page);
 

@@ -49,12 +49,13 @@ static qv_status read_options(const qv_engine_options *theirs, qv_settings *sett
   if (options.threads < 0 || options.device < 0 || options.device == INT_MAX)
     return QV_FAIL(error, QV_BAD_INPUT, "threads = %d or device = %d is out of range",
                    options.threads, options.device);
-  *settings = (qv_settings){.backend = options.backend ? options.backend : "simd",
-                            .isa = options.isa,
-                            .threads = options.threads,
-                            .device = options.device ? options.device + 1 : 0,
-                            .clock = QV_MONOTONIC_CLOCK,
-                            .fetches_events = true};
+  *settings =
+      (qv_settings){.backend = options.backend ? options.backend : qv_calling_thread_backend->name,
+                    .isa = options.isa,
+                    .threads = options.threads,
+                    .device = options.device ? options.device + 1 : 0,
+                    .clock = QV_MONOTONIC_CLOCK,
+                    .fetches_events = true};
   return QV_OK;
 }
 
@@ -83,7 +84,7 @@ qv_status qv_open(const char *process, const qv_parameters *parameters,
     free(made);
     return status;
   }
-  made->setup.settings.backend = made->setup.backend; // the caller's strings may go away
+  made->setup.settings.backend = made->setup.backend->name; // the caller's strings may go away
   made->setup.settings.isa = NULL;
   *engine = made;
   return QV_OK;

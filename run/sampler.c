@@ -73,8 +73,7 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
                           qv_observer *observer, void *context, qv_sampler **sampler,
                           qv_error *error) {
   *sampler = NULL;
-  if (source->generator == QV_CURAND_DEVICE &&
-      (engine->setup.isa || engine->setup.settings.rambo_place == QV_RAMBO_ON_HOST))
+  if (source->generator == QV_CURAND_DEVICE && !engine->setup.samples_on_device)
     return QV_FAIL(error, QV_UNAVAILABLE,
                    "--curdev needs Rambo on a GPU; --curhst gives the same numbers on the host");
   qv_sampler *s = *sampler = calloc(1, sizeof *s);
@@ -88,7 +87,8 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
   s->observer = observer;
   s->context = context;
   s->workers = workers;
-  s->stamp_interval = engine->setup.isa ? divide_up(work_between_stamps(engine), batch_work) : 1;
+  s->stamp_interval =
+      engine->setup.queues_work ? 1 : divide_up(work_between_stamps(engine), batch_work);
   s->round_batches = (uint64_t)s->workers * (FEWEST_ROUND_BATCHES + ROUND_WORK / batch_work);
   if (qv_is_host_stream(source->generator))
     s->round_batches =
@@ -176,8 +176,7 @@ static bool warm_up_worker(void *context, int worker) {
   // A GPU loads each kernel when it is first launched. A CPU runs whole batches if they are short,
   // since a cold first one would weigh on the few that are stamped; otherwise one vector is enough.
   const bool short_batches = s->stamp_interval > 10;
-  const size_t least = setup->isa ? setup->random_page : QV_CHUNK;
-  const size_t count = short_batches ? setup->batch_events : least;
+  const size_t count = short_batches ? setup->batch_events : setup->least_events;
   for (int k = 0; k < (short_batches ? 4 : 1); k++) {
     setup->stages->draw(state, &s->source, first, count);
     work_through(s, worker, (batch){first, count});

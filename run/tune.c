@@ -2,7 +2,6 @@
 
 #include "timing/clock.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { CHECKED_EVENTS = 100, FEWEST_ROUNDS = 3, MOST_ROUNDS = 1001 };
@@ -33,8 +32,9 @@ static qv_status make_reference(const qv_tuning *tuning, reference *r, qv_error 
                              1000 + qv_threshold(&tuning->process, &tuning->parameters), false,
                              (qv_cuts){0}, &benchmark.source.space, error));
   qv_engine engine;
-  QV_TRY(qv_engine_open(&tuning->process, &tuning->parameters, &(qv_settings){.backend = "scalar"},
-                        (qv_plan_options){0}, &engine, error));
+  QV_TRY(qv_engine_open(&tuning->process, &tuning->parameters,
+                        &(qv_settings){.backend = qv_reference_backend->name}, (qv_plan_options){0},
+                        &engine, error));
   qv_result result;
   const qv_status status = qv_run_benchmark(&engine, &benchmark, &result, error);
   qv_engine_close(&engine);
@@ -111,24 +111,25 @@ static qv_status measure(qv_engine *engine, const qv_tuning *tuning, qv_trial *t
   return QV_OK;
 }
 
-static qv_trial try_candidate(const qv_tuning *tuning, const reference *r, qv_settings settings) {
+static qv_trial try_candidate(const qv_tuning *tuning, const qv_backend *backend,
+                              const reference *r, qv_settings settings) {
   qv_trial trial = {.settings = settings};
   qv_engine engine;
   trial.status = qv_engine_open(&tuning->process, &tuning->parameters, &settings,
                                 (qv_plan_options){0}, &engine, &trial.error);
-  if (trial.status != QV_OK)
+  if (trial.status != QV_OK) {
+    const qv_subject subject = {.settings = &settings};
+    backend->describe(&subject, QV_ABOUT_TRIAL, &trial.columns);
+    backend->describe(&subject, QV_ABOUT_TRIAL_CSV, &trial.csv);
     return trial;
-  trial.on_gpu = !engine.setup.isa;
-  if (trial.on_gpu) {
-    trial.kernel = qv_engine_kernel(&engine);
-    snprintf(trial.hardware, sizeof trial.hardware, "%s", engine.setup.gpu.name);
-  } else {
-    snprintf(trial.hardware, sizeof trial.hardware, "%d CPU thread(s)",
-             qv_busy_workers(&engine.setup, settings.blocks * settings.block_threads));
   }
   trial.status = check_values(&engine, r, &trial);
   if (trial.status == QV_OK)
     trial.status = measure(&engine, tuning, &trial);
+  const int threads = qv_busy_workers(&engine.setup, settings.blocks * settings.block_threads);
+  trial.columns = qv_describe_engine(&engine, QV_ABOUT_TRIAL, threads, trial.rate);
+  trial.csv = qv_describe_engine(&engine, QV_ABOUT_TRIAL_CSV, threads, trial.rate);
+  trial.sweep = qv_describe_engine(&engine, QV_ABOUT_SWEEP, threads, trial.rate);
   qv_engine_close(&engine);
   return trial;
 }
@@ -169,7 +170,7 @@ qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
     sweep.count = 0;
     going = backend->list_candidates(number, &sweep);
     for (int k = 0; going && k < sweep.count; k++) {
-      const qv_trial trial = try_candidate(tuning, &r, sweep.candidates[k]);
+      const qv_trial trial = try_candidate(tuning, backend, &r, sweep.candidates[k]);
       if (trial.status == QV_DEVICE_FAILED ||
           trial.status == QV_BAD_INPUT) { // no other would do better
         *error = trial.error;

@@ -10,10 +10,8 @@ typedef struct {
   // QV_OK; QV_BAD_RESULT if its values are wrong; or why it cannot run, with nothing measured.
   qv_status status;
   qv_error error;
-  bool on_gpu;
-  char hardware[320];     // the GPU, or the number of CPU threads
-  qv_kernel_facts kernel; // on a GPU
-  double deviation;       // the worst, relative to the scalar backend
+  qv_facts columns, csv, sweep; // the backend's, for the topics of these names
+  double deviation;             // the worst, relative to the scalar backend
   double rate,
       chain_rate; // events a second: matrix elements alone, and with random numbers and Rambo
 } qv_trial;

@@ -41,7 +41,7 @@ typedef struct {
 } qv_channel_node;
 
 // Plain data. Children come before their parents, and the root is last.
-typedef struct {
+typedef struct qv_channels {
   qv_phase_space space; // with proton beams, its energy is theirs
   bool protons;
   uint32_t node_count, child_count, edge_count;
@@ -57,7 +57,7 @@ typedef struct {
   size_t count;
 } qv_trials;
 
-typedef struct {
+typedef struct qv_point {
   uint64_t trial;
   double weight;   // of phase space without factors of 2 pi; with proton beams, times dx1 dx2
   double rapidity; // of the partons' rest frame, which the momenta are in

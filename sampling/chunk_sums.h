@@ -17,9 +17,13 @@ typedef struct {
 } qv_chunk_sums;
 
 QV_KERNEL qv_double qv_load_lanes(const double *x) {
+#if QV_LANES == 1 // nvcc would copy byte by byte
+  return *x;
+#else
   qv_double lanes;
   memcpy(&lanes, x, sizeof lanes);
   return lanes;
+#endif
 }
 
 QV_KERNEL qv_mask qv_passes(qv_double weight) {

@@ -12,6 +12,13 @@ typedef struct {
   qv_double weight, log_weight;
 } qv_weights;
 
+// A backend that compiles the number of legs in can keep the momenta in registers.
+#ifdef QV_FIXED_COUNTS
+#define QV_LEGS_OF(space) QV_LEGS
+#else
+#define QV_LEGS_OF(space) (space)->leg_count
+#endif
+
 // An isotropic massless momentum with energy density E exp(-E), from four random numbers. The sine
 // goes on x, as in cudacpp.
 QV_KERNEL qv_momentum qv_isotropic(qv_momentum random) {
@@ -36,14 +43,16 @@ QV_KERNEL void qv_boost_to_rest(const qv_phase_space *space, qv_frame frame, qv_
   const qv_double scale = qv_splat_double(space->energy) * frame.inverse_mass;
 
   qv_momentum excess = qv_momentum_zero();
-  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+  QV_UNROLL_IF_FIXED
+  for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
     const qv_momentum p = qv_momentum_add(qv_momentum_zero(), scale,
                                           qv_into_frame(frame, qv_load_momentum(event, leg)));
     excess = qv_momentum_add(excess, qv_splat_double(1.0), p);
     qv_store_momentum(event, leg, p);
   }
-  const qv_double share = qv_splat_double(-1.0 / (space->leg_count - QV_INCOMING));
-  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+  const qv_double share = qv_splat_double(-1.0 / (QV_LEGS_OF(space) - QV_INCOMING));
+  QV_UNROLL_IF_FIXED
+  for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
     qv_momentum p = qv_momentum_add(qv_load_momentum(event, leg), share, excess);
     p.e = qv_spatial_dot(p, p);
     qv_store_momentum(event, leg, p);
@@ -58,7 +67,8 @@ QV_KERNEL void qv_put_on_shell(const qv_phase_space *space, qv_event event) {
   qv_double energies[QV_MAX_LEGS];
   for (int step = 0;; step++) {
     qv_double excess = qv_splat_double(-space->energy);
-    for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+    QV_UNROLL_IF_FIXED
+    for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
       energies[leg] = qv_sqrt(qv_splat_double(space->mass[leg] * space->mass[leg]) +
                               xi * xi * qv_load_momentum(event, leg).e);
       excess += energies[leg];
@@ -67,11 +77,13 @@ QV_KERNEL void qv_put_on_shell(const qv_phase_space *space, qv_event event) {
     if (!qv_any(searching) || step == 50)
       break;
     qv_double slope = qv_splat_double(0.0);
-    for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++)
+    QV_UNROLL_IF_FIXED
+    for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++)
       slope += qv_load_momentum(event, leg).e / energies[leg];
     xi = qv_select(searching, xi - excess / (xi * slope), xi);
   }
-  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+  QV_UNROLL_IF_FIXED
+  for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
     qv_momentum p = qv_momentum_add(qv_momentum_zero(), xi, qv_load_momentum(event, leg));
     p.e = energies[leg];
     qv_store_momentum(event, leg, p);
@@ -83,7 +95,8 @@ QV_KERNEL void qv_put_on_shell(const qv_phase_space *space, qv_event event) {
 QV_KERNEL qv_double qv_mass_correction(const qv_phase_space *space, qv_event event) {
   qv_double lengths = qv_splat_double(0.0), moments = lengths;
   qv_double correction = qv_splat_double(space->energy);
-  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+  QV_UNROLL_IF_FIXED
+  for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
     const qv_momentum p = qv_load_momentum(event, leg);
     qv_double length = p.e, velocity = qv_splat_double(1.0);
     if (space->mass[leg] != 0) {
@@ -95,7 +108,7 @@ QV_KERNEL qv_double qv_mass_correction(const qv_phase_space *space, qv_event eve
     correction *= velocity;
   }
   const qv_double xi = lengths * qv_splat_double(1 / space->energy);
-  for (uint32_t power = 0; power < 2 * (space->leg_count - QV_INCOMING) - 3; power++)
+  for (uint32_t power = 0; power < 2 * (QV_LEGS_OF(space) - QV_INCOMING) - 3; power++)
     correction *= xi;
   return correction / moments;
 }
@@ -115,7 +128,8 @@ QV_KERNEL qv_momentum qv_scatter_freely(const qv_phase_space *space, qv_event ra
                                         qv_event event) {
   qv_store_beams(space, event);
   qv_momentum total = qv_momentum_zero();
-  for (uint32_t leg = QV_INCOMING; leg < space->leg_count; leg++) {
+  QV_UNROLL_IF_FIXED
+  for (uint32_t leg = QV_INCOMING; leg < QV_LEGS_OF(space); leg++) {
     const qv_momentum q = qv_isotropic(qv_load_momentum(random, leg - QV_INCOMING));
     total = qv_momentum_add(total, qv_splat_double(1.0), q);
     qv_store_momentum(event, leg, q);

@@ -1,6 +1,5 @@
 #include "apps/generate/job.h"
 
-#include "backends/cpu/cpu.h"
 #include "core/text/numbers.h"
 #include "core/text/text_file.h"
 
@@ -30,8 +29,7 @@ void qv_describe_job(const qv_options *options, const qv_integrand *integrand, q
   snprintf(*line++, QV_JOB_WIDTH, "events %" PRIu64 " %sweighted", options->events,
            options->weighted ? "" : "un");
   snprintf(*line++, QV_JOB_WIDTH, "accuracy %.15g", options->accuracy);
-  snprintf(*line++, QV_JOB_WIDTH, "isa %s",
-           integrand->setup.isa ? integrand->setup.isa->name : "cuda");
+  snprintf(*line++, QV_JOB_WIDTH, "isa %s", integrand->setup.about.code);
   snprintf(*line, QV_JOB_WIDTH, "precision %s", qv_precision_names[options->settings.precision]);
 }
 

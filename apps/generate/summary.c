@@ -1,6 +1,5 @@
 // What `generate` prints.
 #include "apps/generate/run.h"
-#include "backends/cpu/cpu.h"
 
 #include <inttypes.h>
 
@@ -43,8 +42,9 @@ void qv_print_settings(const qv_generation *g) {
           : c->scale > 0 ? " (the set's, at that scale)"
                          : " at MZ (the set's, running with the scale)");
   fprintf(out, "Seed = %" PRIu64 "\nBackend = %s (%s), threads: %d, ranks: %d\n", g->options->seed,
-          f->setup.backend, f->setup.isa ? f->setup.isa->name : f->setup.gpu.name,
-          f->setup.isa ? f->setup.workers : 1, g->ranks->size);
+          f->setup.backend->name,
+          *f->setup.about.device ? f->setup.about.device : f->setup.about.code,
+          qv_host_threads(&f->setup, f->setup.workers), g->ranks->size);
   fflush(out);
   if (g->options->events && !g->options->seed_given)
     fprintf(stderr, "%s: note: without --seed, every run repeats the same events\n",

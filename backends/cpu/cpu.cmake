@@ -35,7 +35,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   list(APPEND QUIVER_ISAS neon)
   target_compile_definitions(quiver_core PRIVATE QV_HAVE_NEON)
 endif()
-target_sources(quiver_core PRIVATE backends/cpu/dispatch.c)
+target_sources(quiver_core PRIVATE backends/cpu/describe.c backends/cpu/dispatch.c)
 
 if(QUIVER_OPENMP)
   find_package(OpenMP QUIET COMPONENTS C)

@@ -4,7 +4,8 @@
 
 #include "backends/backend.h"
 
-typedef struct qv_isa {
+// A setup's `own` points to one.
+typedef struct {
   const char *name;
   const char *tag, *description; // in the words of cudacpp's table
   int lanes;
@@ -16,11 +17,7 @@ typedef struct qv_isa {
 extern const qv_isa qv_isas[];
 extern const int qv_isa_count;
 
-// The events in a vector of the matrix elements.
-static inline int qv_vector_events(const qv_setup *setup) {
-  const int lanes = setup->isa->lanes;
-  return lanes > 1 && setup->settings.precision == QV_IN_FLOAT ? 2 * lanes : lanes;
-}
+const qv_isa *qv_best_isa(void);
 
 // Fills in a setup for one thread with this instruction set.
 void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup);
@@ -30,6 +27,8 @@ qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *er
 
 // Sweeps instruction set, layout and batch size.
 bool qv_list_cpu_candidates(int number, qv_sweep *sweep);
+
+void qv_describe_cpu(const qv_subject *subject, qv_topic topic, qv_facts *facts);
 
 extern const qv_backend qv_openmp_backend, qv_simd_backend, qv_scalar_backend;
 

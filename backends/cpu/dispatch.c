@@ -1,6 +1,7 @@
 // Chooses the instruction set. This file is compiled for the baseline CPU.
 #include "backends/cpu/cpu.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 extern const qv_stages qv_stages_none;
@@ -44,9 +45,24 @@ const qv_isa qv_isas[] = {
 };
 const int qv_isa_count = QV_COUNT(qv_isas);
 
+const qv_isa *qv_best_isa(void) {
+  const qv_isa *isa = qv_isas;
+  while (!isa->runs_here())
+    isa++;
+  return isa;
+}
+
 void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup) {
-  setup->isa = isa;
+  setup->own = isa;
   setup->stages = isa->stages;
+  setup->least_events = (size_t)isa->lanes;
+  setup->about.build = "CPP";
+  setup->about.place = "HST";
+  setup->about.language = "C";
+  snprintf(setup->about.loops, sizeof setup->about.loops, "%s+%s", isa->tag,
+           isa->lanes > 1 ? "NOVBRK" : "NAVBRK");
+  setup->about.code = setup->about.instruction_set = isa->name;
+  setup->about.best_instruction_set = qv_best_isa()->name;
   // A batch stays in the first-level cache, and is small enough to balance threads.
   const size_t usual = process->leg_count <= 4 ? 2 * QV_CHUNK : QV_CHUNK;
   const size_t asked = setup->settings.batch_events;
@@ -55,12 +71,12 @@ void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup) {
 
 qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *error) {
   const qv_settings *settings = &setup->settings;
-  if (settings->mapping || settings->register_cap || settings->device ||
-      settings->rambo_place == QV_RAMBO_ON_DEVICE)
-    return QV_FAIL(
-        error, QV_BAD_INPUT,
-        "--mapping, --maxregcount, --device and --rmbdev need the backend 'cuda', not '%s'",
-        setup->backend);
+  if (settings->mapping || settings->register_cap || settings->block_events || settings->tile ||
+      settings->device || settings->rambo_place == QV_RAMBO_ON_DEVICE)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "--mapping, --maxregcount, --block-events, --tile, --device and --rmbdev need "
+                   "the backend 'cuda', not '%s'",
+                   setup->backend->name);
   for (const qv_isa *isa = qv_isas; isa < qv_isas + qv_isa_count; isa++) {
     if (settings->isa ? strcasecmp(settings->isa, isa->name) != 0 : !isa->runs_here())
       continue;
@@ -101,7 +117,7 @@ static qv_status configure_simd(const qv_process *process, qv_setup *setup, qv_e
   if (setup->settings.threads > 1)
     return QV_FAIL(error, QV_BAD_INPUT,
                    "backend '%s' runs one thread, not %d: more need the backend 'openmp'",
-                   setup->backend, setup->settings.threads);
+                   setup->backend->name, setup->settings.threads);
   return qv_choose_isa(process, setup, error);
 }
 
@@ -119,7 +135,13 @@ static bool list_scalar_candidates(int number, qv_sweep *sweep) {
   return qv_list_cpu_candidates(number, sweep);
 }
 
-const qv_backend qv_simd_backend = {"simd", "SIMD on one thread", configure_simd,
-                                    qv_list_cpu_candidates, NULL};
-const qv_backend qv_scalar_backend = {"scalar", "one event at a time, on one thread",
-                                      configure_scalar, list_scalar_candidates, NULL};
+const qv_backend qv_simd_backend = {.name = "simd",
+                                    .summary = "SIMD on one thread",
+                                    .configure = configure_simd,
+                                    .list_candidates = qv_list_cpu_candidates,
+                                    .describe = qv_describe_cpu};
+const qv_backend qv_scalar_backend = {.name = "scalar",
+                                      .summary = "one event at a time, on one thread",
+                                      .configure = configure_scalar,
+                                      .list_candidates = list_scalar_candidates,
+                                      .describe = qv_describe_cpu};

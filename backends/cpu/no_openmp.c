@@ -1,4 +1,4 @@
 // Takes the place of openmp.c in a build without OpenMP.
 #include "backends/cpu/cpu.h"
 
-const qv_backend qv_openmp_backend = {.name = "openmp", .needs = "a compiler with OpenMP"};
+const qv_backend qv_openmp_backend = {.name = "openmp", .needs = "OpenMP"};

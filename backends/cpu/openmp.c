@@ -50,5 +50,8 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
   return QV_OK;
 }
 
-const qv_backend qv_openmp_backend = {"openmp", "SIMD on every allowed core", configure,
-                                      qv_list_cpu_candidates, NULL};
+const qv_backend qv_openmp_backend = {.name = "openmp",
+                                      .summary = "SIMD on every allowed core",
+                                      .configure = configure,
+                                      .list_candidates = qv_list_cpu_candidates,
+                                      .describe = qv_describe_cpu};

@@ -1,8 +1,10 @@
 # The CUDA backend. Its runtime is linked statically and loads the driver only when used, so every
 # program starts on a machine without CUDA.
-set(QUIVER_REGISTER_CAPS 64 96 128 168 255)
-set(QUIVER_CUDA_HOST_SOURCES device.c launch.c mapper.c memory.c stages.c)
-list(TRANSFORM QUIVER_CUDA_HOST_SOURCES PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+
+# Waves are planned without CUDA, so every build can test them.
+set(sources banks.c jobs.c schedule.c shapes.c steps.c stream.c waves.c)
+list(TRANSFORM sources PREPEND backends/cuda/waves/)
+target_sources(quiver_core PRIVATE ${sources})
 
 if(QUIVER_CUDA AND NOT CMAKE_CROSSCOMPILING)
   # NVIDIA's installer leaves nvcc off the PATH. A search that failed before is tried again.
@@ -32,15 +34,15 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   list(REMOVE_DUPLICATES wanted)
   foreach(architecture IN LISTS wanted)
     if(supported MATCHES "sm_${architecture}\n")
-      list(APPEND architectures ${architecture})
+      list(APPEND chosen ${architecture})
     else()
       message(STATUS "This CUDA toolkit cannot compile for sm_${architecture}")
     endif()
   endforeach()
-  list(SORT architectures COMPARE NATURAL)
-  list(POP_BACK architectures newest)
-  list(TRANSFORM architectures APPEND -real)
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
+  list(SORT chosen COMPARE NATURAL)
+  list(POP_BACK chosen newest)
+  list(TRANSFORM chosen APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${chosen} ${newest})
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
@@ -58,14 +60,24 @@ endfunction()
 quiver_cuda_library(quiver_cuda_sampling sampling.cu
   "-DQV_CUDA_COMPILER=\"nvcc ${CMAKE_CUDA_COMPILER_VERSION}\"")
 quiver_cuda_library(quiver_cuda_statistics statistics.cu --fmad=false)
-foreach(cap IN LISTS QUIVER_REGISTER_CAPS)
-  quiver_cuda_library(quiver_cuda_${cap} matrix_elements.cu
-    -DQV_VARIANT=qv_cuda_double_${cap} -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
-  quiver_cuda_library(quiver_cuda_float_${cap} matrix_elements.cu -DQV_FLOAT
-    -DQV_VARIANT=qv_cuda_float_${cap} -DQV_REGISTER_CAP=${cap} --maxrregcount=${cap})
-endforeach()
 
-quiver_objects(quiver_cuda_host ${QUIVER_CUDA_HOST_SOURCES})
+# The walks are compiled at run time, so the library holds their sources.
+set(walks four_fermions.cu interpreter.cu registers.cu waves.cu)
+list(TRANSFORM walks PREPEND backends/cuda/walks/)
+file(GLOB_RECURSE headers backends/cuda/*.h backends/cuda/*.cuh core/*.h include/*.h sampling/*.h)
+set(embedded "${PROJECT_BINARY_DIR}/walk_sources.c")
+add_custom_command(OUTPUT "${embedded}" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DSOURCES=${walks}"
+    "-DOUTPUT=${embedded}" -P "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
+  DEPENDS ${walks} ${headers} backends/cuda/embed.cmake)
+
+set(sources cache.c compiler.c describe.c device.c launch.c mapper.c memory.c module.c
+  process_text.c runtime.c stages.c sweep.c)
+list(TRANSFORM sources PREPEND backends/cuda/)
+quiver_objects(quiver_cuda_host ${sources} "${embedded}")
+string(REGEX REPLACE "^11$" "11.2" soname ${CUDAToolkit_VERSION_MAJOR})
+target_compile_definitions(quiver_cuda_host PRIVATE "QV_NVRTC=\"libnvrtc.so.${soname}\""
+  "QV_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
 target_link_libraries(quiver_cuda_host PRIVATE CUDA::toolkit)
 list(APPEND QUIVER_PARTS quiver_cuda_host)
 list(APPEND QUIVER_LINKS "${CUDA_cudart_static_LIBRARY}" pthread rt)

@@ -4,6 +4,8 @@
 
 #include "backends/backend.h"
 
+#define QV_CUDA_ADVICE "to run the same physics on the CPU, use check"
+
 extern const qv_backend qv_cuda_backend;
 
 #endif

@@ -1,10 +1,8 @@
-// What the .cu files share. They are valid C as well, so that the tests can run them on a CPU.
+// What the .cu files share.
 #ifndef QV_BACKENDS_CUDA_DEVICE_CODE_H
 #define QV_BACKENDS_CUDA_DEVICE_CODE_H
 
 #include "backends/cuda/kernels.h"
-
-#include <cuda_runtime_api.h>
 
 #define QV_DEVICE static __device__ __forceinline__
 

@@ -2,21 +2,26 @@
 #ifndef QV_BACKENDS_CUDA_KERNELS_H
 #define QV_BACKENDS_CUDA_KERNELS_H
 
+#include "backends/cuda/waves/task_format.h"
 #include "core/kernels/memory.h"
-#include "sampling/channels.h"
 #include "sampling/pages.h"
+#include "sampling/phase_space.h"
 #include "sampling/tally.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum {
-  QV_WARP = 32,
-  // A block keeps this many partial colour sums, whatever its size, so that its size changes no
-  // bit.
-  QV_PARTIAL_SUMS = 256
-};
+// Where the fused kernel of walks/four_fermions.cu stops. The first four are trials, which store
+// nothing: their times tell how the kernel's own divides between the phases.
+typedef enum {
+  QV_AT_ONCE,
+  QV_AFTER_DRAWING,
+  QV_AFTER_SAMPLING,
+  QV_AFTER_EVALUATING,
+  QV_WITH_VALUES,
+  QV_WITH_MOMENTA
+} qv_chain_end;
 
 // All pointers are to device memory.
 typedef struct {
@@ -35,9 +40,12 @@ typedef struct {
   double alpha_s;
   const double *running_alpha_s; // by event; NULL for `alpha_s`
   double *scratch;               // for a workspace in global memory
-  uint32_t block_events;         // of the block mapping: a power of two, up to QV_WARP
   uint32_t amplitude_slots;      // to copy out for each event; mostly 0
   double *amplitudes;
+  const qv_quad *tasks; // of the waves
+  uint32_t warp_starts[QV_WARP];
+  qv_chain_end chain_end;
+  bool draws; // whether the chain draws its random numbers, or reads them
 
   qv_tally *tallies;
   uint32_t tally_count;
@@ -45,9 +53,9 @@ typedef struct {
   qv_pages from, to; // for `copy`
   uint32_t from_event, to_event;
 
-  const qv_channels *channels; // for `map`, which also uses `scratch`
+  const struct qv_channels *channels; // for `map`, which also uses `scratch`
   uint32_t purpose;
-  qv_point *points;
+  struct qv_point *points;
 } qv_launch;
 
 typedef void qv_device_function(qv_launch launch);
@@ -66,27 +74,8 @@ typedef struct {
   qv_device_function *count_redone; // for one thread
 } qv_statistics_kernels;
 
-// The matrix-element kernels. They work through `count` events with any grid.
-typedef enum {
-  QV_UNROLLED_KERNEL,     // a thread for each event, all in registers
-  QV_THREAD_KERNEL,       // a thread for each event, with its workspace in global memory
-  QV_SHARED_BLOCK_KERNEL, // a block for a few events, with their workspace in shared memory
-  QV_GLOBAL_BLOCK_KERNEL, // the same in global memory, if shared memory is too small
-  QV_WALK_KERNELS
-} qv_walk_kernel;
-
-// Those kernels, compiled in one precision and with one register cap.
-typedef struct {
-  int register_cap;
-  qv_device_function *kernels[QV_WALK_KERNELS];
-} qv_kernel_variant;
-
 extern const qv_sampling_kernels qv_cuda_sampling;
 extern const qv_statistics_kernels qv_cuda_statistics;
-extern const qv_kernel_variant qv_cuda_double_64, qv_cuda_double_96, qv_cuda_double_128,
-    qv_cuda_double_168, qv_cuda_double_255;
-extern const qv_kernel_variant qv_cuda_float_64, qv_cuda_float_96, qv_cuda_float_128,
-    qv_cuda_float_168, qv_cuda_float_255;
 
 #ifdef __cplusplus
 }

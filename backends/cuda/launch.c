@@ -1,102 +1,121 @@
-// Chooses how the matrix elements are launched: the kernel, its register cap, its shared memory and
+// Chooses how the matrix elements are launched: the walk, its register cap, its shared memory and
 // its grid. Every limit comes from asking the runtime about this kernel on this device.
+#include "backends/cuda/compiler.h"
 #include "backends/cuda/host.h"
 
 #include <stdlib.h>
 
+// With up to so many operations, a thread's registers and under 1.2 kB of stack hold the currents.
+enum { LIGHT_OPERATIONS = 3000 };
+
 // In global memory, a slot of four events fills a 32-byte sector.
 enum { GLOBAL_BLOCK_EVENTS = 4 };
 
-static const size_t PARTIAL_SUM_BYTES = QV_PARTIAL_SUMS * sizeof(double);
+// A multiprocessor's registers are divided between its four schedulers, and given out in eights.
+enum { SCHEDULERS = 4, REGISTER_STEP = 8 };
 
-// As many events as fit go into a block: with 16 or more, no two threads of a half-warp share a
-// bank.
-static qv_walk_kernel choose_kernel(const qv_plan *plan, const qv_setup *setup, size_t event_bytes,
-                                    qv_kernel_facts *facts) {
-  facts->mapping = setup->settings.mapping;
-  if (facts->mapping == QV_THREAD_MAPPING) {
-    facts->block_events = (int)setup->settings.block_threads;
-    facts->global_workspace = !plan->program.unrolled;
-    return plan->program.unrolled ? QV_UNROLLED_KERNEL : QV_THREAD_KERNEL;
-  }
-  // So that the global kernel can be checked on a GPU whose shared memory holds every process.
-  const bool forced = getenv("QUIVER_GLOBAL_WORKSPACE") != NULL;
-  for (facts->block_events = QV_WARP; facts->block_events && !forced; facts->block_events /= 2) {
-    facts->shared_bytes = PARTIAL_SUM_BYTES + event_bytes * (size_t)facts->block_events;
-    if (facts->shared_bytes <= setup->gpu.shared_bytes)
-      return QV_SHARED_BLOCK_KERNEL;
-  }
-  facts->block_events = GLOBAL_BLOCK_EVENTS;
-  facts->shared_bytes = PARTIAL_SUM_BYTES;
-  facts->global_workspace = true;
-  return QV_GLOBAL_BLOCK_KERNEL;
+static const char *const sources[] = {
+    [QV_FOUR_FERMION_WALK] = "backends/cuda/walks/four_fermions.cu",
+    [QV_REGISTER_WALK] = "backends/cuda/walks/registers.cu",
+    [QV_WAVE_WALK] = "backends/cuda/walks/waves.cu",
+    [QV_THREAD_INTERPRETER] = "backends/cuda/walks/interpreter.cu",
+    [QV_BLOCK_INTERPRETER] = "backends/cuda/walks/interpreter.cu"};
+
+static unsigned divide_up(unsigned a, unsigned b) {
+  return (a + b - 1) / b;
 }
 
-// The cap asked for or, without one, the highest that allows the block size.
-static qv_status choose_variant(const qv_setup *setup, qv_precision precision, qv_walk_kernel kind,
-                                qv_walk_launch *launch, qv_error *error) {
-  const int asked = setup->settings.register_cap;
-  qv_kernel_facts *facts = &launch->facts;
-  struct cudaFuncAttributes attributes = {0};
-  int uncapped = 0;
-  for (int k = 0; k < QV_VARIANTS; k++) {
-    launch->kernel = qv_cuda_variants[precision][k]->kernels[kind];
-    facts->register_cap = qv_cuda_variants[precision][k]->register_cap;
-    if (k > 0 && asked && asked != facts->register_cap)
-      continue;
-    QV_TRY(qv_cuda_check(cudaFuncGetAttributes(&attributes, qv_kernel_handle(launch->kernel)),
-                         "load its kernels", error));
-    if (k == 0)
-      uncapped = attributes.numRegs;
-    if (asked ? asked == facts->register_cap
-              : (int)launch->threads <= attributes.maxThreadsPerBlock)
-      break;
-  }
-  facts->registers = attributes.numRegs;
-  facts->stack_bytes = attributes.localSizeBytes;
-  facts->cap_binds = uncapped > facts->register_cap;
-  if ((int)launch->threads <= attributes.maxThreadsPerBlock)
+// The highest cap with which a multiprocessor holds so many threads.
+static int highest_cap(const struct cudaDeviceProp *gpu, unsigned threads) {
+  const int warps = (int)divide_up(threads, SCHEDULERS * QV_WARP) * SCHEDULERS;
+  const int cap = gpu->regsPerMultiprocessor / (warps * QV_WARP) / REGISTER_STEP * REGISTER_STEP;
+  return cap < QV_NO_CAP ? cap : QV_NO_CAP;
+}
+
+static qv_status choose_block_walk(const qv_plan *plan, const qv_settings *settings,
+                                   const struct cudaDeviceProp *gpu, qv_precision precision,
+                                   qv_walk_launch *launch, qv_error *error) {
+  launch->threads = divide_up(launch->threads, QV_WARP) * QV_WARP;
+  const qv_wave_limits limits = {
+      .real_bytes = qv_real_bytes(precision),
+      .block_bytes = gpu->sharedMemPerBlockOptin,
+      .multiprocessor_bytes = gpu->sharedMemPerMultiprocessor,
+      .warps = launch->threads / QV_WARP,
+      .registers = (uint32_t)settings->register_cap,
+      .choices = {(uint32_t)settings->block_events, (uint32_t)settings->tile}};
+  // So that the interpreter can be checked on processes that fit in shared memory.
+  if (!plan->keeps_amplitudes && !getenv("QUIVER_GLOBAL_WORKSPACE"))
+    QV_TRY(qv_plan_waves(plan, limits, &launch->waves, error));
+  launch->kind = launch->waves ? QV_WAVE_WALK : QV_BLOCK_INTERPRETER;
+  launch->block_events = launch->waves            ? launch->waves->choices.events
+                         : settings->block_events ? (unsigned)settings->block_events
+                                                  : GLOBAL_BLOCK_EVENTS;
+  launch->dynamic_bytes = launch->waves ? launch->waves->shared_bytes : 0;
+  return QV_OK;
+}
+
+static qv_status choose_walk(const qv_plan *plan, const qv_settings *settings,
+                             const struct cudaDeviceProp *gpu, qv_precision precision,
+                             qv_walk_launch *launch, qv_error *error) {
+  const bool light = plan->multiply_adds <= LIGHT_OPERATIONS;
+  if (settings->mapping == QV_BLOCK_MAPPING || (!settings->mapping && !light))
+    return choose_block_walk(plan, settings, gpu, precision, launch, error);
+  launch->block_events = launch->threads;
+  launch->kind = plan->program.unrolled             ? QV_FOUR_FERMION_WALK
+                 : light && !plan->keeps_amplitudes ? QV_REGISTER_WALK
+                                                    : QV_THREAD_INTERPRETER;
+  return launch->kind == QV_REGISTER_WALK ? qv_plan_one_job(plan, &launch->waves, error) : QV_OK;
+}
+
+static bool interprets(const qv_walk_launch *launch) {
+  return launch->kind == QV_THREAD_INTERPRETER || launch->kind == QV_BLOCK_INTERPRETER;
+}
+
+static qv_status compile(const qv_plan *plan, const struct cudaDeviceProp *gpu,
+                         qv_precision precision, qv_walk_launch *launch, qv_error *error) {
+  char *process =
+      qv_write_process(interprets(launch) ? NULL : plan, launch->waves,
+                       qv_mapping_of(launch->kind) == QV_BLOCK_MAPPING ? launch->block_events : 0);
+  if (!process)
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a kernel's source");
+  const qv_compilation job = {sources[launch->kind], process, precision == QV_IN_FLOAT,
+                              launch->register_cap, 10 * gpu->major + gpu->minor};
+  qv_image image;
+  qv_status status = qv_compile(&job, &image, error);
+  if (status == QV_OK)
+    status = qv_cuda_check(qv_load_image(image.bytes, &launch->module), "load its kernels", error);
+  free(image.bytes);
+  free(process);
+  return status;
+}
+
+static qv_status load_kernel(const struct cudaDeviceProp *gpu, const qv_walk_launch *launch,
+                             const char *name, qv_loaded_kernel *kernel, qv_error *error) {
+  int most_threads = 0;
+  QV_TRY(qv_cuda_check(qv_load_kernel(launch->module, name, (int)launch->threads,
+                                      launch->dynamic_bytes, kernel, &most_threads),
+                       "load its kernels", error));
+  kernel->occupancy =
+      (double)kernel->resident_blocks * launch->threads / gpu->maxThreadsPerMultiProcessor;
+  if (kernel->resident_blocks)
     return QV_OK;
   return QV_FAIL(
       error, QV_UNAVAILABLE,
       "a block of %u threads cannot be launched: with %d registers the kernel's limit is "
       "%d. Use fewer threads, or a lower --maxregcount",
-      launch->threads, attributes.numRegs, attributes.maxThreadsPerBlock);
+      launch->threads, kernel->registers, most_threads);
 }
 
-qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, qv_precision precision,
-                           size_t scratch_limit, qv_walk_launch *launch, qv_error *error) {
-  *launch = (qv_walk_launch){.threads = (unsigned)setup->settings.block_threads};
-  qv_kernel_facts *facts = &launch->facts;
-  const size_t event_bytes = plan->program.slot_count * qv_real_bytes(precision);
-  const qv_walk_kernel kind = choose_kernel(plan, setup, event_bytes, facts);
-  QV_TRY(choose_variant(setup, precision, kind, launch, error));
-
-  // Above 48 kB a kernel must opt in. The limit is the kernel's, so it must suit every plan.
-  const void *kernel = qv_kernel_handle(launch->kernel);
-  if (kind == QV_SHARED_BLOCK_KERNEL)
-    QV_TRY(qv_cuda_check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                              (int)setup->gpu.shared_bytes),
-                         "allow the kernel its shared memory", error));
-  int resident = 0;
-  QV_TRY(qv_cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                           &resident, kernel, (int)launch->threads, facts->shared_bytes),
-                       "work out the occupancy", error));
-  if (resident < 1)
-    return QV_FAIL(error, QV_UNAVAILABLE,
-                   "a block of %u threads with %d registers and %zu bytes of shared memory cannot "
-                   "be launched on this GPU",
-                   launch->threads, facts->registers, facts->shared_bytes);
-  facts->occupancy = (double)resident * launch->threads / setup->gpu.multiprocessor_threads;
-
-  // A workspace belongs to a block, so only blocks that are resident are launched, and they loop.
-  const size_t block_events = (size_t)facts->block_events;
-  size_t blocks = (setup->batch_events + block_events - 1) / block_events;
-  const size_t filling = (size_t)resident * (size_t)setup->gpu.multiprocessors;
-  if (kind != QV_UNROLLED_KERNEL && blocks > filling)
+// Where a workspace belongs to a block, only blocks that are resident are launched, and they loop.
+static qv_status size_grid(const qv_setup *setup, const struct cudaDeviceProp *gpu,
+                           size_t event_bytes, size_t scratch_limit, qv_walk_launch *launch,
+                           qv_error *error) {
+  size_t blocks = divide_up((unsigned)setup->batch_events, launch->block_events);
+  const size_t filling = (size_t)launch->walk.resident_blocks * (size_t)gpu->multiProcessorCount;
+  if ((launch->kind == QV_WAVE_WALK || interprets(launch)) && blocks > filling)
     blocks = filling;
-  if (facts->global_workspace) {
-    const size_t block_bytes = event_bytes * block_events;
+  if (interprets(launch)) {
+    const size_t block_bytes = event_bytes * launch->block_events;
     if (block_bytes > scratch_limit)
       return QV_FAIL(error, QV_NO_MEMORY,
                      "the workspace of one block needs %zu bytes, and the GPU can spare %zu",
@@ -107,4 +126,31 @@ qv_status qv_choose_launch(const qv_plan *plan, const qv_setup *setup, qv_precis
   }
   launch->most_blocks = (unsigned)blocks;
   return QV_OK;
+}
+
+qv_status qv_open_walk(const qv_plan *plan, const qv_setup *setup, qv_precision precision,
+                       size_t scratch_limit, qv_walk_launch *launch, qv_error *error) {
+  const qv_settings *settings = &setup->settings;
+  struct cudaDeviceProp gpu;
+  *launch = (qv_walk_launch){.threads = (unsigned)settings->block_threads};
+  QV_TRY(qv_cuda_check(cudaGetDeviceProperties(&gpu, settings->device - 1), "describe the GPU",
+                       error));
+  QV_TRY(choose_walk(plan, settings, &gpu, precision, launch, error));
+  const unsigned planned =
+      launch->kind == QV_WAVE_WALK ? QV_PLANNED_WARPS * QV_WARP * launch->waves->blocks : 0;
+  launch->register_cap =
+      settings->register_cap
+          ? settings->register_cap
+          : highest_cap(&gpu, launch->threads > planned ? launch->threads : planned);
+  QV_TRY(compile(plan, &gpu, precision, launch, error));
+  QV_TRY(load_kernel(&gpu, launch, "walk", &launch->walk, error));
+  if (launch->kind == QV_FOUR_FERMION_WALK)
+    QV_TRY(load_kernel(&gpu, launch, "chain", &launch->chain, error));
+  return size_grid(setup, &gpu, qv_event_bytes(plan, precision), scratch_limit, launch, error);
+}
+
+void qv_close_walk(qv_walk_launch *launch) {
+  if (launch->module)
+    qv_unload_image(launch->module);
+  qv_destroy_waves(launch->waves);
 }

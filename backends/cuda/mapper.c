@@ -9,7 +9,7 @@ enum { BATCH = 1 << 14, BLOCK = 128 };
 
 typedef struct {
   const qv_channels *channels;
-  int device;
+  qv_device gpu;
   cudaStream_t stream;
   qv_buffers device_buffers, pinned_buffers;
   qv_channels copy; // with the device's arrays
@@ -30,11 +30,12 @@ static qv_status open_mapper(const qv_channels *c, const qv_setup *setup, void *
   if (!m)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a CUDA worker");
   *m = (cuda_mapper){.channels = c,
-                     .device = setup->settings.device - 1,
+                     .gpu = qv_device_of(setup),
                      .device_buffers = qv_device_buffers(),
                      .pinned_buffers = qv_pinned_buffers(),
                      .copy = *c};
-  QV_TRY(qv_cuda_check(cudaSetDevice(m->device), "start the GPU", error));
+  QV_VISIT(visit, &m->gpu);
+  QV_TRY(qv_cuda_check(visit.result, "start the GPU", error));
   QV_TRY(qv_cuda_check(cudaStreamCreate(&m->stream), "make a stream", error));
   qv_buffers *memory = &m->device_buffers;
   m->copy.nodes = qv_add_buffer(memory, c->node_count, sizeof *c->nodes);
@@ -53,7 +54,8 @@ static qv_status open_mapper(const qv_channels *c, const qv_setup *setup, void *
 
 static void close_mapper(void *mapper) {
   cuda_mapper *m = mapper;
-  cudaSetDevice(m->device);
+  const qv_device gpu = m->gpu;
+  QV_VISIT(visit, &gpu);
   if (m->stream) {
     cudaStreamSynchronize(m->stream);
     cudaStreamDestroy(m->stream);
@@ -79,7 +81,8 @@ static qv_status map_batch(cuda_mapper *m, qv_error *error) {
 static qv_status map(void *mapper, qv_trials trials, qv_point *points, size_t *count,
                      qv_error *error) {
   cuda_mapper *m = mapper;
-  QV_TRY(qv_cuda_check(cudaSetDevice(m->device), "start the GPU", error));
+  QV_VISIT(visit, &m->gpu);
+  QV_TRY(qv_cuda_check(visit.result, "start the GPU", error));
   QV_TRY(upload(m, m->copy.edges, m->channels->edges, m->copy.edge_count * sizeof(double), error));
   m->launch.seed = trials.seed;
   m->launch.purpose = trials.purpose;

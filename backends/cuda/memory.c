@@ -67,6 +67,9 @@ static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
   w->device.window.numbers =
       qv_add_buffer(memory, w->device.window.events * b->random.width, number);
   b->redo = qv_add_buffer(memory, w->precision == QV_IN_FLOAT ? 1 + events : 0, sizeof *b->redo);
+  for (qv_walk_launch *walk = w->walks; walk < w->walks + QV_PRECISION_COUNT; walk++)
+    walk->tasks =
+        qv_add_buffer(memory, walk->waves ? walk->waves->stream.count : 0, sizeof(qv_quad));
   const size_t in_double = w->walks[QV_IN_DOUBLE].scratch_bytes,
                in_float = w->walks[QV_IN_FLOAT].scratch_bytes;
   b->scratch = qv_add_buffer(memory, in_double > in_float ? in_double : in_float, 1);
@@ -87,20 +90,22 @@ static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
   return qv_check_buffers(memory, "pinned", error);
 }
 
-static qv_status copy_program(qv_cuda_worker *w, const qv_program *from, qv_error *error) {
+static qv_status copy_plan(qv_cuda_worker *w, const void *to, const void *from, size_t bytes,
+                           qv_error *error) {
+  return qv_cuda_check(cudaMemcpyAsync((void *)to, from, bytes, cudaMemcpyHostToDevice, w->stream),
+                       "copy the plan", error);
+}
+
+static qv_status copy_program(qv_cuda_worker *w, const qv_program *p, qv_error *error) {
   const qv_program *to = &w->batch.program;
-  const struct {
-    const void *to, *from;
-    size_t bytes;
-  } arrays[] = {{to->stages, from->stages, from->stage_count * sizeof *from->stages},
-                {to->items, from->items, from->item_count * sizeof *from->items},
-                {to->operands, from->operands, from->operand_count * sizeof *from->operands},
-                {to->constants, from->constants, from->constant_count * sizeof *from->constants}};
-  for (int k = 0; k < QV_COUNT(arrays); k++)
-    QV_TRY(qv_cuda_check(cudaMemcpyAsync((void *)arrays[k].to, arrays[k].from, arrays[k].bytes,
-                                         cudaMemcpyHostToDevice, w->stream),
-                         "copy the plan", error));
-  return QV_OK;
+  QV_TRY(copy_plan(w, to->stages, p->stages, p->stage_count * sizeof *p->stages, error));
+  QV_TRY(copy_plan(w, to->items, p->items, p->item_count * sizeof *p->items, error));
+  QV_TRY(copy_plan(w, to->operands, p->operands, p->operand_count * sizeof *p->operands, error));
+  for (const qv_walk_launch *walk = w->walks; walk < w->walks + QV_PRECISION_COUNT; walk++)
+    if (walk->tasks)
+      QV_TRY(copy_plan(w, walk->tasks, walk->waves->stream.data,
+                       walk->waves->stream.count * sizeof(qv_quad), error));
+  return copy_plan(w, to->constants, p->constants, p->constant_count * sizeof(double), error);
 }
 
 static qv_status open_host_rambo(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
@@ -111,11 +116,15 @@ static qv_status open_host_rambo(qv_cuda_worker *w, const qv_plan *plan, qv_erro
 static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   const qv_setup *setup = &w->setup;
   size_t free_bytes = 0, total_bytes = 0;
-  QV_TRY(qv_cuda_check(cudaSetDevice(setup->settings.device - 1), "start the GPU", error));
+  QV_VISIT(visit, &w->gpu);
+  QV_TRY(qv_cuda_check(visit.result, "start the GPU", error));
+  QV_TRY(qv_cuda_check(
+      cudaDeviceGetAttribute(&w->multiprocessors, cudaDevAttrMultiProcessorCount, w->gpu.number),
+      "describe the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
   w->precision = qv_runs_in_float(plan, setup) ? QV_IN_FLOAT : QV_IN_DOUBLE;
   for (qv_precision k = QV_IN_DOUBLE; k <= w->precision; k++)
-    QV_TRY(qv_choose_launch(plan, setup, k, free_bytes / 3, &w->walks[k], error));
+    QV_TRY(qv_open_walk(plan, setup, k, free_bytes / 3, &w->walks[k], error));
   // A blocking stream, so that it is ordered with whatever cuRAND does in the default one.
   QV_TRY(qv_cuda_check(cudaStreamCreate(&w->stream), "make a stream", error));
   for (int k = 0; k < QV_COUNT(w->stamps); k++)
@@ -145,18 +154,22 @@ qv_status qv_cuda_open(const qv_plan *plan, const qv_setup *setup, qv_cuda_worke
   if (!*worker)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a CUDA worker");
   (*worker)->setup = *setup;
+  (*worker)->gpu = qv_device_of(setup);
   return fill(*worker, plan, error);
 }
 
 // Failures are of no use here: the results have been taken, or one has been reported.
 void qv_cuda_close(void *worker) {
   qv_cuda_worker *w = worker;
-  cudaSetDevice(w->setup.settings.device - 1);
+  const qv_device gpu = w->gpu;
+  QV_VISIT(visit, &gpu);
   if (w->stream)
     cudaStreamSynchronize(w->stream);
   if (w->host)
     w->host_setup.stages->close(w->host);
   qv_stream_close(w->curand);
+  for (int k = 0; k < QV_PRECISION_COUNT; k++)
+    qv_close_walk(&w->walks[k]);
   qv_free_buffers(&w->device_buffers);
   qv_free_buffers(&w->pinned_buffers);
   for (int k = 0; k < QV_COUNT(w->stamps); k++)

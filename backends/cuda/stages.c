@@ -11,20 +11,19 @@ static bool check(qv_cuda_worker *w, cudaError_t result, const char *action) {
   return w->status == QV_OK;
 }
 
-static void launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
-                   unsigned blocks, unsigned threads, size_t shared_bytes) {
-  const dim3 grid = {blocks, 1, 1}, block = {threads, 1, 1};
-  void *arguments[] = {argument};
-  if (w->status == QV_OK)
-    check(
-        w,
-        cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, shared_bytes, w->stream),
-        "launch a kernel");
-}
+// Starts a stage, which then has the worker's GPU until it returns.
+#define START_STAGE(w, worker)                                                                     \
+  qv_cuda_worker *w = worker;                                                                      \
+  QV_VISIT(visit, &(w)->gpu);                                                                      \
+  check(w, visit.result, "select the GPU")
 
 static void launch_threads(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
                            uint32_t threads) {
-  launch(w, kernel, argument, (threads + SMALL_BLOCK - 1) / SMALL_BLOCK, SMALL_BLOCK, 0);
+  const dim3 grid = {(threads + SMALL_BLOCK - 1) / SMALL_BLOCK, 1, 1}, block = {SMALL_BLOCK, 1, 1};
+  void *arguments[] = {argument};
+  if (w->status == QV_OK)
+    check(w, cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, 0, w->stream),
+          "launch a kernel");
 }
 
 static void transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
@@ -67,16 +66,12 @@ static void upload_pages(qv_cuda_worker *w, qv_pages to, const double *from) {
   rearrange(w, to, 0, qv_plain_pages(w->device.plain, to.width), 0, w->batch.count);
 }
 
-// The calling thread may have used another GPU meanwhile.
-static void select_device(qv_cuda_worker *w) {
-  check(w, cudaSetDevice(w->setup.settings.device - 1), "select the GPU");
-}
-
-static void start_batch(qv_cuda_worker *w, size_t count) {
-  select_device(w);
+static void start_batch(qv_cuda_worker *w, size_t count, bool draws) {
   w->batch.count = (uint32_t)count;
   w->batch.survivors = NULL;
   w->batch.running_alpha_s = NULL;
+  w->batch.draws = false;
+  w->chained = draws && w->walks->chain.handle && !w->host && !w->setup.settings.bridged;
 }
 
 static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, uint64_t first) {
@@ -97,12 +92,14 @@ static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, ui
 }
 
 static void draw(void *worker, const qv_source *source, uint64_t first, size_t count) {
-  qv_cuda_worker *w = worker;
-  start_batch(w, count);
+  START_STAGE(w, worker);
+  start_batch(w, count, true);
   w->batch.seed = source->seed;
   w->batch.first = first;
   if (w->host)
     w->host_setup.stages->draw(w->host, source, first, count);
+  else if (source->generator != QV_CURAND_DEVICE && w->chained)
+    w->batch.draws = true;
   else if (source->generator != QV_CURAND_DEVICE)
     launch_threads(w, qv_cuda_sampling.draw, &w->batch, w->batch.count);
   else if (w->status == QV_OK)
@@ -110,8 +107,8 @@ static void draw(void *worker, const qv_source *source, uint64_t first, size_t c
 }
 
 static void put_random(void *worker, const double *numbers, size_t count) {
-  qv_cuda_worker *w = worker;
-  start_batch(w, count);
+  START_STAGE(w, worker);
+  start_batch(w, count, true);
   if (w->host)
     w->host_setup.stages->put_random(w->host, numbers, count);
   else
@@ -119,8 +116,8 @@ static void put_random(void *worker, const double *numbers, size_t count) {
 }
 
 static void put_events(void *worker, const double *momenta, const double *alpha_s, size_t count) {
-  qv_cuda_worker *w = worker;
-  start_batch(w, count);
+  START_STAGE(w, worker);
+  start_batch(w, count, false);
   upload_pages(w, w->batch.momenta, momenta);
   if (alpha_s) {
     upload(w, w->device.alpha_s, w->pinned.alpha_s, alpha_s, 1);
@@ -141,11 +138,11 @@ static void sample_on_host(qv_cuda_worker *w, const qv_phase_space *space) {
 }
 
 static void sample(void *worker, const qv_phase_space *space) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
   w->batch.space = *space;
   if (w->host)
     sample_on_host(w, space);
-  else
+  else if (!w->chained)
     launch_threads(w, qv_cuda_sampling.sample, &w->batch, w->batch.count);
 }
 
@@ -155,49 +152,83 @@ static void empty_list(qv_cuda_worker *w, uint32_t *list) {
 
 // The number of survivors stays on the device: the next kernel reads it there.
 static void compact(void *worker) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
+  if (w->chained)
+    return;
   w->batch.survivors = w->device.survivors;
   empty_list(w, w->batch.survivors);
   launch_threads(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
 }
 
-// For the events in `list`, or without one for all.
-static void walk(qv_cuda_worker *w, qv_precision precision, uint32_t *list) {
+static void walk(qv_cuda_worker *w, qv_precision precision, qv_launch batch) {
   const qv_walk_launch *how = &w->walks[precision];
-  qv_launch batch = w->batch;
-  batch.survivors = list;
-  batch.block_events = (uint32_t)how->facts.block_events;
-  const unsigned blocks = (batch.count + batch.block_events - 1) / batch.block_events;
-  launch(w, how->kernel, &batch, blocks < how->most_blocks ? blocks : how->most_blocks,
-         how->threads, how->facts.shared_bytes);
+  batch.tasks = how->tasks;
+  if (how->tasks)
+    memcpy(batch.warp_starts, how->waves->starts, sizeof batch.warp_starts);
+  unsigned blocks = (batch.count + how->block_events - 1) / how->block_events;
+  if (blocks > how->most_blocks && !w->chained)
+    blocks = how->most_blocks;
+  if (w->status == QV_OK)
+    check(w,
+          qv_launch_loaded(w->chained ? &how->chain : &how->walk, blocks, how->threads,
+                           how->dynamic_bytes, &batch, w->stream),
+          "launch a kernel");
+}
+
+// No event can time a part of the fused kernel. So trials stop it after each phase, and a phase's
+// share is what it adds to the time.
+static void weigh_chain(qv_cuda_worker *w) {
+  enum { EVENTS_FOR_EACH_MULTIPROCESSOR = 4096, REPEATS = 4 };
+  qv_launch trial = w->batch;
+  trial.count = EVENTS_FOR_EACH_MULTIPROCESSOR * (uint32_t)w->multiprocessors;
+  trial.draws = true;
+  double least[QV_AFTER_EVALUATING + 1];
+  synchronise(w);
+  for (int k = 0; k < REPEATS * QV_COUNT(least); k++) {
+    const double start = qv_now();
+    trial.chain_end = (qv_chain_end)(k % QV_COUNT(least));
+    walk(w, w->precision, trial);
+    synchronise(w);
+    least[trial.chain_end] =
+        fmin(qv_now() - start, k < QV_COUNT(least) ? INFINITY : least[trial.chain_end]);
+  }
+  // A phase that seems to add nothing was disturbed, and gets the average.
+  for (int phase = QV_RANDOM; phase <= QV_MATRIX_ELEMENTS; phase++)
+    w->chain_shares[phase] = least[phase + 1] > least[phase] ? least[phase + 1] - least[phase]
+                                                             : least[QV_AFTER_EVALUATING] / 3;
 }
 
 static void evaluate(void *worker) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
+  if (w->chained && w->chain_shares[QV_RAMBO] == 0)
+    weigh_chain(w);
+  w->batch.chain_end = QV_WITH_VALUES;
   if (w->precision == QV_IN_DOUBLE) {
-    walk(w, QV_IN_DOUBLE, w->batch.survivors);
+    walk(w, QV_IN_DOUBLE, w->batch);
     return;
   }
+  qv_launch again = w->batch;
+  again.survivors = again.redo;
   empty_list(w, w->batch.redo);
-  walk(w, QV_IN_FLOAT, w->batch.survivors);
-  walk(w, QV_IN_DOUBLE, w->batch.redo);
+  walk(w, QV_IN_FLOAT, w->batch);
+  walk(w, QV_IN_DOUBLE, again);
   launch_threads(w, qv_cuda_statistics.count_redone, &w->batch, 1);
 }
 
 static void put_values(void *worker, const double *values) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
   synchronise(w);
   upload(w, w->batch.values, w->pinned.values, values, 1);
 }
 
 static void reduce(void *worker, uint64_t first) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
   w->batch.first = first;
   launch_threads(w, qv_cuda_statistics.reduce, &w->batch, w->batch.tally_count);
 }
 
 static void fetch(void *worker, unsigned what) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
   const qv_launch *b = &w->batch;
   if (what & QV_FETCH_VALUES)
     download(w, w->pinned.values, b->values, 1);
@@ -206,6 +237,9 @@ static void fetch(void *worker, unsigned what) {
     download(w, w->pinned.log_weights, b->log_weights, 1);
   }
   if (what & QV_FETCH_MOMENTA) {
+    w->batch.chain_end = QV_WITH_MOMENTA;
+    if (w->chained) // it draws them again
+      walk(w, w->precision, *b);
     rearrange(w, qv_plain_pages(w->device.plain, b->momenta.width), 0, b->momenta, 0, b->count);
     download(w, w->pinned.plain, w->device.plain, b->momenta.width);
   }
@@ -214,15 +248,13 @@ static void fetch(void *worker, unsigned what) {
 }
 
 static void stamp(void *worker, qv_phase phase) {
-  qv_cuda_worker *w = worker;
-  select_device(w);
+  START_STAGE(w, worker);
   check(w, cudaEventRecord(w->stamps[phase], w->stream), "record an event");
   w->stamped = phase == QV_PHASES;
 }
 
 static void follow(void *worker, const void *other) {
-  qv_cuda_worker *w = worker;
-  select_device(w);
+  START_STAGE(w, worker);
   check(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
         "order its streams");
 }
@@ -233,8 +265,20 @@ static qv_status outcome(const qv_cuda_worker *w, qv_error *error) {
   return w->status;
 }
 
+// The fused kernel ran in the phase of the matrix elements.
+static void share_out_chain(const qv_cuda_worker *w, double seconds[QV_PHASES]) {
+  const qv_phase first = w->batch.draws ? QV_RANDOM : QV_RAMBO;
+  const double whole = seconds[QV_MATRIX_ELEMENTS];
+  double total = 0;
+  for (qv_phase phase = first; phase <= QV_MATRIX_ELEMENTS; phase++)
+    total += w->chain_shares[phase];
+  seconds[QV_MATRIX_ELEMENTS] = 0;
+  for (qv_phase phase = first; phase <= QV_MATRIX_ELEMENTS; phase++)
+    seconds[phase] += whole * w->chain_shares[phase] / total;
+}
+
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
-  qv_cuda_worker *w = worker;
+  START_STAGE(w, worker);
   *fetched = (qv_fetched){w->pinned.values,
                           w->pinned.weights,
                           w->pinned.log_weights,
@@ -249,6 +293,8 @@ static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *err
           "read its timers");
     fetched->seconds[phase] = 1e-3 * (double)milliseconds;
   }
+  if (w->stamped && w->chained)
+    share_out_chain(w, fetched->seconds);
   w->stamped = false;
   return outcome(w, error);
 }
@@ -258,8 +304,7 @@ static void clear_tallies(qv_cuda_worker *w) {
 }
 
 static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
-  qv_cuda_worker *w = worker;
-  select_device(w);
+  START_STAGE(w, worker);
   qv_launch half = w->batch;
   while (half.tally_count /= 2)
     launch_threads(w, qv_cuda_statistics.fold, &half, half.tally_count);
@@ -272,18 +317,14 @@ static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
 
 static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **worker,
                              qv_error *error) {
-  qv_cuda_worker *w = NULL;
-  const qv_status status = qv_cuda_open(plan, setup, &w, error);
-  *worker = w;
+  qv_cuda_worker *opened = NULL;
+  const qv_status status = qv_cuda_open(plan, setup, &opened, error);
+  *worker = opened;
   QV_TRY(status);
+  START_STAGE(w, opened);
   clear_tallies(w);
   synchronise(w);
   return outcome(w, error);
-}
-
-static qv_kernel_facts kernel_facts(const void *worker) {
-  const qv_cuda_worker *w = worker;
-  return w->walks[w->precision].facts;
 }
 
 const qv_stages qv_cuda_stages = {
@@ -302,6 +343,5 @@ const qv_stages qv_cuda_stages = {
     .wait = wait_for_batch,
     .take_tally = take_tally,
     .follow = follow,
-    .kernel_facts = kernel_facts,
     .mapper = &qv_cuda_mapper,
 };

@@ -8,6 +8,8 @@
 
 typedef struct {
   qv_setup setup;
+  qv_device gpu;
+  int multiprocessors;
   cudaStream_t stream;
   cudaEvent_t stamps[QV_PHASES + 1];
   bool stamped;
@@ -17,6 +19,10 @@ typedef struct {
   qv_precision precision;
   qv_walk_launch walks[QV_PRECISION_COUNT]; // in float, double redoes some events
   qv_launch batch;                          // the argument of every kernel
+  // Whether this batch's draw and sample are left to the fused kernel, and that kernel's time by
+  // phase.
+  bool chained;
+  double chain_shares[QV_PHASES];
   qv_buffers device_buffers, pinned_buffers;
   struct {
     double *plain; // [event][number], on its way in or out

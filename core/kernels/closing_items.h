@@ -17,6 +17,7 @@ QV_KERNEL void qv_contract_item(qv_slots work, qv_item item, const uint32_t *op)
   QV_UNROLL
   for (uint32_t c = 0; c < 4; c++)
     bilinear[c] = qv_load_vector(qv_from(work, op[0]), 4 * c);
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[0]; k++, op += 2) {
     const qv_vector boson = qv_load_vector(work, op[1]);
     QV_UNROLL
@@ -34,7 +35,9 @@ QV_KERNEL void qv_both_spins_item(qv_slots work, qv_item item, const uint32_t *o
   QV_UNROLL
   for (uint32_t half = 0; half < 8; half += 4) {
     qv_weyl x = qv_weyl_zero(), y = x;
-    for (const uint32_t *term = op; term < op + (size_t)2 * (size_t)count; term += 2) {
+    QV_UNROLL_IF_FIXED
+    for (int k = 0; k < count; k++) {
+      const uint32_t *term = op + (size_t)2 * (size_t)k;
       const qv_complex z = qv_load_complex(work, term[0]);
       const qv_weyl chi = qv_load_weyl(qv_from(work, term[1]), half);
       x = qv_weyl_add(x, z.re, chi);
@@ -49,6 +52,7 @@ QV_KERNEL void qv_both_spins_item(qv_slots work, qv_item item, const uint32_t *o
 // pairs costs half as much as multiplying real and imaginary parts out.
 QV_KERNEL qv_amplitude qv_close_both_spins(qv_slots work, const uint32_t *op, int count) {
   qv_complex a11 = qv_complex_zero(), a12 = a11, a21 = a11, a22 = a11;
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < count; k++, op += 2) {
     const qv_slots bar = qv_from(work, op[0]), psi = qv_from(work, op[1]);
     QV_UNROLL
@@ -91,18 +95,21 @@ QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int pair_terms, int s
   if (pair_terms)
     sum = qv_close_both_spins(work, op, pair_terms);
   op += (size_t)2 * (size_t)pair_terms;
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < spinor_terms; k++, op += 3) {
     const qv_spinor bar = qv_load_spinor(work, op[1]), psi = qv_load_spinor(work, op[2]);
     const qv_complex z = qv_load_complex(work, op[0]);
     sum = qv_add_components(sum, 0, z, qv_add_spinor_product(zero, bar, psi));
     sum = qv_add_components(sum, 2, z, qv_add_spinor_product(zero, bar, qv_flip(psi)));
   }
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_COMPONENTS_TERM]; k++, op += 2) {
     const qv_complex z = qv_load_complex(work, op[0]);
     const qv_slots components = qv_from(work, op[1]);
     sum = qv_add_components(sum, 0, z, qv_load_complex(components, 0));
     sum = qv_add_components(sum, 2, z, qv_load_complex(components, 2));
   }
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_REAL_COMPONENTS_TERM]; k++, op += 2) {
     const qv_real w = qv_load(work, op[0]);
     QV_UNROLL
@@ -126,10 +133,12 @@ QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv
 QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
   qv_amplitude sum = {{zero, zero, zero, zero}};
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_HALVES_TERM]; k++, op += 3)
     sum = qv_add_components(
         sum, 0, qv_load_complex(work, op[0]),
         qv_add_weyl_product(zero, qv_load_weyl(work, op[1]), qv_load_weyl(work, op[2])));
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_BILINEAR_TERM]; k++, op += 3) {
     const qv_slots bilinear = qv_from(work, op[1]);
     const qv_vector boson = qv_load_vector(work, op[2]);
@@ -142,6 +151,7 @@ QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *o
 
 QV_KERNEL void qv_mix_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_real sum = qv_splat(0.0);
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[0]; k++, op += 2)
     sum += qv_load(work, op[0]) * qv_load(work, op[1]);
   qv_store(out, 0, sum);

@@ -7,6 +7,7 @@
 
 // The Walsh-Hadamard transform of `size` consecutive amplitudes. `size` is a constant: 2, 4 or 8.
 QV_KERNEL void qv_butterfly(qv_slots amplitudes, uint32_t size, uint32_t columns) {
+  QV_UNROLL_IF_FIXED
   for (uint32_t column = 0; column < columns; column++) {
     const qv_slots slots = qv_from(amplitudes, column);
     qv_real x[8];
@@ -59,6 +60,7 @@ QV_KERNEL qv_real qv_colour_tile(qv_slots amplitudes, const double *weights,
     }
     weight += k;
   }
+  QV_UNROLL_IF_FIXED
   for (uint32_t k = rows; k < count; k++, weight += rows) {
     QV_UNROLL
     for (uint32_t c = 0; c < columns; c++) {

@@ -56,6 +56,7 @@ QV_KERNEL void qv_propagator_item(qv_event event, const double *constants, const
 
 QV_KERNEL void qv_boson_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_vector sum = qv_vector_zero();
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[0]; k++, op += 2)
     sum = qv_vector_add(sum, qv_load(work, op[0]), qv_load_vector(work, op[1]));
   qv_store_vector(out, 0, sum);
@@ -69,6 +70,7 @@ QV_KERNEL qv_vector qv_weighted_vector(qv_slots work, const uint32_t *op) {
 QV_KERNEL void qv_field_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   const qv_real zero = qv_splat(0.0);
   qv_field sum = {zero, zero, zero, zero, zero, zero};
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[0]; k++, op += 3)
     sum = qv_add_wedge(sum, qv_weighted_vector(work, op), qv_load_vector(work, op[2]));
   qv_store_field(out, 0, sum);
@@ -83,8 +85,10 @@ QV_KERNEL void qv_vertex_item(qv_slots work, const uint32_t *op, qv_slots out) {
 
 QV_KERNEL void qv_fermion_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_spinor sum = qv_spinor_zero();
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_ABSORPTION_TERM]; k++, op += 3)
     sum = qv_ffv1_spinor(sum, qv_weighted_vector(work, op), qv_load_spinor(work, op[2]));
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_SPINOR_TERM]; k++, op += 2)
     sum = qv_spinor_add(sum, qv_load(work, op[0]), qv_load_spinor(work, op[1]));
   if (item.terms[QV_NUMERATOR_TERM])
@@ -95,8 +99,10 @@ QV_KERNEL void qv_fermion_item(qv_slots work, qv_item item, const uint32_t *op, 
 
 QV_KERNEL void qv_weyl_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   qv_weyl sum = qv_weyl_zero();
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_ABSORPTION_TERM]; k++, op += 3)
     sum = qv_slash_left(sum, qv_weighted_vector(work, op), qv_load_weyl(work, op[2]));
+  QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_SPINOR_TERM]; k++, op += 2)
     sum = qv_weyl_add(sum, qv_load(work, op[0]), qv_load_weyl(work, op[1]));
   if (item.terms[QV_NUMERATOR_TERM])

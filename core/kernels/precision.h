@@ -34,16 +34,19 @@ QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) 
   const double closest = 1e-3, underflow = 1e-28;
   qv_bits signs = qv_bits_of(sum - qv_splat_double(underflow));
   qv_double masses[QV_MAX_LEGS];
+  QV_UNROLL_IF_FIXED
   for (uint32_t a = 0; a < legs; a++) {
     const qv_momentum p = qv_load_momentum(event, a);
     const qv_double limit = qv_splat_double(1 - closest) * p.e;
     masses[a] = qv_sqrt(qv_abs(qv_mass_squared(p)));
+    QV_UNROLL_IF_FIXED
     for (uint32_t b = 0; b < a; b++) {
       const qv_momentum q = qv_load_momentum(event, b);
       signs |= qv_bits_of(limit * q.e - qv_spatial_dot(p, q) - masses[a] * masses[b]);
     }
   }
   const qv_double factor = qv_per_gev(event);
+  QV_UNROLL_IF_FIXED
   for (uint32_t k = 4; k < legs; k++)
     sum = sum * (factor * factor);
   return qv_double_of(qv_bits_of(sum) | (qv_splat_bits(0) - (signs >> 63)));

@@ -43,6 +43,14 @@ typedef double qv_scalar;
 #define QV_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// QV_UNROLL_IF_FIXED goes before a loop whose count is the program's, such as one over an item's
+// terms. A backend that compiles those counts in defines QV_FIXED_COUNTS.
+#ifdef QV_FIXED_COUNTS
+#define QV_UNROLL_IF_FIXED QV_UNROLL
+#else
+#define QV_UNROLL_IF_FIXED
+#endif
+
 #if QV_LANES == 1
 #include "core/kernels/real_scalar.h"
 #else

@@ -8,16 +8,42 @@
 #include "core/kernels/elementary.h"
 #include "core/kernels/four_fermions.h"
 
-// The body of a case below. The loop is inside the switch, so that each kernel gets its own.
-#define QV_FOR_ITEMS(statement)                                                                    \
-  for (uint32_t k = start; k < stage.count; k += step) {                                           \
-    const qv_item item = items[k];                                                                 \
-    const uint32_t *op = operands + item.first;                                                    \
-    const qv_slots out = qv_from(work, item.out);                                                  \
-    (void)out;                                                                                     \
-    statement;                                                                                     \
-  }                                                                                                \
-  break
+// What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
+#define QV_FOR_KERNELS(X)                                                                          \
+  X(QV_CONSTANT, qv_constant_item(constants, op, out))                                             \
+  X(QV_POLARISATION, qv_polarisation_item(event, op, out))                                         \
+  X(QV_SPINOR, qv_spinor_item(event, constants, op, out))                                          \
+  X(QV_MOMENTUM, qv_momentum_item(event, op, out))                                                 \
+  X(QV_PROPAGATOR, qv_propagator_item(event, constants, op, out))                                  \
+  X(QV_PRODUCT, qv_product_item(work, op, out))                                                    \
+  X(QV_BOSON, qv_boson_item(work, item, op, out))                                                  \
+  X(QV_FIELD, qv_field_item(work, item, op, out))                                                  \
+  X(QV_VERTEX, qv_vertex_item(work, op, out))                                                      \
+  X(QV_FERMION, qv_fermion_item(work, item, op, out))                                              \
+  X(QV_WEYL, qv_weyl_item(work, item, op, out))                                                    \
+  X(QV_AXIAL, qv_store_spinor(out, 0, qv_axial(qv_load_spinor(work, op[0]))))                      \
+  X(QV_WEYL_AXIAL, qv_weyl_axial_item(work, op, out))                                              \
+  X(QV_BILINEAR, qv_bilinear_item(work, op, out))                                                  \
+  X(QV_WEYL_BILINEAR, qv_weyl_bilinear_item(work, op, out))                                        \
+  X(QV_CONTRACT, qv_contract_item(work, item, op))                                                 \
+  X(QV_BOTH_SPINS, qv_both_spins_item(work, item, op, out))                                        \
+  X(QV_CLOSE, qv_close_item(work, item, op, out))                                                  \
+  X(QV_WEYL_CLOSE, qv_weyl_close_item(work, item, op, out))                                        \
+  X(QV_MIX, qv_mix_item(work, item, op, out))                                                      \
+  X(QV_BUTTERFLY, qv_butterfly_item(item, columns, out))                                           \
+  X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
+
+// The loop is inside the switch, so that each kernel gets its own.
+#define QV_CASE_FOR_ITEMS(kernel, statement)                                                       \
+  case kernel:                                                                                     \
+    for (uint32_t k = start; k < stage.count; k += step) {                                         \
+      const qv_item item = items[k];                                                               \
+      const uint32_t *op = operands + item.first;                                                  \
+      const qv_slots out = qv_from(work, item.out);                                                \
+      (void)op, (void)out;                                                                         \
+      statement;                                                                                   \
+    }                                                                                              \
+    break;
 
 // Runs items start, start + step, ... of a stage, and returns their share of the colour sum.
 QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32_t start,
@@ -28,52 +54,7 @@ QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32
   const uint32_t columns = program->columns;
   qv_real sum = qv_splat(0.0);
   switch (stage.kernel) {
-  case QV_CONSTANT:
-    QV_FOR_ITEMS(qv_constant_item(constants, op, out));
-  case QV_POLARISATION:
-    QV_FOR_ITEMS(qv_polarisation_item(event, op, out));
-  case QV_SPINOR:
-    QV_FOR_ITEMS(qv_spinor_item(event, constants, op, out));
-  case QV_MOMENTUM:
-    QV_FOR_ITEMS(qv_momentum_item(event, op, out));
-  case QV_PROPAGATOR:
-    QV_FOR_ITEMS(qv_propagator_item(event, constants, op, out));
-  case QV_PRODUCT:
-    QV_FOR_ITEMS(qv_product_item(work, op, out));
-  case QV_BOSON:
-    QV_FOR_ITEMS(qv_boson_item(work, item, op, out));
-  case QV_FIELD:
-    QV_FOR_ITEMS(qv_field_item(work, item, op, out));
-  case QV_VERTEX:
-    QV_FOR_ITEMS(qv_vertex_item(work, op, out));
-  case QV_FERMION:
-    QV_FOR_ITEMS(qv_fermion_item(work, item, op, out));
-  case QV_WEYL:
-    QV_FOR_ITEMS(qv_weyl_item(work, item, op, out));
-  case QV_AXIAL:
-    QV_FOR_ITEMS(qv_store_spinor(out, 0, qv_axial(qv_load_spinor(work, op[0]))));
-  case QV_WEYL_AXIAL:
-    QV_FOR_ITEMS(qv_weyl_axial_item(work, op, out));
-  case QV_BILINEAR:
-    QV_FOR_ITEMS(qv_bilinear_item(work, op, out));
-  case QV_WEYL_BILINEAR:
-    QV_FOR_ITEMS(qv_weyl_bilinear_item(work, op, out));
-  case QV_CONTRACT:
-    QV_FOR_ITEMS(qv_contract_item(work, item, op));
-  case QV_BOTH_SPINS:
-    QV_FOR_ITEMS(qv_both_spins_item(work, item, op, out));
-  case QV_CLOSE:
-    QV_FOR_ITEMS(qv_close_item(work, item, op, out));
-  case QV_WEYL_CLOSE:
-    QV_FOR_ITEMS(qv_weyl_close_item(work, item, op, out));
-  case QV_MIX:
-    QV_FOR_ITEMS(qv_mix_item(work, item, op, out));
-  case QV_BUTTERFLY:
-    for (uint32_t k = start; k < stage.count; k += step)
-      qv_butterfly_item(items[k], columns, qv_from(work, items[k].out));
-    break;
-  case QV_COLOUR:
-    QV_FOR_ITEMS(sum += qv_colour_item(constants, item, op, columns, out));
+    QV_FOR_KERNELS(QV_CASE_FOR_ITEMS)
   case QV_KERNEL_COUNT:
     break;
   }

@@ -1,33 +1,9 @@
 #include "core/planner/schedule.h"
 
+#include "core/forms.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-// The reals that each kernel writes, and its arithmetic operations per item and per term.
-static const struct {
-  uint32_t size, per_item, per_term[QV_TERM_KINDS];
-} kernels[QV_KERNEL_COUNT] = {
-    [QV_CONSTANT] = {2, 0, {0}},
-    [QV_POLARISATION] = {8, 16, {0}},
-    [QV_SPINOR] = {8, 24, {0}},
-    [QV_MOMENTUM] = {4, 4, {0}},
-    [QV_PROPAGATOR] = {QV_PROPAGATOR_SIZE, 20, {0}},
-    [QV_PRODUCT] = {2, 4, {0}},
-    [QV_BOSON] = {4, 0, {4}},
-    [QV_FIELD] = {6, 0, {16}},
-    [QV_VERTEX] = {4, 40, {0}},
-    [QV_FERMION] = {8, 0, {30, 8, 34}},
-    [QV_WEYL] = {4, 0, {18, 4, 14}},
-    [QV_AXIAL] = {8, 0, {0}},
-    [QV_WEYL_AXIAL] = {4, 0, {0}},
-    [QV_BILINEAR] = {16, 80, {0}},
-    [QV_WEYL_BILINEAR] = {8, 24, {0}},
-    [QV_CONTRACT] = {4, 0, {16}},
-    [QV_BOTH_SPINS] = {16, 16, {16, 16}},
-    [QV_CLOSE] = {QV_AMPLITUDE_SIZE, 0, {64, 40, 8, 4}},
-    [QV_WEYL_CLOSE] = {4, 0, {12, 12}},
-    [QV_MIX] = {1, 0, {1}},
-};
 
 static void count_readers(const qv_schedule *schedule, qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
@@ -94,7 +70,7 @@ static uint32_t take_slot(qv_schedule *schedule, uint32_t size) {
   if (free_slots->count)
     return ((uint32_t *)free_slots->data)[--free_slots->count];
   const uint32_t slot = schedule->slot_count;
-  schedule->slot_count += size + (schedule->items_at_once && size % 4 == 0);
+  schedule->slot_count += size;
   return slot;
 }
 
@@ -121,7 +97,7 @@ static qv_item *start_item(qv_schedule *schedule, const qv_node *node, uint32_t 
 // `previous` is the node before it in the stage, if any.
 static void add_node(qv_schedule *schedule, qv_node *node, const qv_node *previous) {
   if (!node->pinned)
-    node->slot = take_slot(schedule, kernels[node->kernel].size);
+    node->slot = take_slot(schedule, qv_forms[node->kernel].size);
   if (node->kernel != QV_CONTRACT) {
     start_item(schedule, node, node->operand_count);
     return;
@@ -139,7 +115,7 @@ static void release_inputs(qv_schedule *schedule, const qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
     qv_node *input = qv_input(schedule->nodes, node->operands[k]);
     if (input && --input->readers == 0)
-      qv_append(schedule->arena, &schedule->free_slots[kernels[input->kernel].size], &input->slot,
+      qv_append(schedule->arena, &schedule->free_slots[qv_forms[input->kernel].size], &input->slot,
                 sizeof input->slot);
   }
 }
@@ -166,25 +142,6 @@ void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t coun
     for (size_t k = start; k < end; k++)
       release_inputs(schedule, order[k]);
   }
-}
-
-static uint32_t count_operations(qv_kernel kernel, qv_item item, uint32_t columns) {
-  if (kernel == QV_BUTTERFLY)
-    return columns * item.terms[0] * (uint32_t)__builtin_ctz(item.terms[0]);
-  if (kernel == QV_COLOUR)
-    return item.terms[0] *
-           (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4);
-  uint32_t operations = kernel == QV_CLOSE && item.terms[0] ? 8 : kernels[kernel].per_item;
-  for (int kind = 0; kind < QV_TERM_KINDS; kind++)
-    operations += item.terms[kind] * kernels[kernel].per_term[kind];
-  return operations;
-}
-
-uint64_t qv_count_operations(qv_stage stage, const qv_item *items, uint32_t columns) {
-  uint64_t operations = 0;
-  for (uint32_t k = 0; k < stage.count; k++)
-    operations += count_operations(stage.kernel, items[stage.first + k], columns);
-  return operations;
 }
 
 void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns) {

@@ -24,9 +24,6 @@ void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot);
 // not computed.
 void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count);
 
-// Of one event. A fused multiply-add counts once, and so does a lone addition or multiplication.
-uint64_t qv_count_operations(qv_stage stage, const qv_item *items, uint32_t columns);
-
 // Adds a stage of items that are already in the schedule.
 void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns);
 
