@@ -38,6 +38,17 @@ install_hep() {
   tests/hep/make_set.sh "$hep/share/Pythia8/pdfdata" "$hep/sets"
 }
 
+# The GPU model reads machine code with two tools that some CUDA toolkits lack.
+install_cuda_tools() {
+  PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+  if ! command -v nvcc >/dev/null || command -v cuobjdump >/dev/null; then
+    return
+  fi
+  cuda_tools=$PWD/build/cuda-tools
+  [ -d "$cuda_tools" ] ||
+    micromamba create --yes --quiet --prefix "$cuda_tools" --channel conda-forge cuda-cuobjdump cuda-nvdisasm
+}
+
 build() {
   cmake -S . -B build "$@"
   cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)"
@@ -55,9 +66,11 @@ run)
   ;;
 test)
   install $basics g++ libcriterion-dev python3 locales openmpi-bin libopenmpi-dev
-  hep=
+  hep='' cuda_tools=''
   install_hep
-  build -DQUIVER_TESTS=ON ${hep:+"-DQUIVER_HEP=$hep" "-DLHAPDF_CONFIG=$hep/bin/lhapdf-config"} "$@"
+  install_cuda_tools
+  build -DQUIVER_TESTS=ON ${hep:+"-DQUIVER_HEP=$hep" "-DLHAPDF_CONFIG=$hep/bin/lhapdf-config"} \
+    ${cuda_tools:+"-DQUIVER_CUDA_TOOLS=$cuda_tools"} "$@"
   cd build && ctest --label-exclude long --parallel 2 --output-on-failure
   ;;
 install) install "$@" ;;

@@ -40,7 +40,7 @@ set_source_files_properties(apps/about.c PROPERTIES
   COMPILE_DEFINITIONS "QV_COMPILER=\"${compiler}\"")
 
 function(quiver_check_program name default_backend)
-  add_executable(${name} "${PROJECT_SOURCE_DIR}/apps/check.c" ${ARGN})
+  add_executable(${name} apps/check.c)
   target_compile_definitions(${name} PRIVATE "QV_DEFAULT_BACKEND=${default_backend}")
   target_link_libraries(${name} PRIVATE quiver_apps)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)

@@ -4,7 +4,11 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 set_source_files_properties(../backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 quiver_isa_library(portable8 8 16 -O1 -Wno-psabi)
 
-include(cuda_stand_in/stand_in.cmake)
+if(QUIVER_HAVE_CUDA)
+  include(gpu_model/gpu_model.cmake)
+else()
+  message(STATUS "Without nvcc, the tests of the CUDA backend are left out")
+endif()
 
 add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/generation.c support/lhe.c
@@ -12,23 +16,49 @@ add_library(quiver_test_support STATIC
 target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
 target_compile_definitions(quiver_test_support PUBLIC
   $<$<BOOL:${QUIVER_HAVE_OPENMP}>:QV_HAVE_OPENMP> $<$<BOOL:${QUIVER_HAVE_ZLIB}>:QV_HAVE_ZLIB>
+  $<$<BOOL:${QUIVER_HAVE_CUDA}>:QV_HAVE_CUDA>
   "QV_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"" "QV_PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
 
-function(quiver_test name)
-  add_executable(test_${name} test_${name}.c ${STAND_IN_OBJECTS})
-  set_target_properties(test_${name} PROPERTIES LINKER_LANGUAGE C)
-  target_link_libraries(test_${name} PRIVATE quiver_test_support)
-  add_dependencies(test_${name} check gcheck generate stand-in-gcheck)
-  add_test(NAME ${name} COMMAND test_${name} --jobs 1)
+set(QUIVER_TEST_CACHE "${CMAKE_CURRENT_BINARY_DIR}/cache" CACHE PATH
+  "Where the tests keep compiled kernels and their listings")
+
+# Runs test_PROGRAM as the test `name`, through any further words.
+function(run_test name program)
+  add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:test_${program}> --jobs 1)
   # Tests run more threads than there are cores, where spinning would waste the time.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "OMP_WAIT_POLICY=passive;QUIVER_CACHE=${QUIVER_TEST_CACHE};GPU_MODEL_CODE=${QUIVER_TEST_CACHE}/listings")
 endfunction()
 
-foreach(name awkward_events cards channels command_line cuda float gcheck generate laws long
-    long_generate madgraph_files momenta_files reactions resume
-    numerics phase_space planner processes reference reproducibility timing tuner)
+function(quiver_test name)
+  add_executable(test_${name} test_${name}.c)
+  set_target_properties(test_${name} PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(test_${name} PRIVATE quiver_test_support)
+  add_dependencies(test_${name} check gcheck generate)
+  run_test(${name} ${name} ${ARGN})
+endfunction()
+
+foreach(name cards command_line gcheck generate laws long long_generate madgraph_files momenta_files
+    reactions resume numerics planner processes reference timing tuner waves)
   quiver_test(${name})
 endforeach()
+
+# The tests that loop over all backends take in CUDA too: on a GPU if there is one.
+if(QUIVER_HAVE_CUDA)
+  set(with_cuda env QUIVER_TEST_CUDA=1 "${CMAKE_CURRENT_BINARY_DIR}/gpu-model" --unless-gpu)
+  add_dependencies(quiver_test_support gpu_model)
+  quiver_test(gpu_model)
+  quiver_test(cuda ${with_cuda})
+  target_link_libraries(test_cuda PRIVATE CUDA::toolkit)
+  foreach(name laws reference)
+    run_test(${name}_with_cuda ${name} ${with_cuda})
+    set_tests_properties(${name}_with_cuda PROPERTIES LABELS long)
+  endforeach()
+endif()
+foreach(name awkward_events channels float phase_space reproducibility)
+  quiver_test(${name} ${with_cuda})
+endforeach()
+target_compile_options(test_waves PRIVATE -O1) # it holds every kernel
 add_library(slow_clock MODULE slow_clock.c)
 target_link_libraries(slow_clock PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(quiver_test_support slow_clock)
@@ -55,8 +85,6 @@ if(HWLOC_FOUND AND QUIVER_HWLOC)
 endif()
 if(TARGET quiver-mpi)
   quiver_test(mpi)
-  # For stand-in-gcheck, which looks beside itself.
-  file(CREATE_LINK ../quiver-mpi.so "${CMAKE_CURRENT_BINARY_DIR}/quiver-mpi.so" SYMBOLIC)
   # It measures latencies, for which both ranks need a core.
   set_tests_properties(mpi PROPERTIES RUN_SERIAL ON)
 endif()

@@ -1,4 +1,4 @@
-// Instantiates every kernel. This is compiled, not run: in float, and as C++ and CUDA through
+// Instantiates every kernel. This is compiled, not run: in float, and as C++ through
 // kernel_headers.cpp.
 #include "core/kernels/walk.h"
 #include "sampling/apply_cuts.h"
@@ -7,17 +7,11 @@
 #include "sampling/philox.h"
 #include "sampling/rambo.h"
 
-#ifdef __CUDACC__
-#define ENTRY __global__
-#else
-#define ENTRY
-#endif
+void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
+                     qv_event event, qv_slots work, qv_tally *tally, double *numbers);
 
-ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
-                           qv_event event, qv_slots work, qv_tally *tally, double *numbers);
-
-ENTRY void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
-                           qv_event event, qv_slots work, qv_tally *tally, double *numbers) {
+void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
+                     qv_event event, qv_slots work, qv_tally *tally, double *numbers) {
   qv_draw_event(1, 2, space->leg_count, random);
   const qv_double weight = qv_apply_cuts(&space->cuts, event, qv_splat_double(0.0),
                                          qv_rambo(space, random, event).weight);

@@ -1,6 +1,5 @@
-# The kernel headers must compile in float without promoting it, as C++ and, where nvcc is present, as CUDA.
+# The kernel headers must compile in float without promoting it, and as C++.
 find_program(CXX NAMES c++ g++ clang++ REQUIRED)
-find_program(NVCC nvcc)
 set(strict -Wall -Wextra -Wdouble-promotion -Wfloat-conversion -Werror)
 function(compile_test name)
   add_test(NAME ${name} COMMAND ${ARGN} -I "${PROJECT_SOURCE_DIR}"
@@ -12,18 +11,7 @@ compile_test(kernels_float ${c} -DQV_FLOAT)
 foreach(precision QV_DOUBLE QV_FLOAT)
   compile_test(kernels_cxx_${precision}
     "${CXX}" -std=c++14 -Wpedantic ${strict} -D${precision} ${source}.cpp)
-  if(NVCC)
-    compile_test(kernels_nvcc_${precision}
-      "${NVCC}" -x cu -Werror all-warnings -D${precision} ${source}.cpp)
-  endif()
 endforeach()
-
-# The kernel that gg_ttgg gets by default on an H100 has no spills, and under 256 bytes of stack.
-if(NVCC)
-  add_test(NAME kernels_without_spills COMMAND sh -c
-    "CUDACXX='${NVCC}' '${PROJECT_SOURCE_DIR}/bench/kernel_resources.sh' 90 255 | awk -F '|' '
-      /shared_block . 255/ {good = $5 < 256 && $6 + $7 == 0} END {exit !good}'")
-endif()
 
 # Older x86 CPUs and aarch64, under qemu-user.
 find_program(QEMU_X86 qemu-x86_64 REQUIRED)

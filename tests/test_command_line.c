@@ -248,6 +248,8 @@ Test(command, the_bridge_changes_no_result) {
   expect_same_through_bridge("check", "3 1001 2", "+BRDHST/");
   expect_same_through_bridge("check", "3 101 2 --process gg_ttg --cuts ptj=200 --common",
                              "+BRDHST/");
-  expect_same_through_bridge("stand-in-gcheck", "9 32 2 --process gg_ttg --cuts ptj=200",
+#ifdef QV_HAVE_CUDA
+  expect_same_through_bridge("gpu-model gcheck", "9 32 2 --process gg_ttg --cuts ptj=200",
                              "RMBHST+BRDDEV/");
+#endif
 }

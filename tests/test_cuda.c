@@ -1,4 +1,5 @@
-// The CUDA backend's kernels and host code, on the stand-in. The other tests cover its values.
+// The CUDA backend through the library, on a GPU or else on the model.
+#include "backends/cuda/host.h"
 #include "tests/support/events.h"
 
 #include <stdlib.h>
@@ -25,18 +26,24 @@ static double deviation_from_cpu(qv_engine *engine, size_t count) {
   return worst;
 }
 
-// All memory starts as NaN, so padding that leaked into a result would show.
+static long fact(const qv_engine *engine, const char *label) {
+  const qv_facts facts = qv_describe_engine(engine, QV_ABOUT_TRIAL_CSV, 1, 0);
+  return strtol(qv_find_fact(&facts, label), NULL, 10);
+}
+
+// In the model all memory starts as NaN, so padding that leaked into a result would show.
 Test(cuda, any_count_with_any_block_size_and_cap) {
   const uint64_t threads[] = {1, 33, 256, 512, 1024};
-  const int caps[] = {96, 168, 255, 128, 64};
+  const int caps[] = {100, 100, 0, 0, 0}, chosen[] = {100, 100, 0, 128, 64};
   const size_t counts[] = {1, 255, 257};
   for (qv_mapping mapping = QV_THREAD_MAPPING; mapping < QV_MAPPING_COUNT; mapping++) {
     for (int k = 0; k < QV_COUNT(threads); k++) {
-      qv_engine engine = open_cuda("gg_ttg", (qv_settings){.mapping = mapping,
-                                                           .register_cap = caps[k],
-                                                           .blocks = 300,
-                                                           .block_threads = threads[k]});
-      cr_assert(qv_engine_kernel(&engine).register_cap == caps[k]);
+      qv_engine engine = open_cuda("gg_tt", (qv_settings){.mapping = mapping,
+                                                          .register_cap = caps[k],
+                                                          .blocks = 300,
+                                                          .block_threads = threads[k]});
+      cr_assert(!chosen[k] || fact(&engine, "maxregcount") == chosen[k]);
+      cr_assert(fact(&engine, "registers") <= fact(&engine, "maxregcount"));
       for (int n = 0; n < QV_COUNT(counts); n++)
         cr_assert(deviation_from_cpu(&engine, counts[n]) < 1e-10, "%d threads", (int)threads[k]);
       qv_engine_close(&engine);
@@ -44,56 +51,53 @@ Test(cuda, any_count_with_any_block_size_and_cap) {
   }
 }
 
-Test(cuda, the_largest_process_with_any_block_size) {
-  const uint64_t threads[] = {1, 33, 512, 1024};
-  const int caps[] = {255, 255, 128, 64};
-  for (int k = 0; k < QV_COUNT(threads); k++) {
-    qv_engine engine =
-        open_cuda("gg_ttggg", (qv_settings){.blocks = 1, .block_threads = threads[k]});
-    cr_assert(qv_engine_kernel(&engine).register_cap == caps[k]);
-    cr_assert(deviation_from_cpu(&engine, 1) < 1e-10);
+Test(cuda, any_events_a_block_and_any_tile) {
+  const int events[] = {1, 4, 32}, tiles[] = {4, 1, 2};
+  for (int k = 0; k < QV_COUNT(events); k++) {
+    qv_engine engine = open_cuda("uux_ttg", (qv_settings){.block_events = events[k],
+                                                          .tile = tiles[k],
+                                                          .blocks = 1,
+                                                          .block_threads = 96});
+    cr_assert(fact(&engine, "block_events") == events[k] && fact(&engine, "tile") == tiles[k]);
+    cr_assert(deviation_from_cpu(&engine, 67) < 1e-10);
     qv_engine_close(&engine);
   }
 }
 
-// With the shared memory of an H100, an A100, a V100 and a T4.
-Test(cuda, currents_go_to_shared_memory_if_they_fit) {
-  const struct {
-    const char *shared_bytes, *name;
-    int block_events;
-    bool global;
-  } cases[] = {{"232448", "gg_tt", 32, false},   {"232448", "gg_ttgg", 8, false},
-               {"232448", "gg_ttggg", 1, false}, {"166912", "gg_ttggg", 1, false},
-               {"98304", "gg_ttggg", 4, true},   {"98304", "gg_ttgg", 2, false},
-               {"65536", "gg_ttg", 4, false}};
-  for (int k = 0; k < QV_COUNT(cases); k++) {
-    setenv("STAND_IN_SHARED_BYTES", cases[k].shared_bytes, 1);
-    qv_engine engine = open_cuda(cases[k].name, (qv_settings){.blocks = 2, .block_threads = 32});
-    const qv_kernel_facts kernel = qv_engine_kernel(&engine);
-    cr_expect(kernel.mapping == QV_BLOCK_MAPPING && kernel.global_workspace == cases[k].global &&
-                  kernel.block_events == cases[k].block_events,
-              "case %d: %d events", k, kernel.block_events);
-    cr_assert(deviation_from_cpu(&engine, 11) < 1e-10, "case %d", k);
+// A spill, or an array that the compiler failed to resolve, would cost much of the speed.
+Test(cuda, the_default_kernels_keep_everything_in_registers) {
+  const char *names[] = {"gg_ttg", "gg_ttgg", "gg_ttggg"};
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    qv_engine engine = open_cuda(names[k], (qv_settings){.blocks = 1, .block_threads = 256});
+    cr_expect(fact(&engine, "shared_bytes") > 1 << 15 && fact(&engine, "stack_bytes") == 0, "%s",
+              names[k]);
+    cr_assert(deviation_from_cpu(&engine, 3) < 1e-10);
     qv_engine_close(&engine);
   }
 }
 
-Test(cuda, every_order_of_threads_is_right_and_every_barrier_is_needed) {
-  qv_engine engine = open_cuda("gg_ttg", (qv_settings){.blocks = 2, .block_threads = 64});
-  const char *orders[] = {"forward", "backward"};
-  for (int k = 0; k < QV_COUNT(orders); k++) {
-    setenv("STAND_IN_ORDER", orders[k], 1);
-    cr_assert(deviation_from_cpu(&engine, 100) < 1e-10);
-  }
-  unsetenv("STAND_IN_ORDER");
-  const char *barriers[] = {"1", "2"};
-  for (int k = 0; k < QV_COUNT(barriers); k++) {
-    setenv("STAND_IN_SKIP_BARRIER", barriers[k], 1);
-    cr_expect(deviation_from_cpu(&engine, 100) > 1e-3, "barrier %s", barriers[k]);
-  }
-  setenv("STAND_IN_SKIP_BARRIER", "3", 1); // there is no third
-  cr_assert(deviation_from_cpu(&engine, 100) < 1e-10);
+Test(cuda, eight_particles) {
+  qv_engine engine =
+      open_cuda("g g > t t~ g g g g", (qv_settings){.blocks = 1, .block_threads = 256});
+  cr_assert(deviation_from_cpu(&engine, 2) < 1e-10);
   qv_engine_close(&engine);
+}
+
+Test(cuda, helicities_and_flows_are_the_cpus) {
+  enum { EVENTS = 5, ROWS = 32, FLOWS = 6 };
+  qv_engine engines[] = {open_simd("gg_ttg", NULL),
+                         open_cuda("gg_ttg", (qv_settings){.blocks = 1, .block_threads = 256})};
+  sample events = draw_events(engines, 1500, EVENTS);
+  double values[EVENTS], parts[2][EVENTS * (ROWS + FLOWS)];
+  for (int k = 0; k < 2; k++) {
+    const qv_details details = {
+        sizeof details, parts[k], parts[k] + (size_t)EVENTS * ROWS, NULL, NULL, NULL, NULL};
+    MUST(qv_evaluate_details(&engines[k], EVENTS, events.momenta, NULL, values, &details, &error));
+    qv_engine_close(&engines[k]);
+  }
+  for (int k = 0; k < QV_COUNT(parts[0]); k++)
+    cr_expect(deviation(parts[1][k], parts[0][k]) < 1e-7, "part %d", k);
+  free_sample(&events);
 }
 
 static qv_benchmark with_cuts(const qv_engine *engine, uint64_t iteration_events,
@@ -101,7 +105,7 @@ static qv_benchmark with_cuts(const qv_engine *engine, uint64_t iteration_events
   qv_benchmark benchmark = benchmark_of(engine, 1500, iteration_events, iterations);
   benchmark.first_event = UINT32_MAX - 100;
   MUST(qv_make_phase_space(&engine->plan->process, &engine->plan->parameters, 1500, false,
-                           (qv_cuts){.ptj = 200}, &benchmark.source.space, &error));
+                           (qv_cuts){.ptj = 200, .ptl = 500}, &benchmark.source.space, &error));
   return benchmark;
 }
 
@@ -112,13 +116,13 @@ Test(cuda, block_sizes_batches_and_layouts_change_no_bit) {
       {.blocks = 3, .block_threads = 385, .batch_events = 128, .layout = QV_SOA},
       {.blocks = 77, .block_threads = 5, .fetches_events = true, .layout = QV_AOS},
       {.blocks = 1, .block_threads = 33, .layout = QV_SOA}};
-  for (qv_mapping mapping = QV_THREAD_MAPPING; mapping < QV_MAPPING_COUNT; mapping++) {
+  for (qv_mapping mapping = QV_AUTO_MAPPING; mapping < QV_MAPPING_COUNT; mapping++) {
     sample first = {0};
     for (int k = 0; k < QV_COUNT(grids); k++) {
       qv_settings settings = grids[k];
       settings.mapping = mapping;
       const uint64_t size = settings.blocks * settings.block_threads;
-      qv_engine engine = open_cuda("uux_ttg", settings);
+      qv_engine engine = open_cuda(mapping ? "uux_ttg" : "ee_mumu", settings);
       const qv_benchmark benchmark = with_cuts(&engine, size, EVENTS / size);
       check_same_run(&engine, benchmark, &first);
       qv_engine_close(&engine);
@@ -173,12 +177,41 @@ Test(cuda, rambo_on_the_host_gives_the_cpus_events) {
 
 Test(cuda, a_huge_grid_gets_bounded_batches) {
   const char *names[] = {"ee_mumu", "gg_ttgg", "gg_ttggg"};
-  setenv("STAND_IN_MEMORY_BYTES", "80000000000", 1);
+  setenv("GPU_MODEL_MEMORY_BYTES", "80000000000", 1);
   for (int k = 0; k < QV_COUNT(names); k++) {
     const qv_process process = process_of(names[k]);
     const qv_settings settings = {
         .backend = "cuda", .blocks = (uint64_t)1 << 40, .block_threads = 1024};
     const qv_setup setup = configure(&process, settings).setup;
     cr_assert(setup.batch_events >= 32768 && setup.batch_events <= QV_MAX_BATCH);
+  }
+}
+
+Test(cuda, a_call_of_the_library_can_fill_a_gpu) {
+  qv_engine *engine = NULL;
+  const qv_engine_options options = {.size = sizeof options, .backend = "cuda"};
+  MUST(qv_open("ee_mumu", NULL, &options, &engine, &error));
+  cr_expect(engine->setup.batch_events >= (size_t)128 * 1024);
+  cr_expect(deviation_from_cpu(engine, 5000) < 1e-10);
+  qv_close(engine);
+}
+
+// The model refuses work on a stream of another device than the current one.
+Test(cuda, the_caller_keeps_its_current_gpu_or_none) {
+  setenv("GPU_MODEL_DEVICES", "2", 1);
+  int devices = 0, (*get_context)(void **) = NULL;
+  cr_assert(cudaGetDeviceCount(&devices) == cudaSuccess);
+  qv_find_in_driver("cuCtxGetCurrent", &get_context);
+  for (int has_one = 0; has_one < 2; has_one++) {
+    void *before = NULL, *after = NULL;
+    cr_assert(!has_one || cudaSetDevice(0) == cudaSuccess);
+    cr_assert(get_context(&before) == 0 && !before == !has_one);
+    qv_engine engine =
+        open_cuda("ee_mumu", (qv_settings){.device = devices, .blocks = 1, .block_threads = 64});
+    cr_expect(get_context(&after) == 0 && after == before);
+    cr_assert(deviation_from_cpu(&engine, 100) < 1e-10);
+    cr_expect(get_context(&after) == 0 && after == before);
+    qv_engine_close(&engine);
+    cr_expect(get_context(&after) == 0 && after == before);
   }
 }

@@ -27,14 +27,16 @@ Test(long_runs, a_large_grid_of_the_largest_process) {
   cr_expect(table_number(table, "NumMatrixElems", 0) == 131072);
 }
 
-Test(long_runs, the_gpu_report_passes_on_the_stand_in_and_fails_on_wrong_values) {
+#ifdef QV_HAVE_CUDA
+Test(long_runs, the_gpu_report_passes_on_the_model_and_fails_on_wrong_values) {
   const char *report =
-      "GCHECK=stand-in-gcheck CHECK=check BLOCKS=2 \"$DATA/../../bench/gpu_report.sh\"";
+      "GCHECK=gcheck CHECK=check BLOCKS=2 gpu-model \"$DATA/../../bench/gpu_report.sh\"";
   output_of("%s good", report);
   expect_text(output_of("cat good/report.md"), "174 passed, 0 failed");
-  cr_expect(run("STAND_IN_FAULT=wrong-values %s bad", report)->status == 1);
+  cr_expect(run("GPU_MODEL_FAULT=wrong-values %s bad", report)->status == 1);
   expect_text(output_of("cat bad/report.md"), "141 passed, 33 failed");
 }
+#endif
 
 Test(long_runs, a_million_events_in_float_are_within_the_bound) {
   const char *cuts[] = {"", "--cuts ptj=20,etaj=5,drjj=0.4"};

@@ -80,10 +80,12 @@ Test(mpi, ranks_share_cores_and_gpus_without_overlap) {
                          "OMP threads", 0) == 3);
   out = output_of("mpirun -n 2 --bind-to none taskset -c 0 check --diagnose");
   expect_text(out, "\nWARNING on rank 1, Threads: 2 on 1 CPUs");
-  cr_expect(!strstr(output_of("STAND_IN_DEVICES=2 mpirun -n 2 stand-in-gcheck -p 4 64 1"),
+#ifdef QV_HAVE_CUDA
+  cr_expect(!strstr(output_of("GPU_MODEL_DEVICES=2 mpirun -n 2 gpu-model gcheck -p 4 64 1"),
                     "share this GPU"));
-  expect_text(output_of("mpirun -n 2 stand-in-gcheck -p 4 64 1"),
+  expect_text(output_of("mpirun -n 2 gpu-model gcheck -p 4 64 1"),
               "WARNING! 2 ranks share this GPU");
+#endif
 }
 
 static void expect_one_message(const char *command, const char *message) {
@@ -105,9 +107,11 @@ Test(mpi, an_error_on_one_rank_ends_all_with_its_message) {
                      "cannot write no/such");
   expect_one_message("mpirun -n 2 check --dump-momenta /dev/full" ENDLESS,
                      "rank 0: cannot write /dev/full");
-  expect_one_message("mpirun -n 1 stand-in-gcheck --batch 64" ENDLESS
-                     " : -n 1 env STAND_IN_FAULT=crash stand-in-gcheck --batch 64" ENDLESS,
+#ifdef QV_HAVE_CUDA
+  expect_one_message("mpirun -n 1 gpu-model gcheck --batch 64" ENDLESS
+                     " : -n 1 env GPU_MODEL_FAULT=crash gpu-model gcheck --batch 64" ENDLESS,
                      "rank 1: CUDA could not");
+#endif
   expect_one_message("mpirun -n 1 check 1 : -n 1 check --help",
                      "ranks 0 and 1 were given different");
   expect_one_message("mpirun -n 2 check --momenta -", "need a single rank");

@@ -45,9 +45,10 @@ Test(placement, shares_and_gpus_of_two_sockets) {
   qv_topology_close(t);
 }
 
+#ifdef QV_HAVE_CUDA
 Test(placement, a_gpu_rank_gets_all_the_cores_near_its_gpu_or_keeps_its_mask) {
   const char *gcheck =
-      "STAND_IN_DEVICES=4 HWLOC_THISSYSTEM=1 " TWO_SOCKETS "taskset -c 0,1 stand-in-gcheck";
+      "GPU_MODEL_DEVICES=4 HWLOC_THISSYSTEM=1 " TWO_SOCKETS "taskset -c 0,1 gpu-model gcheck";
   if (run("taskset -c 0 true && taskset -c 1 true")->status != 0)
     cr_skip_test("needs CPUs 0 and 1");
   expect_text(output_of("%s -p 1 --device 2", gcheck), "= free on CPUs 0-1, near the GPU\n");
@@ -56,9 +57,10 @@ Test(placement, a_gpu_rank_gets_all_the_cores_near_its_gpu_or_keeps_its_mask) {
   expect_text(output_of("%s --diagnose --device 3", gcheck),
               "\nWARNING GPU locality: CPUs 4-7,12-15 are near");
   expect_text(output_of("%s --diagnose", gcheck), "\nGPU locality: CPUs 0-3,8-11 are near");
-  expect_text(output_of("HWLOC_SYNTHETIC='core:2 pu:1' stand-in-gcheck -p 1"),
+  expect_text(output_of("HWLOC_SYNTHETIC='core:2 pu:1' gpu-model gcheck -p 1"),
               "the GPU's place is unknown");
 }
+#endif
 
 #ifdef QV_HAVE_OPENMP
 // The masks of the threads of a running check, as the kernel has them.

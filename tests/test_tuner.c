@@ -1,4 +1,4 @@
-// --tune, on the CPU and on the CUDA stand-in. Nothing here depends on which setting is fastest.
+// --tune, on the CPU and on the GPU model. Nothing here depends on which setting is fastest.
 #include "tests/support/shell.h"
 
 #include <string.h>
@@ -36,33 +36,49 @@ Test(tuner, what_is_given_is_held_fixed) {
       "assert len(rows) == 4 and values('layout') == {'soa'} and values('isa') == {'none'}");
 }
 
+#ifdef QV_HAVE_CUDA
 Test(tuner, gpu_sweep) {
-  output_of("stand-in-gcheck --tune --process uux_tt --csv sweep.csv 16 64 1 > out");
+  output_of("gpu-model gcheck --tune --process uux_tt --csv sweep.csv 4 64 1 > out");
   check_sweep(
       "assert values('mapping') == {'thread', 'block'} and len(values('layout')) == 3; "
       "assert len(values('maxregcount')) == 5 and len(values('threads')) == 6; "
       "assert len({int(r['blocks']) * int(r['threads']) for r in rows}) >= 3; "
-      "assert all((r['cap_binds'] == 'yes') == (int(r['maxregcount']) < 150) for r in ok); "
-      "assert all((r in ok) == (min(150, int(r['maxregcount'])) * int(r['threads']) <= 65536) for "
-      "r in rows); "
+      "assert {r['cap_binds'] for r in ok if r['maxregcount'] == '64'} == {'yes'}; "
+      "assert {r['cap_binds'] for r in ok if r['maxregcount'] == '255'} == {'no'}; "
+      "assert all(int(r['registers']) * int(r['threads']) <= 65536 for r in ok); "
+      "assert all(r in ok for r in rows if int(r['maxregcount']) * int(r['threads']) <= 65536); "
       "assert '--backend cuda --layout {layout} --mapping {mapping} --maxregcount {maxregcount} "
-      "-p {blocks} {threads} 1'.format(**best) in command");
+      "'.format(**best) in command; "
+      "assert '-p {blocks} {threads} 1'.format(**best) in command");
   const char *out = output_of("cat out");
   expect_text(out, "regs stack shared occupancy");
   expect_text(out, "\nblock   168* ");
-  expect_text(out, "\nblock   128  ");
+  expect_text(out, "\nblock    64  ");
   expect_text(out, "skipped: a block of 1024 threads cannot be launched");
-  expect_text(output_of("tail -n 1 out | sh"), "SIGMA_SM_UUX_TTX_CUDA");
+  expect_text(output_of("tail -n 1 out | gpu-model sh"), "SIGMA_SM_UUX_TTX_CUDA");
+}
+
+Test(tuner, the_gpu_sweep_covers_the_choices_of_waves) {
+  output_of("gpu-model gcheck --tune --process uux_tt --tile 1 --maxregcount 100 --layout aos "
+            "--csv sweep.csv 1 64 1 > out");
+  check_sweep("assert values('block_events') >= {'1', '2', '4', '8', '16', '32'}; "
+              "assert values('tile') == {'1'} and values('maxregcount') == {'100'}");
+  output_of("gpu-model gcheck --tune --process uux_tt --block-events 8 --maxregcount 100 --layout "
+            "aos --csv sweep.csv 1 64 1 > out");
+  check_sweep("assert values('block_events') == {'8'} and values('tile') >= {'1', '2', '4'}; "
+              "assert '--block-events 8 ' in command");
 }
 
 Test(tuner, wrong_values_fail_and_never_win) {
-  expect_refusal("STAND_IN_FAULT=wrong-values stand-in-gcheck --tune --mapping thread --layout soa "
+  expect_refusal("GPU_MODEL_FAULT=wrong-with-64-threads gpu-model gcheck --tune --mapping thread "
+                 "--maxregcount 255 --layout soa "
                  "--csv sweep.csv 4 64 1 > out",
                  "settings gave wrong values");
-  check_sweep("assert {r['maxregcount'] for r in rows if r['status'] == 'wrong'} == {'96'}; "
-              "assert '--maxregcount 96' not in command");
+  check_sweep("assert {r['threads'] for r in rows if r['status'] == 'wrong'} == {'64'}; "
+              "assert ' 64 1' not in command");
   expect_text(output_of("cat out"), "WRONG: its values are off by 1.0e-06");
 }
+#endif
 
 Test(tuner, an_interrupt_gives_the_best_so_far) {
   const outcome *stopped = run("check --tune > out & until [ -s out ]; do sleep 0.01; done; "

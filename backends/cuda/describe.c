@@ -80,7 +80,7 @@ static void describe_trial(const qv_settings *s, const qv_cuda_worker *w, qv_fac
 
 static void describe_for_csv(const qv_settings *s, const qv_cuda_worker *w, qv_facts *facts) {
   qv_add_fact(facts, "mapping", "%s", qv_mapping_names[s->mapping]);
-  qv_add_number(facts, "maxregcount", s->register_cap);
+  qv_add_number(facts, "maxregcount", w ? walk_of(w)->register_cap : s->register_cap);
   if (w || s->block_events)
     qv_add_number(facts, "block_events", w ? (long)walk_of(w)->block_events : s->block_events);
   if (w || s->tile)

@@ -39,9 +39,9 @@ int list_setups(const qv_process *process, bool all_layouts, named_setup setups[
           (qv_settings){.backend = "openmp", .layout = layout, .isa = isa->name, .threads = 2});
 #endif
     }
-    for (qv_mapping mapping = QV_THREAD_MAPPING; mapping < QV_MAPPING_COUNT; mapping++)
+    for (qv_mapping mapping = QV_THREAD_MAPPING;
+         getenv("QUIVER_TEST_CUDA") && !layout && mapping < QV_MAPPING_COUNT; mapping++)
       setups[count++] = configure(process, (qv_settings){.backend = "cuda",
-                                                         .layout = layout,
                                                          .mapping = mapping,
                                                          .blocks = 8,
                                                          .block_threads = 16,

@@ -25,8 +25,9 @@ qv_process process_of(const char *name);
 
 named_setup configure(const qv_process *process, qv_settings settings);
 
-// Every backend, instruction set and layout that runs here; eight lanes in portable code; and both
-// CUDA mappings, on the stand-in. The first is scalar. Returns their number.
+// Every backend, instruction set and layout that runs here; eight lanes in portable code; and, if
+// QUIVER_TEST_CUDA is set, both CUDA mappings in the usual layout. The first is scalar. Returns
+// their number.
 int list_setups(const qv_process *process, bool all_layouts, named_setup setups[MOST_SETUPS]);
 
 qv_engine open_setup(const qv_process *process, const qv_parameters *parameters,

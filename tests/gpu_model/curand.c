@@ -1,5 +1,5 @@
 // Stands in for libcurand's device generator. It gives the numbers of cudacpp's common generator,
-// so that --curdev must agree with --common.
+// so that --curdev must agree with --common. It queues them in the GPU model's streams.
 #include <cuda_runtime_api.h>
 
 #include <stdint.h>
