@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(Quiver VERSION 0.2.0 LANGUAGES C DESCRIPTION "Fast tree-level matrix elements")
+project(Quiver VERSION 0.3.0 LANGUAGES C DESCRIPTION "Fast tree-level matrix elements")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(QUIVER_PROGRAMS "Build the programs, and not only the library" ${top_level})

@@ -1,16 +1,16 @@
 #!/bin/sh
 # Builds Quiver, checks and tunes it on the GPU, and writes FOLDER/report.md. It needs only a C
-# compiler, CMake and CUDA, and ends within ten minutes. The status is 0 if every check passed.
+# compiler, CMake and CUDA. The status is 0 if every check passed.
 #
 #   bench/gpu_report.sh [FOLDER]      (gpu-report)
 #
 # GCHECK and CHECK name programs to use instead of building them, and BLOCKS (2048) shrinks the runs.
+# It ends within LIMIT (500) seconds of the end of the build.
 set -u
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${1:-gpu-report}" && cd "${1:-gpu-report}" || exit 1
 data=$root/tests/data
 blocks=${BLOCKS:-2048}
-deadline=$(($(date +%s) + 560))
 main_processes="gg_ttgg ee_mumu gg_tt gg_ttg gg_ttggg"
 : >report.md
 : >checks.log
@@ -33,7 +33,8 @@ verify() {
   [ $result = ok ] || printf '%s\n%s\n' "$*" "$output" >>failures.log
 }
 
-# Starting CUDA takes most of a check's time, so checks run side by side, unless the GPU is exclusive.
+# Starting CUDA and compiling take most of a check's time, so checks run side by side, unless the
+# GPU is exclusive.
 PATH=$PATH:/usr/local/cuda/bin
 exclusive=$(nvidia-smi --query-gpu=compute_mode --format=csv,noheader 2>/dev/null | grep -i exclusive)
 verify_aside() {
@@ -81,25 +82,28 @@ if [ -z "${GCHECK:-}" ]; then
     >build.log 2>&1 || { say "The build failed:" "$(tail -n 30 build.log)"; exit 1; }
   GCHECK=$PWD/build/gcheck CHECK=$PWD/build/check
 fi
+deadline=$(($(date +%s) + ${LIMIT:-500}))
 "$GCHECK" -p 1 >first.txt 2>&1 || { say "gcheck cannot run here:" "$(cat first.txt)"; exit 1; }
 say '```' "$(grep -E '^(Process|GPU|Backend)' first.txt)" '```' ""
 
-# The global block kernel is otherwise used only where shared memory is too small.
-for cap in 64 96 128 168 255; do
-  verify_aside env QUIVER_GLOBAL_WORKSPACE=1 timeout 60 "$GCHECK" --process gg_ttgg \
-    --validate "$data/gg_ttgg.txt" --tolerance 1e-9 --maxregcount $cap
-done
-wait
 processes=$("$CHECK" --list | awk '/^  .* > / {print $1}')
 [ -n "$processes" ] || echo "check --list gave no processes" >>failures.log
 for process in $processes; do
-  for mapping in thread block; do
-    for cap in 64 96 128 168 255; do
-      verify_aside validate "$process" --mapping $mapping --maxregcount $cap
-    done
-    wait
-  done
+  verify_aside validate "$process" --mapping thread
+  verify_aside validate "$process" --mapping block
+  wait
 done
+for cap in 64 96 168 255; do
+  verify_aside validate gg_tt --mapping thread --maxregcount $cap
+  verify_aside validate gg_ttgg --mapping thread --maxregcount $cap
+  verify_aside validate gg_ttgg --mapping block --maxregcount $cap
+  wait
+done
+# 32 events do not fit in shared memory, and so go through the interpreter.
+for choice in --block-events=1 --block-events=32 --tile=1 --tile=4; do
+  verify_aside validate gg_ttgg $choice
+done
+wait
 for layout in soa aos; do
   verify validate gg_ttgg --layout $layout
   verify agrees_with_cpu --process ee_mumu --layout $layout
@@ -127,6 +131,7 @@ if [ "$blocks" -ge 2048 ] && command -v compute-sanitizer >/dev/null; then
       verify_aside within 30 $sanitize --process gg_ttg --mapping block --cuts ptj=50 3 33 2
       verify_aside within 30 $sanitize --process gg_ttg --precision float 16 64 1
       verify_aside within 30 env QUIVER_GLOBAL_WORKSPACE=1 $sanitize --process gg_ttg 3 33 1
+      verify_aside within 30 $sanitize --process gg_tt 3 33 1
     }
     wait
   done

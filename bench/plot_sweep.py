@@ -8,9 +8,10 @@ import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Row = dict[str, str]
 RATE = "matrix_elements_per_second"
@@ -56,17 +57,16 @@ def panels(rows: list[Row]) -> list[tuple[list[Row], str, str, str]]:
 
     if rows[0]["isa"]:
         return split(rows, "isa", "batch", "layout")
-    # The first sweep varies the kernel; the later ones vary the winner's blocks and layout.
+    # The first sweep varies the kernel. The later ones vary the winner's waves, blocks and layout.
     kernel = ["mapping", "maxregcount", "threads"]
     first = {tuple(row[key] for key in kernel): row for row in reversed(rows)}
     best = max(rows, key=lambda row: float(row[RATE]))
     winner = [row for row in rows if all(row[key] == best[key] for key in kernel)]
     title = ", ".join(f"{key} {best[key]}" for key in kernel)
-    first_sweep = list(reversed(first.values()))
-    return [
-        *split(first_sweep, "mapping", "threads", "maxregcount"),
-        (winner, "blocks", "layout", title),
-    ]
+    parts = split(list(reversed(first.values())), "mapping", "threads", "maxregcount")
+    if best["mapping"] == "block" and best.get("block_events"):
+        parts.append((winner, "block_events", "tile", title))
+    return [*parts, (winner, "blocks", "layout", title)]
 
 
 def main() -> None:
@@ -74,6 +74,8 @@ def main() -> None:
     parser.add_argument("sweep", type=Path, help="the CSV file")
     parser.add_argument("picture", type=Path, help="the PNG, SVG or PDF file to write")
     options = parser.parse_args()
+
+    from matplotlib.figure import Figure  # after --help
 
     rows = read_sweep(options.sweep)
     try:

@@ -44,12 +44,17 @@ foreach(name cards command_line gcheck generate laws long long_generate madgraph
 endforeach()
 
 # The tests that loop over all backends take in CUDA too: on a GPU if there is one.
+# The sanitizers see nothing of device code, so they get only the tests of the host's side.
 if(QUIVER_HAVE_CUDA)
-  set(with_cuda env QUIVER_TEST_CUDA=1 "${CMAKE_CURRENT_BINARY_DIR}/gpu-model" --unless-gpu)
+  set(on_any_gpu env QUIVER_TEST_CUDA=1 "${CMAKE_CURRENT_BINARY_DIR}/gpu-model" --unless-gpu)
   add_dependencies(quiver_test_support gpu_model)
-  quiver_test(gpu_model)
-  quiver_test(cuda ${with_cuda})
+  quiver_test(cuda ${on_any_gpu})
   target_link_libraries(test_cuda PRIVATE CUDA::toolkit)
+endif()
+if(QUIVER_HAVE_CUDA AND NOT QUIVER_SANITIZE)
+  set(with_cuda ${on_any_gpu})
+  quiver_test(gpu_model)
+  quiver_test(gpu_values)
   foreach(name laws reference)
     run_test(${name}_with_cuda ${name} ${with_cuda})
     set_tests_properties(${name}_with_cuda PROPERTIES LABELS long)
@@ -94,6 +99,7 @@ if(QUIVER_HEP)
   target_compile_definitions(test_hep PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
 endif()
 set_tests_properties(long long_generate PROPERTIES LABELS long)
+set_tests_properties(gcheck generate resume command_line PROPERTIES COST 100) # the longest go first
 
 option(QUIVER_PORTABILITY_TESTS
   "Also compile the kernels as C++, and run on emulated CPUs (x86-64 hosts)" OFF)

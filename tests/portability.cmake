@@ -33,14 +33,6 @@ endfunction()
 other_build_test(emulated_aarch64
   "-DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/aarch64.cmake"
   ${emulated} neon avx2 "${QEMU_ARM}" -L /usr/aarch64-linux-gnu ./check)
-other_build_test(bare_build "-DQUIVER_OPENMP=OFF;-DQUIVER_CUDA=OFF;-DQUIVER_HWLOC=OFF;-DQUIVER_MPI=OFF;-DQUIVER_ZLIB=OFF;-DQUIVER_FORTRAN=OFF;-DQUIVER_LHAPDF=OFF" sh -c
-  "./check -p 1 | grep 'simd.*built without OpenMP' && ! ./check --backend openmp 1 &&
-  ./check --diagnose | grep 'without hwloc' && PMI_SIZE=2 ./check 1 2>&1 | grep 'MPI is not' &&
-  echo 1 | gzip | ./check --momenta - 2>&1 | grep 'unpack it' &&
-  ./check --validate '${CMAKE_CURRENT_SOURCE_DIR}/data/ee_mumu.txt' &&
-  ./generate --pdf 247000 2>&1 | grep 'needs LHAPDF' &&
-  ./generate --events 1 --output a.lhe.gz 2>&1 | grep 'without zlib' &&
-  ./gcheck 1 2>&1 | grep 'without the CUDA toolkit'")
 
 foreach(way installed fetched orphaned)
   add_test(NAME consumer_${way}

@@ -50,36 +50,6 @@ Test(gcheck, explains_and_diagnoses_without_a_gpu_or_a_compiler) {
   expect_text(output_of(GCHECK "--explain --process gg_ttg"), "\nKernelWaves ");
 }
 
-Test(gcheck, every_walk_has_the_fortran_values_in_each_precision) {
-  const char *cases[][2] = {
-      {"ee_mumu", ""}, {"gg_tt", ""},
-      {"gg_ttg", ""},  {"gg_ttg", "--mapping thread"},
-      {"gg_ttgg", ""}, {"gg_ttgg", "--block-events 32"}}; // too many for shared memory
-  for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
-    for (int in_float = 0; in_float < 2; in_float++)
-      expect_text(output_of(ON_ANY_GPU "gcheck --process %s --validate $DATA/%s.txt %s %s",
-                            cases[k][0], cases[k][0], cases[k][1],
-                            in_float ? "--precision float" : "--tolerance 1e-9"),
-                  "PASS: 64");
-}
-
-// With gg_ttgg, these have every kind of item.
-Test(gcheck, waves_have_the_fortran_values_of_other_processes_and_cards) {
-  const char *names[] = {"ee_mumu", "uux_eegg", "uux_ttuux"};
-  for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-    expect_text(
-        output_of(ON_ANY_GPU
-                  "gcheck --process %s --validate $DATA/%s.txt --mapping block --tolerance 1e-9",
-                  names[k], names[k]),
-        "PASS: 64");
-  expect_text(output_of(GCHECK "--process gg_ttg --param-card $DATA/card2.dat --validate "
-                               "$DATA/gg_ttg.card2.txt --tolerance 1e-9 2>&1"),
-              "PASS: 64");
-  expect_text(output_of("gpu-model --gpu a100 gcheck --process gg_ttg --validate $DATA/gg_ttg.txt "
-                        "--tolerance 1e-9"),
-              "PASS: 64");
-}
-
 Test(gcheck, the_fused_kernel_has_the_cpus_results_and_moves_no_momenta) {
   const char *ways[] = {"", "--cuts ptl=500,drll=1", "--common --layout aos"};
   for (size_t k = 0; k < sizeof ways / sizeof *ways; k++) {
@@ -114,7 +84,7 @@ Test(gcheck, generate_gives_the_cpus_events) {
   cr_expect_str_eq(output_of("wc -l < truth"), "80\n");
 }
 
-#define CACHED "QUIVER_CACHE=cache/kernels " GCHECK "--validate $DATA/ee_mumu.txt"
+#define CACHED "QUIVER_CACHE=cache/kernels " GCHECK "--batch 64 --validate $DATA/ee_mumu.txt"
 
 // A file that is written again gets another inode.
 Test(gcheck, kernels_are_cached_safely) {
@@ -142,9 +112,9 @@ Test(gcheck, failures_are_named_and_print_no_throughput) {
       {"QUIVER_NVRTC=absent.so " GCHECK "-p 1", "is not available (absent.so"},
       {"GPU_MODEL_FAULT=launch " GCHECK "-p 1", "could not launch a kernel"},
       {"GPU_MODEL_FAULT=crash " GCHECK "-p -j 4 64 2", "illegal memory access"},
-      {"GPU_MODEL_FAULT=crash " GCHECK "--momenta $DATA/ee_mumu.txt --alphas 0.118",
+      {"GPU_MODEL_FAULT=crash " GCHECK "--batch 64 --momenta $DATA/ee_mumu.txt",
        "illegal memory access"},
-      {"GPU_MODEL_FAULT=crash " GCHECK "--tune", "illegal memory access"},
+      {"GPU_MODEL_FAULT=crash " GCHECK "--tune 1 64 1", "illegal memory access"},
       {"GPU_MODEL_MEMORY_BYTES=9000000 " GCHECK "-p --batch 65536 256 256 1",
        "bytes of device memory"},
       {"GPU_MODEL_MEMORY_BYTES=9000000 " GCHECK "-p --process gg_ttggg --mapping thread 1 256 1",
@@ -239,11 +209,11 @@ Test(gcheck, the_global_workspace_can_be_forced) {
 
 Test(gcheck, files_of_any_length) {
   output_of("check --process uux_tt --dump-momenta events 1 9001 1");
+  expect_text(output_of(GCHECK "--process uux_tt --batch 4096 --validate events --tolerance 1e-12"),
+              "PASS: 9001");
   expect_text(
-      output_of(GCHECK "--process uux_tt --mapping thread --validate events --tolerance 1e-12"),
-      "PASS: 9001");
-  expect_text(output_of(GCHECK "--process gg_ttg --layout aos --validate $DATA/gg_ttg.txt"),
-              "PASS: 64");
+      output_of(GCHECK "--process gg_ttg --batch 64 --layout aos --validate $DATA/gg_ttg.txt"),
+      "PASS: 64");
 }
 
 #endif

@@ -4,41 +4,45 @@
 #include <stdio.h>
 #include <strings.h>
 
-extern const qv_stages qv_stages_none;
+// The build defines QV_WITH_avx2 and its like for the sets that it has.
+extern const qv_stages qv_stages_none, qv_stages_sse4, qv_stages_avx2, qv_stages_avx512,
+    qv_stages_neon;
 
 static bool always(void) {
   return true;
 }
 
-#ifdef QV_HAVE_X86
-extern const qv_stages qv_stages_sse4, qv_stages_avx2, qv_stages_avx512;
-
 // The built-in also asks whether the operating system saves the wide registers.
+#ifdef QV_WITH_sse4
 static bool has_sse4(void) {
   return __builtin_cpu_supports("sse4.2");
 }
+#endif
 
+#if defined(QV_WITH_avx2) || defined(QV_WITH_avx512)
 static bool has_avx2(void) {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
+#endif
 
+#ifdef QV_WITH_avx512
 static bool has_avx512(void) {
   return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
          __builtin_cpu_supports("avx512vl");
 }
 #endif
 
-#ifdef QV_HAVE_NEON
-extern const qv_stages qv_stages_neon;
-#endif
-
 const qv_isa qv_isas[] = {
-#ifdef QV_HAVE_X86
+#ifdef QV_WITH_avx512
     {"avx512", "512z", "AVX512, 512bit", 8, &qv_stages_avx512, has_avx512},
+#endif
+#ifdef QV_WITH_avx2
     {"avx2", "avx2", "AVX2, 256bit", 4, &qv_stages_avx2, has_avx2},
+#endif
+#ifdef QV_WITH_sse4
     {"sse4", "sse4", "SSE4.2, 128bit", 2, &qv_stages_sse4, has_sse4},
 #endif
-#ifdef QV_HAVE_NEON
+#ifdef QV_WITH_neon
     {"neon", "neon", "ARM NEON, 128bit", 2, &qv_stages_neon, always},
 #endif
     {"none", "none", "~vector[1], no SIMD", 1, &qv_stages_none, always},

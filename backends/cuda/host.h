@@ -35,7 +35,7 @@ typedef struct {
 qv_visit qv_enter(const qv_device *device);
 void qv_leave(const qv_visit *visit);
 #define QV_VISIT(visit, device)                                                                    \
-  __attribute__((cleanup(qv_leave))) const qv_visit visit = qv_enter(device)
+  __attribute__((cleanup(qv_leave), unused)) const qv_visit visit = qv_enter(device)
 
 // The runtime takes a kernel as an object pointer.
 static inline const void *qv_kernel_handle(qv_device_function *kernel) {

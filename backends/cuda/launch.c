@@ -27,7 +27,7 @@ static unsigned divide_up(unsigned a, unsigned b) {
 
 // The highest cap with which a multiprocessor holds so many threads.
 static int highest_cap(const struct cudaDeviceProp *gpu, unsigned threads) {
-  const int warps = (int)divide_up(threads, SCHEDULERS * QV_WARP) * SCHEDULERS;
+  const int warps = (int)divide_up(threads ? threads : 1, SCHEDULERS * QV_WARP) * SCHEDULERS;
   const int cap = gpu->regsPerMultiprocessor / (warps * QV_WARP) / REGISTER_STEP * REGISTER_STEP;
   return cap < QV_NO_CAP ? cap : QV_NO_CAP;
 }
@@ -120,7 +120,7 @@ static qv_status size_grid(const qv_setup *setup, const struct cudaDeviceProp *g
       return QV_FAIL(error, QV_NO_MEMORY,
                      "the workspace of one block needs %zu bytes, and the GPU can spare %zu",
                      block_bytes, scratch_limit);
-    if (blocks > scratch_limit / block_bytes)
+    if (blocks * block_bytes > scratch_limit)
       blocks = scratch_limit / block_bytes;
     launch->scratch_bytes = blocks * block_bytes;
   }

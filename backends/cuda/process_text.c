@@ -61,7 +61,7 @@ char *qv_write_process(const qv_plan *plan, const qv_waves *waves, uint32_t bloc
   if (plan)
     fprintf(out, "#define QV_LEGS %u\n#define QV_ALPHA_S_ORDER %u\n", plan->program.leg_count,
             plan->program.alpha_s_order);
-  if (waves) {
+  if (plan && waves) {
     write_shapes(out, plan, waves, !block_events);
   } else if (plan) {
     const qv_four_fermions *four = &plan->program.four_fermions;

@@ -73,6 +73,7 @@ QV_KERNEL qv_real qv_colour_tile(qv_slots amplitudes, const double *weights,
   qv_real total = qv_splat(0.0);
   QV_UNROLL
   for (uint32_t r = 0; r < rows; r++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): there are 2 or 4 columns
     qv_real squares = sums[r][0] * sums[r][0];
     QV_UNROLL
     for (uint32_t c = 1; c < columns; c++)

@@ -2,7 +2,7 @@
 # Uses Quiver as a user's project would:
 #
 #   consume.sh installed BUILD   the examples, against the tarball of that build
-#   consume.sh fetched           the C example, through FetchContent
+#   consume.sh fetched           the C example through FetchContent, and the programs, with nothing optional
 #   consume.sh orphaned          the installed programs, after their build and source are deleted
 set -euo pipefail
 source=$(cd "$(dirname "$0")/../.." && pwd)
@@ -66,11 +66,25 @@ fetched)
   git -C copy init --quiet --initial-branch main
   git -C copy add .
   git -C copy -c user.name=test -c user.email=test@example.invalid commit --quiet --message copy
-  consume C -DREPOSITORY="file://$scratch/copy" -DQUIVER_CUDA=OFF
+  consume C -DREPOSITORY="file://$scratch/copy" -DQUIVER_INSTRUCTION_SETS=none -DQUIVER_WERROR=ON \
+    -DQUIVER_{OPENMP,CUDA,HWLOC,MPI,ZLIB,FORTRAN,LHAPDF}=OFF
+  cd C/_deps/quiver-build
+  test ! -e check
+  cmake -DQUIVER_PROGRAMS=ON "$scratch/C" && cmake --build "$scratch/C"
+  refuses() { { ! "${@:2}"; } 2>&1 | grep "$1"; }
+  ./check -p 1 | grep 'simd.*built without OpenMP'
+  ./check --diagnose | grep 'without hwloc'
+  ./check --validate "$source/tests/data/ee_mumu.txt"
+  refuses 'without OpenMP' ./check --backend openmp 1
+  refuses 'MPI is not' env PMI_SIZE=2 ./check 1
+  echo 1 | gzip | refuses 'unpack it' ./check --momenta -
+  refuses 'needs LHAPDF' ./generate --pdf 247000
+  refuses 'without zlib' ./generate --events 1 --output a.lhe.gz
+  refuses 'without the CUDA toolkit' ./gcheck 1
   ;;
 orphaned)
   copy_source
-  cmake -S copy -B copy/build -DQUIVER_CUDA=OFF
+  cmake -S copy -B copy/build -DQUIVER_CUDA=OFF -DQUIVER_INSTRUCTION_SETS=none
   cmake --build copy/build
   cmake --install copy/build --prefix "$scratch/first place"
   rm -rf copy

@@ -15,6 +15,7 @@ target_compile_options(gpu_model PRIVATE -O3 -march=native -fno-strict-aliasing 
   -frounding-math -Wall $<$<BOOL:${QUIVER_WERROR}>:-Werror>)
 target_link_options(gpu_model PRIVATE LINKER:-Bsymbolic)
 set_target_properties(gpu_model PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 # the standard headers are most of the work
   LIBRARY_OUTPUT_DIRECTORY gpu_model CXX_VISIBILITY_PRESET hidden)
 
 # Found through LD_LIBRARY_PATH, by the tests that want it.

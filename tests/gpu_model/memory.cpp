@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 // From each allocation's start to its end. Never destroyed, since programs free memory at exit.
-static std::map<u64, u64> &allocations = *new std::map<u64, u64>;
+static std::map<u64, u64> &bounds = *new std::map<u64, u64>;
 static std::pair<u64, u64> last_found;
 
 // One byte more is mapped, so that no allocation starts where another ends.
@@ -13,7 +13,7 @@ char *allocate_device(size_t bytes) {
       mmap(nullptr, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED)
     return nullptr;
-  allocations[u64(memory)] = u64(memory) + bytes;
+  bounds[u64(memory)] = u64(memory) + bytes;
   return (char *)memset(memory, 0xff, bytes);
 }
 
@@ -22,11 +22,11 @@ void protect_device(void *memory, size_t bytes, bool open) {
 }
 
 bool free_device(void *memory) {
-  const auto found = allocations.find(u64(memory));
-  if (found == allocations.end())
+  const auto found = bounds.find(u64(memory));
+  if (found == bounds.end())
     return !memory;
   munmap(memory, found->second - found->first + 1);
-  allocations.erase(found);
+  bounds.erase(found);
   last_found = {};
   return true;
 }
@@ -34,8 +34,8 @@ bool free_device(void *memory) {
 bool is_device_range(const void *start, size_t bytes) {
   const u64 address = u64(start);
   if (address < last_found.first || address >= last_found.second) {
-    const auto next = allocations.upper_bound(address);
-    if (next == allocations.begin())
+    const auto next = bounds.upper_bound(address);
+    if (next == bounds.begin())
       return false;
     last_found = *std::prev(next);
   }

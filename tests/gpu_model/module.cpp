@@ -149,7 +149,7 @@ static void read_attributes(const ElfFile &elf, const string &section, Kernel &k
     const auto is_this_kernel = [&] {
       return kernel.name == elf.name(table, elf.contents<Elf64_Sym>(table)[word(0)]);
     };
-    const int tag = at[1];
+    const int tag = (unsigned char)at[1];
     if (tag == REGCOUNT && is_this_kernel())
       kernel.registers = word(1);
     if (tag == MIN_STACK_SIZE && is_this_kernel())
@@ -210,7 +210,7 @@ string Module::source_line(const Kernel &kernel, u32 offset) const {
 
 string demangled(const string &name) {
   char *text = name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), 0, 0, 0) : nullptr;
-  const string result = text ?: name;
+  string result = text ?: name;
   free(text);
   return result;
 }

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <map>
+#include <set>
 #include <string>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -86,12 +87,13 @@ extern "C" __attribute__((visibility("default"))) void __gmon_start__() {
   const Functions theirs = runtime_functions(*caller);
   if (!theirs.contains("__cudaRegisterFatBinary"))
     return;
+  static auto &names = *new std::set<std::string>; // for as long as the jumps
   const Functions ours = runtime_functions(*model);
   for (const auto &[name, function] : theirs) {
     if (ours.contains(name))
       write_jump(function, ours.at(name).data(), nullptr);
     else if (name.starts_with("cuda"))
-      write_jump(function, (void *)not_modelled, strdup(name.c_str()));
+      write_jump(function, (void *)not_modelled, names.insert(name).first->c_str());
   }
 }
 

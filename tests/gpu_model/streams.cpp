@@ -213,7 +213,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
   const std::lock_guard lock(device);
   if (start->launches < 0 || end->launches < start->launches)
-    return fail(broken ?: cudaErrorNotReady);
+    return fail(broken ? broken : cudaErrorNotReady);
   return give(milliseconds, 1e3 * time_launches(start->launches, end->launches));
 }
 

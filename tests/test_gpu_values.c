@@ -1,0 +1,41 @@
+// The GPU's machine code against MadGraph's Fortran: on a GPU if there is one, or else on the
+// model.
+#include "tests/support/shell.h"
+
+#include <math.h>
+
+TestSuite(gpu_values, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+// A small batch saves the model from clearing large buffers.
+#define GCHECK "gpu-model --unless-gpu gcheck --batch 64 "
+
+Test(gpu_values, every_walk_has_the_fortran_values_in_each_precision) {
+  const char *cases[][2] = {
+      {"ee_mumu", ""}, {"gg_tt", ""},
+      {"gg_ttg", ""},  {"gg_ttg", "--mapping thread"},
+      {"gg_ttgg", ""}, {"gg_ttgg", "--block-events 32"}}; // too many for shared memory
+  for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
+    for (int in_float = 0; in_float < 2; in_float++)
+      expect_text(output_of(GCHECK "--process %s --validate $DATA/%s.txt %s %s", cases[k][0],
+                            cases[k][0], cases[k][1],
+                            in_float ? "--precision float" : "--tolerance 1e-9"),
+                  "PASS: 64");
+}
+
+// With gg_ttgg, these have every kind of item.
+Test(gpu_values, waves_have_the_fortran_values_of_other_processes_and_cards) {
+  const char *names[] = {"ee_mumu", "uux_eegg", "uux_ttuux"};
+  for (size_t k = 0; k < sizeof names / sizeof *names; k++)
+    expect_text(output_of(GCHECK
+                          "--process %s --validate $DATA/%s.txt --mapping block --tolerance 1e-9",
+                          names[k], names[k]),
+                "PASS: 64");
+  expect_text(output_of(GCHECK "--process gg_ttg --param-card $DATA/card2.dat --validate "
+                               "$DATA/gg_ttg.card2.txt --tolerance 1e-9 2>&1"),
+              "PASS: 64");
+  expect_text(
+      output_of(
+          "gpu-model --gpu a100 gcheck --batch 64 --process gg_ttg --validate $DATA/gg_ttg.txt "
+          "--tolerance 1e-9"),
+      "PASS: 64");
+}
