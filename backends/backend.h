@@ -7,9 +7,9 @@
 
 #include "backends/facts.h"
 #include "core/plan.h"
-#include "sampling/channels.h"
-#include "sampling/source.h"
-#include "sampling/tally.h"
+#include "sampling/channels/channels.h"
+#include "sampling/random/source.h"
+#include "sampling/statistics/tally.h"
 #include "timing/clock.h"
 
 #include <stddef.h>

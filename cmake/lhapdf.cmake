@@ -15,7 +15,7 @@ foreach(fact cppflags libdir version)
     OUTPUT_VARIABLE LHAPDF_${fact} OUTPUT_STRIP_TRAILING_WHITESPACE)
 endforeach()
 string(REGEX REPLACE "(^| +)-I" ";" folders "${LHAPDF_cppflags}") # 6.5.6 refuses its own --incdir
-add_library(quiver-lhapdf MODULE apps/generate/lhapdf.cpp)
+add_library(quiver-lhapdf MODULE generator/lhapdf.cpp)
 target_include_directories(quiver-lhapdf SYSTEM PRIVATE ${folders})
 target_compile_options(quiver-lhapdf PRIVATE -Wall -Wextra $<$<BOOL:${QUIVER_WERROR}>:-Werror>)
 target_link_directories(quiver-lhapdf PRIVATE "${LHAPDF_libdir}")

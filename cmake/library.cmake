@@ -1,7 +1,7 @@
 # libquiver, shared and static, from the object libraries in QUIVER_PARTS. QUIVER_LINKS are the
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
 quiver_objects(quiver_core
-  core/card.c
+  cards/card.c
   core/colour.c
   core/flows.c
   core/forms.c
@@ -24,32 +24,32 @@ quiver_objects(quiver_core
   core/planner/schedule.c
   core/text/numbers.c
   core/text/text_file.c
-  sampling/adaptation.c
-  sampling/channels.c
-  sampling/curand.c
+  sampling/channels/adaptation.c
+  sampling/channels/channels.c
+  sampling/random/curand.c
   sampling/cuts.c
   sampling/divergences.c
-  sampling/exact_sum.c
+  sampling/statistics/exact_sum.c
   sampling/phase_space.c
-  sampling/spectrum.c
-  sampling/stream.c
-  sampling/tally.c
+  sampling/statistics/spectrum.c
+  sampling/random/stream.c
+  sampling/statistics/tally.c
   backends/facts.c
-  backends/node.c
+  node/node.c
   backends/registry.c
   run/benchmark.c
   run/bridge.c
   run/engine.c
   run/evaluate.c
-  run/integrand.c
-  run/integration.c
+  generator/integrand.c
+  generator/integration.c
   run/library.c
-  run/records.c
+  generator/completion.c
   run/sampler.c
   run/tune.c
   timing/clock.c
   timing/profile.c)
-set_source_files_properties(sampling/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(sampling/statistics/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_source_files_properties(run/library.c PROPERTIES
   COMPILE_DEFINITIONS "QV_VERSION=\"${PROJECT_VERSION}\"")
 set(QUIVER_PARTS quiver_core)

@@ -1,46 +1,46 @@
 # The programs. They hold the static library, so an installed one needs nothing beside it.
 add_library(quiver_apps STATIC
-  apps/about.c
-  apps/card_options.c
-  apps/command_text.c
-  apps/diagnose_command.c
-  apps/escapes.c
-  apps/event_output.c
-  apps/explain.c
-  apps/file_command.c
-  apps/findings.c
-  apps/flags.c
-  apps/json.c
-  apps/measure.c
-  apps/modules.c
-  apps/option_values.c
-  apps/options.c
-  apps/output_file.c
-  apps/placement.c
-  apps/profile_output.c
-  apps/progress.c
-  apps/ranks.c
-  apps/record.c
-  apps/report.c
-  apps/sample_command.c
-  apps/signals.c
-  apps/stage_names.c
-  apps/table.c
-  apps/tune_command.c
-  apps/events/columns.c
-  apps/events/event_file.c
-  apps/events/kinematics.c
-  apps/events/lhe_events.c
-  apps/events/particle_rows.c
-  apps/events/rounding.c
-  apps/events/subprocesses.c)
+  apps/cli/about.c
+  apps/cli/card_options.c
+  apps/check/command_text.c
+  apps/check/diagnose_command.c
+  events/escapes.c
+  apps/check/event_output.c
+  apps/check/explain.c
+  apps/check/file_command.c
+  apps/check/findings.c
+  apps/cli/flags.c
+  apps/check/json.c
+  apps/check/measure.c
+  node/modules.c
+  apps/cli/option_values.c
+  apps/cli/options.c
+  events/output_file.c
+  apps/cli/placement.c
+  apps/check/profile_output.c
+  apps/cli/progress.c
+  apps/cli/ranks.c
+  apps/check/record.c
+  apps/check/report.c
+  apps/check/sample_command.c
+  apps/cli/signals.c
+  apps/check/stage_names.c
+  apps/check/table.c
+  apps/check/tune_command.c
+  events/columns.c
+  events/event_file.c
+  events/kinematics.c
+  events/lhe_events.c
+  events/particle_rows.c
+  run/rounding.c
+  apps/check/subprocesses.c)
 target_link_libraries(quiver_apps PUBLIC quiver_flags quiver_static)
 include(cmake/node.cmake)
-set_source_files_properties(apps/about.c PROPERTIES
+set_source_files_properties(apps/cli/about.c PROPERTIES
   COMPILE_DEFINITIONS "QV_COMPILER=\"${compiler}\"")
 
 function(quiver_check_program name default_backend)
-  add_executable(${name} apps/check.c)
+  add_executable(${name} apps/check/check.c)
   target_compile_definitions(${name} PRIVATE "QV_DEFAULT_BACKEND=${default_backend}")
   target_link_libraries(${name} PRIVATE quiver_apps)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
@@ -49,19 +49,19 @@ quiver_check_program(check NULL)
 quiver_check_program(gcheck "\"cuda\"")
 
 add_library(quiver_generate STATIC
-  apps/generate/checkpoint.c
-  apps/generate/grid_file.c
-  apps/generate/job.c
+  generator/checkpoint.c
+  generator/grid_file.c
+  generator/fingerprint.c
   apps/generate/lhe.c
   apps/generate/produce.c
   apps/generate/summary.c
   apps/generate/write_events.c)
 target_link_libraries(quiver_generate PUBLIC quiver_apps)
 if(QUIVER_HAVE_ZLIB)
-  target_sources(quiver_generate PRIVATE apps/generate/packer_zlib.c)
+  target_sources(quiver_generate PRIVATE events/packer_zlib.c)
   target_link_libraries(quiver_generate PRIVATE ZLIB::ZLIB)
 else()
-  target_sources(quiver_generate PRIVATE apps/generate/no_packer.c)
+  target_sources(quiver_generate PRIVATE events/no_packer.c)
 endif()
 add_executable(generate apps/generate/generate.c)
 target_link_libraries(generate PRIVATE quiver_generate)
@@ -70,7 +70,7 @@ include(cmake/lhapdf.cmake)
 set(QUIVER_PROGRAM_NAMES check gcheck generate)
 
 if(QUIVER_HAVE_FORTRAN)
-  add_executable(fcheck apps/fortran/fcheck.f90 apps/fortran/sampler.c)
+  add_executable(fcheck apps/fcheck/fcheck.f90 apps/fcheck/sampler.c)
   target_compile_options(fcheck PRIVATE ${QUIVER_FORTRAN_OPTIONS})
   target_include_directories(fcheck PRIVATE "${PROJECT_BINARY_DIR}/modules")
   target_link_libraries(fcheck PRIVATE quiver_module quiver_flags quiver_static)

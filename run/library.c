@@ -1,5 +1,5 @@
 // The public functions that make and describe an engine.
-#include "core/card.h"
+#include "cards/card.h"
 #include "core/helicities.h"
 #include "run/engine.h"
 #include "run/growing.h"

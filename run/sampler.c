@@ -3,7 +3,7 @@
 #include "run/bridge.h"
 #include "run/open_chunk.h"
 #include "run/phase_shares.h"
-#include "sampling/stream.h"
+#include "sampling/random/stream.h"
 #include "timing/clock.h"
 
 #include <stdatomic.h>

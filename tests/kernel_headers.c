@@ -2,10 +2,10 @@
 // kernel_headers.cpp.
 #include "core/kernels/walk.h"
 #include "sampling/apply_cuts.h"
-#include "sampling/chunk_sums.h"
 #include "sampling/pages.h"
-#include "sampling/philox.h"
 #include "sampling/rambo.h"
+#include "sampling/random/philox.h"
+#include "sampling/statistics/chunk_sums.h"
 
 void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_event random,
                      qv_event event, qv_slots work, qv_tally *tally, double *numbers);

@@ -1,5 +1,5 @@
 // --param-card, with cards as users save them.
-#include "apps/events/event_file.h"
+#include "events/event_file.h"
 #include "tests/support/events.h"
 #include "tests/support/shell.h"
 

@@ -1,5 +1,5 @@
 // The adaptive phase space and the integration, against flat Rambo and closed formulas.
-#include "sampling/philox.h"
+#include "sampling/random/philox.h"
 #include "tests/support/events.h"
 #include "tests/support/generation.h"
 

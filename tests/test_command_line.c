@@ -1,5 +1,5 @@
 // `check` as a benchmark: flags, the table, JSON, signals and failures.
-#include "apps/report.h"
+#include "apps/check/report.h"
 #include "tests/support/shell.h"
 
 #include <math.h>

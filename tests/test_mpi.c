@@ -1,5 +1,5 @@
 // check under Open MPI's mpirun, with all traffic on loopback.
-#include "apps/measure.h"
+#include "apps/check/measure.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>

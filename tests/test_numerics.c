@@ -1,7 +1,7 @@
 // Random numbers, elementary functions and exact sums.
 #include "core/kernels/elementary.h"
-#include "sampling/philox.h"
-#include "sampling/stream.h"
+#include "sampling/random/philox.h"
+#include "sampling/random/stream.h"
 #include "tests/support/events.h"
 
 #include <fenv.h>

@@ -1,8 +1,8 @@
 // Sharing and binding CPUs, on this machine and on a synthetic one; quotas; and the findings on
 // them.
-#include "apps/findings.h"
-#include "backends/node.h"
-#include "backends/topology.h"
+#include "apps/check/findings.h"
+#include "node/node.h"
+#include "node/topology.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The expansion of p and j into subprocesses.
-#include "run/integrand.h"
+#include "generator/integrand.h"
 #include "tests/support/events.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Clocks, repeats, records and profiles. Nothing here asserts how fast anything is.
-#include "apps/escapes.h"
+#include "events/escapes.h"
 #include "run/phase_shares.h"
 #include "tests/support/shell.h"
 #include "timing/profile.h"

@@ -1,10 +1,10 @@
 // `generate`: cross sections, and events in Les Houches files.
-#include "apps/about.h"
-#include "apps/generate/lhapdf.h"
+#include "apps/cli/about.h"
+#include "apps/cli/placement.h"
+#include "apps/cli/signals.h"
 #include "apps/generate/run.h"
-#include "apps/modules.h"
-#include "apps/placement.h"
-#include "apps/signals.h"
+#include "generator/lhapdf.h"
+#include "node/modules.h"
 
 #include <dlfcn.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "apps/generate/lhe.h"
 
-#include "apps/escapes.h"
+#include "events/escapes.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define QV_APPS_GENERATE_LHE_H
 
 #include "apps/generate/run.h"
-#include "run/records.h"
+#include "generator/completion.h"
 
 // The header and the init block.
 void qv_print_lhe_start(FILE *out, const qv_generation *g, double greatest_weight);

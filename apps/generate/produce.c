@@ -1,7 +1,7 @@
 // From grids to rounds of events, on all ranks. Only rank 0 has files.
-#include "apps/generate/grid_file.h"
+#include "apps/cli/signals.h"
 #include "apps/generate/run.h"
-#include "apps/signals.h"
+#include "generator/grid_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,10 +2,10 @@
 #ifndef QV_APPS_GENERATE_RUN_H
 #define QV_APPS_GENERATE_RUN_H
 
-#include "apps/generate/checkpoint.h"
-#include "apps/output_file.h"
-#include "apps/progress.h"
-#include "apps/ranks.h"
+#include "apps/cli/progress.h"
+#include "apps/cli/ranks.h"
+#include "events/output_file.h"
+#include "generator/checkpoint.h"
 
 typedef enum { QV_STARTING, QV_ADAPTING, QV_DRAWING, QV_WRITING, QV_STEPS } qv_run_step;
 

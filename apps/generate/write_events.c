@@ -1,7 +1,7 @@
 // From the checkpoint to the output: one pass for the mean weight, and one to write.
 #include "apps/generate/lhe.h"
-#include "apps/generate/packer.h"
 #include "core/text/text_file.h"
+#include "events/packer.h"
 
 #include <stdlib.h>
 

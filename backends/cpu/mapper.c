@@ -2,8 +2,8 @@
 // before it finds their density.
 #include "backends/backend.h"
 #include "backends/cpu/reduce.h"
-#include "sampling/channel_density.h"
-#include "sampling/channel_draw.h"
+#include "sampling/channels/channel_density.h"
+#include "sampling/channels/channel_draw.h"
 #include "sampling/pages.h"
 
 #include <stdlib.h>

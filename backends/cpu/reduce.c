@@ -1,6 +1,6 @@
 #include "backends/cpu/reduce.h"
 
-#include "sampling/chunk_sums.h"
+#include "sampling/statistics/chunk_sums.h"
 
 void QV_FOR_THIS_ISA(qv_reduce)(qv_tally *tally, uint64_t first, size_t chunks,
                                 const double *values, const double *weights,

@@ -3,7 +3,7 @@
 #define QV_BACKENDS_CPU_REDUCE_H
 
 #include "backends/cpu/isa_names.h"
-#include "sampling/tally.h"
+#include "sampling/statistics/tally.h"
 
 // As qv_tally_chunks.
 void QV_FOR_THIS_ISA(qv_reduce)(qv_tally *tally, uint64_t first, size_t chunks,

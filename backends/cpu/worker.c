@@ -4,8 +4,8 @@
 
 #include "backends/cpu/reduce.h"
 #include "sampling/apply_cuts.h"
-#include "sampling/philox.h"
 #include "sampling/rambo.h"
+#include "sampling/random/philox.h"
 
 #include <stdlib.h>
 

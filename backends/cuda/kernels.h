@@ -6,7 +6,7 @@
 #include "core/kernels/memory.h"
 #include "sampling/pages.h"
 #include "sampling/phase_space.h"
-#include "sampling/tally.h"
+#include "sampling/statistics/tally.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,10 +1,10 @@
 // The kernels before the matrix elements: a thread for each event.
 #include "backends/cuda/device_code.h"
 #include "sampling/apply_cuts.h"
-#include "sampling/channel_density.h"
-#include "sampling/channel_draw.h"
-#include "sampling/philox.h"
+#include "sampling/channels/channel_density.h"
+#include "sampling/channels/channel_draw.h"
 #include "sampling/rambo.h"
+#include "sampling/random/philox.h"
 
 static __global__ void draw(qv_launch launch) {
   const uint32_t event = qv_thread_number();

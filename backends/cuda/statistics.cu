@@ -1,7 +1,7 @@
 // The reduction. Each thread has a tally of its own, which it keeps from batch to batch, so nothing
 // is atomic and the sums have the CPU's bits. This file is compiled without FMA contraction.
 #include "backends/cuda/device_code.h"
-#include "sampling/chunk_sums.h"
+#include "sampling/statistics/chunk_sums.h"
 
 static __global__ void clear(qv_launch launch) {
   const uint32_t k = qv_thread_number();

@@ -4,7 +4,7 @@
 
 #include "backends/buffers.h"
 #include "backends/cuda/host.h"
-#include "sampling/stream.h"
+#include "sampling/random/stream.h"
 
 typedef struct {
   qv_setup setup;

@@ -1,6 +1,6 @@
 # The readers, compiled again with coverage. The test is a short seeded run from the sample files.
-set(readers core/card.c core/text/numbers.c core/text/text_file.c apps/events/columns.c
-  apps/events/event_file.c apps/events/lhe_events.c apps/events/particle_rows.c)
+set(readers cards/card.c core/text/numbers.c core/text/text_file.c events/columns.c
+  events/event_file.c events/lhe_events.c events/particle_rows.c)
 list(TRANSFORM readers PREPEND ../)
 add_executable(fuzz_readers fuzz/fuzz_readers.c ${readers})
 target_compile_options(fuzz_readers PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,5 @@
 // For libFuzzer: gives its bytes to the card reader and to the event readers.
-#include "apps/events/event_file.h"
+#include "events/event_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef QV_TESTS_SUPPORT_GENERATION_H
 #define QV_TESTS_SUPPORT_GENERATION_H
 
-#include "run/integration.h"
+#include "generator/integration.h"
 
 // One rank.
 extern const qv_crew lone_crew;

@@ -3,8 +3,8 @@
 #define QV_FIXED_COUNTS
 #include "backends/cuda/walks/walk.cuh"
 #include "sampling/apply_cuts.h"
-#include "sampling/philox.h"
 #include "sampling/rambo.h"
+#include "sampling/random/philox.h"
 
 QV_DEVICE double four_fermion_sum(const qv_launch &launch, qv_event event) {
   const qv_four_fermions legs = {QV_FOUR_FERMION_LEGS};

@@ -1,0 +1,23 @@
+// What `check` can do.
+#ifndef QV_APPS_CHECK_COMMANDS_H
+#define QV_APPS_CHECK_COMMANDS_H
+
+#include "apps/check/session.h"
+
+// Draws events and reports on them: if a signal stops the run, on those so far. Every rank calls
+// it.
+qv_status qv_sample_command(qv_session *session, qv_error *error);
+
+// --diagnose. Every rank calls it.
+void qv_diagnose_command(const qv_session *session);
+
+// --momenta and --validate.
+qv_status qv_file_command(const qv_options *options, qv_engine *engine, qv_error *error);
+
+// --explain.
+void qv_explain(const qv_session *session);
+
+// --tune.
+qv_status qv_tune_command(const qv_options *options, qv_error *error);
+
+#endif

@@ -1,0 +1,55 @@
+// --explain: the plan of a process.
+#include "apps/check/commands.h"
+#include "apps/check/stage_names.h"
+#include "core/forms.h"
+
+#include <inttypes.h>
+
+static void print_stages(const qv_program *program) {
+  struct {
+    uint64_t stages, items, operations;
+  } totals[QV_KERNEL_COUNT] = {{0}};
+  printf("%6s  %-26s %10s %14s\n", "stage", "computes", "count", "multiply-adds");
+  for (uint32_t k = 0; k < program->stage_count; k++) {
+    const qv_stage stage = program->stages[k];
+    const uint64_t operations = qv_count_operations(stage, program->items, program->columns);
+    printf("%6" PRIu32 "  %-26s %10" PRIu32 " %14" PRIu64 "\n", k + 1, qv_stage_names[stage.kernel],
+           stage.count, operations);
+    totals[stage.kernel].stages++;
+    totals[stage.kernel].items += stage.count;
+    totals[stage.kernel].operations += operations;
+  }
+  printf("\n%6s  %-26s %10s %14s\n", "stages", "in all", "count", "multiply-adds");
+  for (int k = 0; k < QV_KERNEL_COUNT; k++)
+    if (totals[k].stages)
+      printf("%6" PRIu64 "  %-26s %10" PRIu64 " %14" PRIu64 "\n", totals[k].stages,
+             qv_stage_names[k], totals[k].items, totals[k].operations);
+}
+
+void qv_explain(const qv_session *session) {
+  const qv_engine *engine = &session->engine;
+  const qv_plan *plan = engine->plan;
+  const qv_program *p = &plan->program;
+  const size_t slots = p->unrolled ? 0 : p->slot_count;
+  const size_t event_bytes = qv_event_bytes(plan, engine->setup.settings.precision);
+  const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
+                            p->operand_count * sizeof *p->operands +
+                            p->constant_count * sizeof *p->constants;
+  printf("Plan for %s\n\n", plan->process.spelling);
+  if (p->unrolled)
+    printf("One unrolled stage keeps two currents in registers.\n");
+  else
+    print_stages(p);
+  printf("\n%-27s = %d (%d flows to choose from)\n", "Colour basis size", plan->flow_count,
+         qv_flow_count(engine));
+  printf("%-27s = %d of %d\n", "Helicities kept", plan->helicity_count, qv_helicity_count(engine));
+  printf("%-27s = %" PRIu64 "\n", "Multiply-adds per event", plan->multiply_adds);
+  printf("%-27s = %zu bytes (%zu reals)\n", "Memory per event", event_bytes, slots);
+  const qv_facts facts = qv_describe_engine(engine, QV_ABOUT_PLAN, 1, 0);
+  for (int k = 0; k < facts.count; k++)
+    printf("%-27s = %s\n", facts.all[k].label, facts.all[k].text);
+  printf("%-27s = %zu bytes\n", "Memory of the plan", plan_bytes);
+  printf("%-27s = %.4f sec\n", "Planning time", engine->plan_seconds);
+  if (*session->trouble.message)
+    printf("WARNING! The plan cannot run here: %s\n", session->trouble.message);
+}

@@ -1,0 +1,19 @@
+// What a command works with.
+#ifndef QV_APPS_CHECK_SESSION_H
+#define QV_APPS_CHECK_SESSION_H
+
+#include "apps/cli/placement.h"
+#include "run/engine.h"
+
+typedef struct {
+  const qv_options *options;
+  const qv_ranks *ranks;
+  double start;         // when the program started, by qv_now
+  double mpi_seconds;   // starting MPI
+  double place_seconds; // starting threads and the GPU, and binding them
+  qv_placement placement;
+  qv_engine engine;
+  qv_error trouble; // why the engine only plans, if it does
+} qv_session;
+
+#endif

@@ -1,3 +1,0 @@
-#include "apps/generate/packer.h"
-
-const qv_packer qv_gzip = {0};

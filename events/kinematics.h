@@ -1,0 +1,13 @@
+// Tells whether a user's momenta are physical, and if not, what the likely mistake is.
+#ifndef QV_EVENTS_KINEMATICS_H
+#define QV_EVENTS_KINEMATICS_H
+
+#include "core/process.h"
+
+#include <stdbool.h>
+
+// False if the momenta balance and are on shell, or are not finite. Otherwise describes the fault.
+bool qv_find_kinematic_fault(const qv_process *process, const qv_parameters *parameters,
+                             const double *momenta, qv_error *fault);
+
+#endif

@@ -1,0 +1,3 @@
+#include "events/packer.h"
+
+const qv_packer qv_gzip = {0};

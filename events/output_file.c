@@ -1,0 +1,101 @@
+#include "events/output_file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+qv_status qv_cannot_write(const char *name, qv_error *error) {
+  return QV_FAIL(error, QV_IO_FAILED, "cannot write %s: %s", name, strerror(errno));
+}
+
+// Beside the file that a symbolic link leads to, so that the rename keeps the link.
+static FILE *open_temporary(qv_output_file *file, const struct stat *older) {
+  if (older && access(file->path, W_OK) != 0)
+    return NULL;
+  file->target = older ? realpath(file->path, NULL) : strdup(file->path);
+  const size_t size = file->target ? strlen(file->target) + 32 : 0;
+  file->temporary = size ? malloc(size) : NULL;
+  if (!file->temporary)
+    return NULL;
+  snprintf(file->temporary, size, "%s.%ld.part", file->target, (long)getpid());
+  FILE *stream = fopen(file->temporary, "wx");
+  if (stream && older)
+    fchmod(fileno(stream), older->st_mode);
+  return stream;
+}
+
+bool qv_is_standard_output(const char *path) {
+  return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool qv_is_replaced_whole(const char *path) {
+  struct stat older;
+  return *path && !qv_is_standard_output(path) &&
+         (stat(path, &older) != 0 || S_ISREG(older.st_mode));
+}
+
+static bool is_same_inode(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+// Writes the folder of `path`, and returns the name within it.
+static const char *split_path(const char *path, char folder[PATH_MAX]) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+  return name;
+}
+
+bool qv_is_same_file(const char *a, const char *b) {
+  char folders[2][PATH_MAX];
+  const bool same_name = strcmp(split_path(a, folders[0]), split_path(b, folders[1])) == 0;
+  return is_same_inode(a, b) || (same_name && is_same_inode(folders[0], folders[1]));
+}
+
+qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error) {
+  *file = (qv_output_file){.path = path};
+  struct stat older;
+  const int exists = stat(path, &older) == 0;
+  if (qv_is_standard_output(path))
+    file->stream = stdout;
+  else if (!qv_is_replaced_whole(path))
+    file->stream = fopen(path, "w");
+  else
+    file->stream = open_temporary(file, exists ? &older : NULL);
+  if (file->stream)
+    return QV_OK;
+  const qv_status status = qv_cannot_write(path, error);
+  free(file->target);
+  free(file->temporary);
+  return status;
+}
+
+qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {
+  return ferror(stream) ? qv_cannot_write(name, error) : QV_OK;
+}
+
+qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error) {
+  if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream) ||
+                          (file->temporary && fsync(fileno(file->stream)) != 0)))
+    status = qv_cannot_write(file->path, error);
+  if (file->stream != stdout && fclose(file->stream) != 0 && status == QV_OK)
+    status = qv_cannot_write(file->path, error);
+  if (file->temporary && status == QV_OK && rename(file->temporary, file->target) != 0)
+    status = qv_cannot_write(file->path, error);
+  if (file->temporary && status != QV_OK)
+    unlink(file->temporary);
+  free(file->target);
+  free(file->temporary);
+  return status;
+}
+
+qv_status qv_try_output(const char *path, qv_error *error) {
+  qv_output_file file;
+  QV_TRY(qv_output_open(path, &file, error));
+  qv_output_close(&file, QV_IO_FAILED, NULL);
+  return QV_OK;
+}

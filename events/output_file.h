@@ -1,0 +1,38 @@
+// A file that appears complete or not at all, and replaces an older one only when complete.
+#ifndef QV_EVENTS_OUTPUT_FILE_H
+#define QV_EVENTS_OUTPUT_FILE_H
+
+#include "core/status.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+  FILE *stream;
+  const char *path;
+  char *target, *temporary; // NULL when writing straight to a device, a pipe or "-"
+} qv_output_file;
+
+// `path` must outlive the file. "-" is standard output.
+qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error);
+
+bool qv_is_standard_output(const char *path);
+
+// Whether it is a regular file, or none yet, and not a device or a pipe.
+bool qv_is_replaced_whole(const char *path);
+
+bool qv_is_same_file(const char *a, const char *b);
+
+// Fails as opening it would, and leaves nothing behind.
+qv_status qv_try_output(const char *path, qv_error *error);
+
+// Describes the failure in errno.
+qv_status qv_cannot_write(const char *name, qv_error *error);
+
+// Fails if any write has failed so far. Call it straight after writing, while errno has the cause.
+qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error);
+
+// Puts the file in place if `status` is QV_OK, and otherwise drops it and returns `status`.
+qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error);
+
+#endif

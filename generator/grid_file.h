@@ -1,0 +1,13 @@
+// The file of --grid. docs/formats.md describes it.
+#ifndef QV_GENERATOR_GRID_FILE_H
+#define QV_GENERATOR_GRID_FILE_H
+
+#include "generator/fingerprint.h"
+
+// `ceiling` is a level of the spectrum.
+qv_status qv_write_grid(const char *path, const qv_job *job, const qv_channels *channels,
+                        int ceiling, qv_error *error);
+qv_status qv_read_grid(const char *path, const qv_job *job, qv_channels *channels, int *ceiling,
+                       qv_error *error);
+
+#endif

@@ -1,0 +1,78 @@
+// All of Quiver's calls of LHAPDF. This is a module that is loaded only for --pdf.
+#include "generator/lhapdf.h"
+
+#include <LHAPDF/LHAPDF.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+
+namespace {
+
+struct Set {
+  std::unique_ptr<LHAPDF::PDF> pdf;
+  double least_x, greatest_x, least_q2, greatest_q2;
+  std::vector<double> xf;
+};
+
+template <typename Call> qv_status guarded(qv_error *error, Call call) {
+  try {
+    call();
+    return QV_OK;
+  } catch (const std::exception &fault) {
+    std::snprintf(error->message, sizeof error->message, "LHAPDF: %s", fault.what());
+    return QV_BAD_INPUT;
+  }
+}
+
+// Outside its grid, a set is frozen at the edge.
+qv_status densities(void *handle, double x, double scale, double *xf, qv_error *error) {
+  Set &set = *static_cast<Set *>(handle);
+  return guarded(error, [&] {
+    set.pdf->xfxQ2(std::clamp(x, set.least_x, set.greatest_x),
+                   std::clamp(scale * scale, set.least_q2, set.greatest_q2), set.xf);
+    std::copy_n(set.xf.begin(), QV_PARTONS, xf);
+  });
+}
+
+qv_status alpha_s(void *handle, double scale, double *value, qv_error *error) {
+  const Set &set = *static_cast<Set *>(handle);
+  return guarded(error, [&] { *value = set.pdf->alphasQ2(std::max(scale * scale, set.least_q2)); });
+}
+
+bool is_count(const std::string &text) {
+  return !text.empty() && text.size() < 10 &&
+         text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
+  return guarded(error, [&] {
+    LHAPDF::setVerbosity(0);
+    const std::string name = text;
+    const bool is_number = is_count(name);
+    if (is_number && LHAPDF::lookupPDF(std::stoi(name)).first.empty())
+      throw LHAPDF::UserError("no set has the number " + name);
+    const size_t slash = name.find('/');
+    if (slash != std::string::npos && !is_count(name.substr(slash + 1)))
+      throw LHAPDF::UserError("'" + name.substr(slash + 1) + "' is not the number of a member");
+    auto set = std::make_unique<Set>();
+    set->pdf.reset(is_number ? LHAPDF::mkPDF(std::stoi(name)) : LHAPDF::mkPDF(name));
+    if (set->pdf->info().get_entry_as<int>("Particle", 2212) != 2212)
+      throw LHAPDF::UserError("the set is not a proton's");
+    set->least_x = set->pdf->xMin();
+    set->greatest_x = set->pdf->xMax();
+    set->least_q2 = set->pdf->q2Min();
+    set->greatest_q2 = set->pdf->q2Max();
+    set->xf.resize(QV_PARTONS);
+    const int number = std::max(set->pdf->lhapdfID(), 0);
+    *opened = {set.release(), number, densities, alpha_s};
+  });
+}
+
+void close_set(qv_pdf *pdf) {
+  delete static_cast<Set *>(pdf->set);
+}
+
+} // namespace
+
+extern "C" const qv_pdf_library qv_lhapdf = {open_set, close_set};
