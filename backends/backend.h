@@ -1,7 +1,7 @@
 // What a backend provides. To add one, fill in these tables and add a line to registry.c.
 //
 // A backend runs *workers*: a thread on a CPU, a stream on a GPU. A worker owns the buffers for one
-// batch of events, which goes through its stages in the order of the table below.
+// batch of events, which goes through its calls in the order of the table below.
 #ifndef QV_BACKENDS_BACKEND_H
 #define QV_BACKENDS_BACKEND_H
 
@@ -92,9 +92,9 @@ typedef struct {
   // Writes the trials that pass the cuts, in order, and their number.
   qv_status (*map)(void *mapper, qv_trials trials, qv_point *points, size_t *count,
                    qv_error *error);
-} qv_mapper_stages;
+} qv_mapper_calls;
 
-// A stage may only queue its work. Its failure is then reported by `wait`.
+// A call may only queue its work. Its failure is then reported by `wait`.
 typedef struct {
   // The plan outlives the worker. Close any worker that is not NULL, even on failure.
   qv_status (*open)(const qv_plan *plan, const qv_setup *setup, void **worker, qv_error *error);
@@ -122,26 +122,26 @@ typedef struct {
   // Optional. After `follow`, the worker's next batch starts when the other's last stamp has
   // passed. So only copies overlap, and no phase is charged with another batch's kernels.
   void (*follow)(void *worker, const void *other);
-  const qv_mapper_stages *mapper;
-} qv_stages;
+  const qv_mapper_calls *mapper;
+} qv_worker_calls;
 
-// Does one step of a worker's work, and returns whether there is more.
-typedef bool qv_task(void *context, int worker);
+// Does one turn of a worker's work, and returns whether there is more.
+typedef bool qv_turn(void *context, int worker);
 
 // What a backend settles on, for a process and settings.
 struct qv_setup {
   const qv_backend *backend;
   qv_settings settings;
-  const qv_stages *stages;
-  // Calls task(context, k) until it is done, for each k below `workers`, on the thread of worker k.
-  void (*team)(const qv_setup *setup, int workers, qv_task *task, void *context);
+  const qv_worker_calls *calls;
+  // Calls turn(context, k) until it is done, for each k below `workers`, on the thread of worker k.
+  void (*team)(const qv_setup *setup, int workers, qv_turn *turn, void *context);
   int workers;
   size_t batch_events;      // a multiple of QV_CHUNK
   size_t page, random_page; // events in a page of momenta, and of Philox numbers
   qv_plan_options plan_options;
   qv_clock clock;
   size_t least_events;    // that make a worker go through all its code
-  bool queues_work;       // whether stages return before they are done, and need large batches
+  bool queues_work;       // whether calls return before they are done, and need large batches
   bool samples_on_device; // whether Philox and Rambo run there
   const void *own;        // the backend's
 
@@ -190,7 +190,7 @@ typedef struct {
   int count;
 } qv_sweep;
 
-// What a backend is asked to describe. A trial that could not start has only its settings, and a
+// What a backend is asked to describe. An attempt that could not start has only its settings, and a
 // setup that plans only has no worker.
 typedef struct {
   const qv_settings *settings;
@@ -229,6 +229,6 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
                        qv_error *error);
 
 // A team of up to 64 workers that belong to the calling thread, and take turns.
-void qv_serial_team(const qv_setup *setup, int workers, qv_task *task, void *context);
+void qv_serial_team(const qv_setup *setup, int workers, qv_turn *turn, void *context);
 
 #endif

@@ -12,8 +12,8 @@ typedef enum {
   QV_ABOUT_HARDWARE, // the table, before the node
   QV_ABOUT_RATE,     // the table, after the rates
   QV_ABOUT_JSON,     // the keys of -j
-  QV_ABOUT_TRIAL,    // the columns of --tune, each padded to its label's width
-  QV_ABOUT_TRIAL_CSV,
+  QV_ABOUT_ATTEMPT,  // the columns of --tune, each padded to its label's width
+  QV_ABOUT_ATTEMPT_CSV,
   QV_ABOUT_SWEEP // the hardware that --tune ran on, and then any footnotes
 } qv_topic;
 

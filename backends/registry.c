@@ -74,11 +74,11 @@ int qv_host_threads(const qv_setup *setup, int workers) {
   return setup->team == qv_serial_team ? 1 : workers;
 }
 
-void qv_serial_team(const qv_setup *setup, int workers, qv_task *task, void *context) {
+void qv_serial_team(const qv_setup *setup, int workers, qv_turn *turn, void *context) {
   (void)setup;
   uint64_t done = 0; // a bit for each worker
   for (int k = 0, left = workers; left; k = (k + 1) % workers) {
-    if (!(done >> k & 1) && !task(context, k)) {
+    if (!(done >> k & 1) && !turn(context, k)) {
       done |= (uint64_t)1 << k;
       left--;
     }

@@ -40,8 +40,8 @@ static qv_status find_event(qv_event_file *file, qv_error *error) {
   return QV_OK;
 }
 
-static qv_status next_record(qv_event_file *file, int columns, const qv_file_event *event,
-                             qv_error *error) {
+static qv_status next_row(qv_event_file *file, int columns, const qv_file_event *event,
+                          qv_error *error) {
   QV_TRY(qv_next_words(file, error));
   if (!file->words.count || file->words.word[0][0] == '<')
     return QV_FAIL(error, QV_BAD_INPUT, "the event from line %" PRIu64 " is cut short",
@@ -62,7 +62,7 @@ static qv_status read_integer(const qv_event_file *file, int column, int *value,
 static qv_status read_particle(qv_event_file *file, qv_file_event *event, int *incoming,
                                qv_error *error) {
   int id = 0, status = 0;
-  QV_TRY(next_record(file, PARTICLE_COLUMNS, event, error));
+  QV_TRY(next_row(file, PARTICLE_COLUMNS, event, error));
   QV_TRY(read_integer(file, 0, &id, error));
   QV_TRY(read_integer(file, 1, &status, error));
   if (status != INCOMING && status != FINAL)
@@ -97,7 +97,7 @@ qv_status qv_read_lhe_event(qv_event_file *file, qv_file_event *event, qv_error 
   event->line = file->text->line;
   event->leg_count = QV_INCOMING;
   int particles = 0, incoming = 0;
-  QV_TRY(next_record(file, EVENT_COLUMNS, event, error));
+  QV_TRY(next_row(file, EVENT_COLUMNS, event, error));
   QV_TRY(read_integer(file, 0, &particles, error));
   QV_TRY(qv_read_column(file, AQCDUP, &event->alpha_s, error));
   event->has_alpha_s = !(event->alpha_s <= 0); // generators write 0 or -1 if they have none

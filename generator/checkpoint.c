@@ -10,12 +10,12 @@
 static const char KIND[] = "quiver-checkpoint ", FIRST_LINE[] = "quiver-checkpoint 1\n";
 
 _Static_assert(
-    sizeof(qv_job) == 4800 && sizeof(qv_production) == 46096 && sizeof(qv_candidate) == 288,
+    sizeof(qv_fingerprint) == 4800 && sizeof(qv_production) == 46096 && sizeof(qv_candidate) == 288,
     "these are stored as they are: a change needs a new version, and a reader for the old");
 
 typedef struct {
   uint64_t bytes, checksum;
-} record_head;
+} section_head;
 
 static qv_status failure(const qv_checkpoint *c, const char *action, qv_error *error) {
   return QV_FAIL(error, QV_IO_FAILED, "cannot %s %s: %s", action,
@@ -35,7 +35,7 @@ static uint64_t add_to_checksum(uint64_t sum, const void *data, size_t bytes) {
 
 static qv_status append(qv_checkpoint *c, const void *first, size_t first_bytes, const void *second,
                         size_t second_bytes, qv_error *error) {
-  record_head head = {first_bytes + second_bytes, 0};
+  section_head head = {first_bytes + second_bytes, 0};
   head.checksum =
       add_to_checksum(add_to_checksum(head.bytes, first, first_bytes), second, second_bytes);
   fwrite(&head, sizeof head, 1, c->stream);
@@ -45,24 +45,24 @@ static qv_status append(qv_checkpoint *c, const void *first, size_t first_bytes,
   return fflush(c->stream) == 0 && !ferror(c->stream) ? QV_OK : failure(c, "write", error);
 }
 
-// Leaves `bytes` 0, and the stream where it was, unless there is a whole record.
-static qv_status read_record(qv_checkpoint *c, qv_error *error) {
+// Leaves `bytes` 0, and the stream where it was, unless there is a whole section.
+static qv_status read_section(qv_checkpoint *c, qv_error *error) {
   const off_t start = ftello(c->stream);
-  record_head head = {0};
+  section_head head = {0};
   struct stat facts;
   c->bytes = 0;
   c->cut_short = fread(&head, sizeof head, 1, c->stream) != 1 ||
                  fstat(fileno(c->stream), &facts) != 0 ||
                  head.bytes > (uint64_t)(facts.st_size - start) - sizeof head;
   if (!c->cut_short && head.bytes > 0) {
-    free(c->record);
-    if (!(c->record = malloc(head.bytes)))
+    free(c->section);
+    if (!(c->section = malloc(head.bytes)))
       return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the checkpoint");
-    if (fread(c->record, head.bytes, 1, c->stream) == 1 &&
-        add_to_checksum(head.bytes, c->record, head.bytes) == head.checksum)
+    if (fread(c->section, head.bytes, 1, c->stream) == 1 &&
+        add_to_checksum(head.bytes, c->section, head.bytes) == head.checksum)
       c->bytes = head.bytes;
   }
-  c->cut_short &= head.bytes <= UINT32_MAX; // no record is so long
+  c->cut_short &= head.bytes <= UINT32_MAX; // no section is so long
   return ferror(c->stream) || (!c->bytes && fseeko(c->stream, start, SEEK_SET) != 0)
              ? failure(c, "read", error)
              : QV_OK;
@@ -74,33 +74,34 @@ static qv_status cut_off(qv_checkpoint *c, off_t at, qv_error *error) {
              : failure(c, "write", error);
 }
 
-// Of a file that is not empty. It ends with the grid as the record last read, if there is one.
-static qv_status examine(qv_checkpoint *c, const qv_job *job, bool resume, qv_error *error) {
+// Of a file that is not empty. It ends with the grid as the section last read, if there is one.
+static qv_status examine(qv_checkpoint *c, const qv_fingerprint *fingerprint, bool resume,
+                         qv_error *error) {
   char line[sizeof FIRST_LINE] = "";
   const size_t length = fread(line, 1, sizeof line - 1, c->stream), kind = strlen(KIND);
   if (strncmp(line, KIND, kind) != 0)
     return QV_FAIL(error, QV_BAD_INPUT, "it is not a checkpoint");
   if (strtol(line + kind, NULL, 10) > 1)
     return QV_FAIL(error, QV_BAD_INPUT, "it has a later version than this Quiver reads");
-  QV_TRY(read_record(c, error));
-  if (strncmp(line, FIRST_LINE, length) != 0 || !(c->cut_short || c->bytes == sizeof *job))
+  QV_TRY(read_section(c, error));
+  if (strncmp(line, FIRST_LINE, length) != 0 || !(c->cut_short || c->bytes == sizeof *fingerprint))
     return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
   if (c->cut_short)
     return QV_OK;
-  const qv_job stored = *(const qv_job *)c->record;
-  QV_TRY(read_record(c, error));
+  const qv_fingerprint stored = *(const qv_fingerprint *)c->section;
+  QV_TRY(read_section(c, error));
   if (!c->bytes && !c->cut_short)
     return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
-  for (int k = 0; (resume || c->bytes) && k < QV_JOB_LINES; k++)
-    QV_TRY(qv_match_line(job, k, stored.lines[k], error));
+  for (int k = 0; (resume || c->bytes) && k < QV_FINGERPRINT_LINES; k++)
+    QV_TRY(qv_match_line(fingerprint, k, stored.lines[k], error));
   return c->bytes && !resume ? QV_FAIL(error, QV_BAD_INPUT,
                                        "it holds an unfinished run, which --resume goes on with")
                              : QV_OK;
 }
 
 // The lock keeps out a second run with the same output. A file system may have no locks.
-static qv_status open_named(qv_checkpoint *c, const char *output, const qv_job *job, bool resume,
-                            qv_error *error) {
+static qv_status open_named(qv_checkpoint *c, const char *output, const qv_fingerprint *fingerprint,
+                            bool resume, qv_error *error) {
   const size_t size = strlen(output) + sizeof ".checkpoint";
   if (!(c->path = malloc(size)))
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the checkpoint");
@@ -112,7 +113,8 @@ static qv_status open_named(qv_checkpoint *c, const char *output, const qv_job *
     return QV_FAIL(error, QV_BAD_INPUT, "%s is in use: another run is making %s", c->path, output);
   qv_error cause;
   rewind(c->stream);
-  if (ungetc(fgetc(c->stream), c->stream) != EOF && examine(c, job, resume, &cause) != QV_OK)
+  if (ungetc(fgetc(c->stream), c->stream) != EOF &&
+      examine(c, fingerprint, resume, &cause) != QV_OK)
     return QV_FAIL(error, QV_BAD_INPUT,
                    "%s: %s. To start again, remove it or give another --output", c->path,
                    cause.message);
@@ -120,19 +122,19 @@ static qv_status open_named(qv_checkpoint *c, const char *output, const qv_job *
   return QV_OK;
 }
 
-qv_status qv_open_checkpoint(const char *output, const qv_job *job, bool resume,
+qv_status qv_open_checkpoint(const char *output, const qv_fingerprint *fingerprint, bool resume,
                              qv_checkpoint *checkpoint, qv_error *error) {
   qv_checkpoint *c = checkpoint;
   *c = (qv_checkpoint){0};
   if (output)
-    QV_TRY(open_named(c, output, job, resume, error));
+    QV_TRY(open_named(c, output, fingerprint, resume, error));
   else if (!(c->stream = tmpfile()))
     return failure(c, "write", error);
   if (c->has_work)
     return QV_OK;
   QV_TRY(cut_off(c, 0, error));
   fputs(FIRST_LINE, c->stream);
-  return append(c, job, sizeof *job, NULL, 0, error);
+  return append(c, fingerprint, sizeof *fingerprint, NULL, 0, error);
 }
 
 static bool is_round(const qv_checkpoint *c) {
@@ -144,7 +146,7 @@ qv_status qv_restore(qv_checkpoint *checkpoint, bool has_grid, qv_channels *chan
                      qv_production *production, qv_error *error) {
   qv_checkpoint *c = checkpoint;
   const size_t bytes = channels->edge_count * sizeof(double);
-  const int64_t *level = (const int64_t *)c->record;
+  const int64_t *level = (const int64_t *)c->section;
   if (c->bytes != sizeof *level + bytes ||
       (has_grid && (*level != *ceiling || memcmp(level + 1, channels->edges, bytes) != 0)))
     return QV_FAIL(error, QV_BAD_INPUT, "%s was made with another grid: resume without --grid",
@@ -153,10 +155,10 @@ qv_status qv_restore(qv_checkpoint *checkpoint, bool has_grid, qv_channels *chan
   memcpy(channels->edges, level + 1, bytes);
   c->first_round = ftello(c->stream);
   for (off_t end = c->first_round;; end = ftello(c->stream)) {
-    QV_TRY(read_record(c, error));
+    QV_TRY(read_section(c, error));
     if (!is_round(c))
       return cut_off(c, end, error);
-    memcpy(production, c->record, sizeof *production);
+    memcpy(production, c->section, sizeof *production);
   }
 }
 
@@ -182,11 +184,11 @@ qv_status qv_visit_events(qv_checkpoint *checkpoint, int64_t ceiling, uint64_t c
   if (fseeko(c->stream, c->first_round, SEEK_SET) != 0)
     return failure(c, "read", error);
   while (count) {
-    QV_TRY(read_record(c, error));
+    QV_TRY(read_section(c, error));
     if (!is_round(c))
       return QV_FAIL(error, QV_IO_FAILED, "the checkpoint was damaged during the run");
-    const qv_candidate *end = (const qv_candidate *)(c->record + c->bytes);
-    for (const qv_candidate *next = (const qv_candidate *)(c->record + sizeof(qv_production));
+    const qv_candidate *end = (const qv_candidate *)(c->section + c->bytes);
+    for (const qv_candidate *next = (const qv_candidate *)(c->section + sizeof(qv_production));
          count && next < end; next++) {
       if (next->level < ceiling)
         continue;
@@ -203,6 +205,6 @@ void qv_close_checkpoint(qv_checkpoint *checkpoint, bool finished) {
   if (checkpoint->stream)
     fclose(checkpoint->stream);
   free(checkpoint->path);
-  free(checkpoint->record);
+  free(checkpoint->section);
   *checkpoint = (qv_checkpoint){0};
 }

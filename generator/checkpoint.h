@@ -1,4 +1,4 @@
-// A run's events so far, on disk, with what it takes to go on. Records are only ever appended, and
+// A run's events so far, on disk, with what it takes to go on. Sections are only ever appended, and
 // one that a kill has cut short is dropped. docs/formats.md describes the file.
 #ifndef QV_GENERATOR_CHECKPOINT_H
 #define QV_GENERATOR_CHECKPOINT_H
@@ -9,16 +9,16 @@
 typedef struct {
   char *path; // NULL for a file without a name, which cannot be resumed
   FILE *stream;
-  bool cut_short;      // whether the file ended inside the record last read, as a kill leaves it
+  bool cut_short;      // whether the file ended inside the section last read, as a kill leaves it
   bool has_work;       // whether it holds the grid, and perhaps rounds
   int64_t first_round; // its offset
-  size_t bytes;        // of the record last read
-  char *record;
+  size_t bytes;        // of the section last read
+  char *section;
 } qv_checkpoint;
 
 // Opens OUTPUT.checkpoint, or a file without a name if `output` is NULL. One that has work is
-// refused unless `resume` is set and it fits the job. Close it even on failure.
-qv_status qv_open_checkpoint(const char *output, const qv_job *job, bool resume,
+// refused unless `resume` is set and it fits the fingerprint. Close it even on failure.
+qv_status qv_open_checkpoint(const char *output, const qv_fingerprint *fingerprint, bool resume,
                              qv_checkpoint *checkpoint, qv_error *error);
 
 // Reads its work. If the channels hold a grid already, it must be the same.

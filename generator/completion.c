@@ -11,7 +11,7 @@ typedef struct {
   qv_integrand *integrand;
   uint64_t seed;
   double *weights; // of the subprocesses of a point, or of the flows of all points
-  const qv_subprocess *chosen[QV_MOST_RECORDS];
+  const qv_subprocess *chosen[QV_MOST_COMPLETED];
 } chooser;
 
 static double choice_number(const chooser *c, size_t point, qv_choice choice) {
@@ -40,72 +40,72 @@ static int choose_flow(const qv_engine *engine, double *weights, double random) 
   return 1 + qv_choose(weights, engine->flows.count, random);
 }
 
-static void fill_record(const qv_integrand *f, size_t k, const qv_subprocess *subprocess,
-                        int helicity, int flow, qv_event_record *record) {
+static void fill_event(const qv_integrand *f, size_t k, const qv_subprocess *subprocess,
+                       int helicity, int flow, qv_lhe_event *event) {
   const qv_point *point = &f->points[k];
   const qv_engine *engine = &f->engines[subprocess->process];
   int helicities[QV_MAX_LEGS], tags[QV_MAX_LEGS][2];
   qv_get_helicity(engine, helicity, helicities, NULL);
   qv_get_flow(engine, flow, (int *)tags, NULL);
-  *record = (qv_event_record){
+  *event = (qv_lhe_event){
       .count = qv_particle_count(engine), .scale = qv_scale_of(f, point), .alpha_s = f->alpha_s[k]};
   const double forward = exp(point->rapidity);
-  for (int leg = 0; leg < record->count; leg++) {
+  for (int leg = 0; leg < event->count; leg++) {
     const bool is_beam = leg < QV_INCOMING;
     const int from = is_beam && subprocess->swapped ? 1 - leg : leg;
     const double *p = point->momenta + (size_t)4 * leg;
     const double plus = (p[0] + p[3]) * forward, minus = (p[0] - p[3]) / forward;
-    record->particles[leg] = (qv_record_particle){subprocess->ids[leg],
-                                                  is_beam ? -1 : 1,
-                                                  {!is_beam, 2 * !is_beam},
-                                                  {tags[from][0], tags[from][1]},
-                                                  helicities[from],
-                                                  (plus + minus) / 2,
-                                                  p[1],
-                                                  p[2],
-                                                  (plus - minus) / 2,
-                                                  f->channels.space.mass[leg]};
+    event->particles[leg] = (qv_lhe_particle){subprocess->ids[leg],
+                                              is_beam ? -1 : 1,
+                                              {!is_beam, 2 * !is_beam},
+                                              {tags[from][0], tags[from][1]},
+                                              helicities[from],
+                                              (plus + minus) / 2,
+                                              p[1],
+                                              p[2],
+                                              (plus - minus) / 2,
+                                              f->channels.space.mass[leg]};
   }
 }
 
 // It stands after the beams. A shower then keeps the pair's mass.
-static void add_resonance(const qv_plan *plan, qv_event_record *record) {
+static void add_resonance(const qv_plan *plan, qv_lhe_event *event) {
   const qv_legs pair = plan->process.leptons >> QV_INCOMING << QV_INCOMING;
   if (qv_leg_total(pair) != 2 || qv_leg_total(plan->process.barred & pair) != 1 ||
       (pair != plan->process.leptons && qv_charge(&plan->process, pair)))
     return;
-  qv_record_particle *a = record->particles + qv_first_leg(pair),
-                     *b = record->particles + qv_first_leg(pair & (pair - 1));
+  qv_lhe_particle *a = event->particles + qv_first_leg(pair),
+                  *b = event->particles + qv_first_leg(pair & (pair - 1));
   const int charge = qv_charge(&plan->process, pair) / 3;
   const qv_coupling boson =
       qv_find_coupling(&plan->parameters, charge ? QV_W : QV_Z, qv_particle_of(a->id));
-  qv_record_particle sum = {charge ? 24 * charge : 23,
-                            2,
-                            {1, 2},
-                            {0, 0},
-                            9,
-                            a->e + b->e,
-                            a->x + b->x,
-                            a->y + b->y,
-                            a->z + b->z,
-                            0};
+  qv_lhe_particle sum = {charge ? 24 * charge : 23,
+                         2,
+                         {1, 2},
+                         {0, 0},
+                         9,
+                         a->e + b->e,
+                         a->x + b->x,
+                         a->y + b->y,
+                         a->z + b->z,
+                         0};
   sum.mass = sqrt(fmax((sum.e + sum.z) * (sum.e - sum.z) - sum.x * sum.x - sum.y * sum.y, 0));
   if (fabs(sum.mass - boson.mass) > RESONANCE_WIDTHS * boson.width || (!charge && a->id != -b->id))
     return;
   a->mothers[0] = a->mothers[1] = b->mothers[0] = b->mothers[1] = QV_INCOMING + 1;
-  memmove(record->particles + QV_INCOMING + 1, record->particles + QV_INCOMING,
-          (size_t)(record->count++ - QV_INCOMING) * sizeof sum);
-  record->particles[QV_INCOMING] = sum;
+  memmove(event->particles + QV_INCOMING + 1, event->particles + QV_INCOMING,
+          (size_t)(event->count++ - QV_INCOMING) * sizeof sum);
+  event->particles[QV_INCOMING] = sum;
 }
 
-static qv_status record_process(const chooser *c, int process, qv_event_record *records,
-                                qv_error *error) {
+static qv_status complete_process(const chooser *c, int process, qv_lhe_event *events,
+                                  qv_error *error) {
   qv_integrand *f = c->integrand;
   qv_engine *engine = &f->engines[process];
   const int legs = qv_particle_count(engine);
-  size_t count = 0, points[QV_MOST_RECORDS];
-  double alpha_s[QV_MOST_RECORDS], random[QV_MOST_RECORDS], values[QV_MOST_RECORDS];
-  int helicities[QV_MOST_RECORDS];
+  size_t count = 0, points[QV_MOST_COMPLETED];
+  double alpha_s[QV_MOST_COMPLETED], random[QV_MOST_COMPLETED], values[QV_MOST_COMPLETED];
+  int helicities[QV_MOST_COMPLETED];
   for (size_t k = 0; k < f->count; k++) {
     if (c->chosen[k]->process != process)
       continue;
@@ -125,24 +125,24 @@ static qv_status record_process(const chooser *c, int process, qv_event_record *
     const size_t k = points[n];
     const int flow = choose_flow(engine, c->weights + n * (size_t)engine->flows.count,
                                  choice_number(c, k, QV_FLOW_CHOICE));
-    fill_record(f, k, c->chosen[k], helicities[n], flow, &records[k]);
-    add_resonance(engine->plan, &records[k]);
+    fill_event(f, k, c->chosen[k], helicities[n], flow, &events[k]);
+    add_resonance(engine->plan, &events[k]);
   }
   return QV_OK;
 }
 
-qv_status qv_make_records(qv_integrand *integrand, uint64_t seed, qv_event_record *records,
-                          qv_error *error) {
+qv_status qv_complete_events(qv_integrand *integrand, uint64_t seed, qv_lhe_event *events,
+                             qv_error *error) {
   const qv_reaction *reaction = integrand->collision.reaction;
   size_t room = (size_t)reaction->subprocess_count;
   for (int k = 0; k < reaction->process_count; k++)
-    if (room < QV_MOST_RECORDS * (size_t)integrand->engines[k].flows.count)
-      room = QV_MOST_RECORDS * (size_t)integrand->engines[k].flows.count;
+    if (room < QV_MOST_COMPLETED * (size_t)integrand->engines[k].flows.count)
+      room = QV_MOST_COMPLETED * (size_t)integrand->engines[k].flows.count;
   chooser c = {integrand, seed, malloc(room * sizeof(double)), {0}};
   qv_status status = c.weights ? choose_subprocesses(&c, error)
                                : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the colour flows");
   for (int k = 0; status == QV_OK && k < reaction->process_count; k++)
-    status = record_process(&c, k, records, error);
+    status = complete_process(&c, k, events, error);
   free(c.weights);
   return status;
 }

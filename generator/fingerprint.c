@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
-void qv_describe_job(const qv_options *options, const qv_integrand *integrand, qv_job *job) {
+void qv_take_fingerprint(const qv_options *options, const qv_integrand *integrand,
+                         qv_fingerprint *fingerprint) {
   const qv_collision *c = &integrand->collision;
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], scale[32] = "ht/2";
   qv_format_cuts(c->cuts, cuts);
@@ -16,21 +17,22 @@ void qv_describe_job(const qv_options *options, const qv_integrand *integrand, q
                        parameters);
   if (c->scale > 0)
     snprintf(scale, sizeof scale, "%.15g", c->scale);
-  *job = (qv_job){0};
-  char(*line)[QV_JOB_WIDTH] = job->lines;
-  snprintf(*line++, QV_JOB_WIDTH, "process %s", c->reaction->spelling);
-  snprintf(*line++, QV_JOB_WIDTH, "energy %.15g", c->energy);
-  snprintf(*line++, QV_JOB_WIDTH, "cuts %s", cuts);
-  snprintf(*line++, QV_JOB_WIDTH, "pdf %.300s", c->pdf ? options->pdf : "none");
-  snprintf(*line++, QV_JOB_WIDTH, "scale %s", scale);
-  snprintf(*line++, QV_JOB_WIDTH, "parameters %s", parameters);
-  snprintf(*line++, QV_JOB_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
-  snprintf(*line++, QV_JOB_WIDTH, "seed %" PRIu64, options->seed);
-  snprintf(*line++, QV_JOB_WIDTH, "events %" PRIu64 " %sweighted", options->events,
+  *fingerprint = (qv_fingerprint){0};
+  char(*line)[QV_FINGERPRINT_WIDTH] = fingerprint->lines;
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "process %s", c->reaction->spelling);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "energy %.15g", c->energy);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "cuts %s", cuts);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "pdf %.300s", c->pdf ? options->pdf : "none");
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "scale %s", scale);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "parameters %s", parameters);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "seed %" PRIu64, options->seed);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "events %" PRIu64 " %sweighted", options->events,
            options->weighted ? "" : "un");
-  snprintf(*line++, QV_JOB_WIDTH, "accuracy %.15g", options->accuracy);
-  snprintf(*line++, QV_JOB_WIDTH, "isa %s", integrand->setup.about.code);
-  snprintf(*line, QV_JOB_WIDTH, "precision %s", qv_precision_names[options->settings.precision]);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "accuracy %.15g", options->accuracy);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", integrand->setup.about.code);
+  snprintf(*line, QV_FINGERPRINT_WIDTH, "precision %s",
+           qv_precision_names[options->settings.precision]);
 }
 
 static bool is_same_word(const char *a, const char *b) {
@@ -42,14 +44,15 @@ static bool is_same_word(const char *a, const char *b) {
                                                                     : strcasecmp(a, b) == 0;
 }
 
-qv_status qv_match_line(const qv_job *job, int line, const char *stored, qv_error *error) {
-  char texts[2][QV_JOB_WIDTH];
-  snprintf(texts[0], QV_JOB_WIDTH, "%s", job->lines[line]);
-  snprintf(texts[1], QV_JOB_WIDTH, "%.*s", QV_JOB_WIDTH - 1, stored);
+qv_status qv_match_line(const qv_fingerprint *fingerprint, int line, const char *stored,
+                        qv_error *error) {
+  char texts[2][QV_FINGERPRINT_WIDTH];
+  snprintf(texts[0], QV_FINGERPRINT_WIDTH, "%s", fingerprint->lines[line]);
+  snprintf(texts[1], QV_FINGERPRINT_WIDTH, "%.*s", QV_FINGERPRINT_WIDTH - 1, stored);
   const qv_words ours = qv_split_words(texts[0], ",="), theirs = qv_split_words(texts[1], ",=");
   for (int k = 0; k < QV_MOST_WORDS; k++)
     if (!is_same_word(ours.word[k], theirs.word[k]))
       return QV_FAIL(error, QV_BAD_INPUT, "it was made for '%.*s', but this run has '%s'",
-                     QV_JOB_WIDTH - 1, stored, job->lines[line]);
+                     QV_FINGERPRINT_WIDTH - 1, stored, fingerprint->lines[line]);
   return QV_OK;
 }

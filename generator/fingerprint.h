@@ -5,16 +5,18 @@
 #include "apps/cli/options.h"
 #include "generator/integrand.h"
 
-enum { QV_GRID_LINES = 7, QV_JOB_LINES = 12, QV_JOB_WIDTH = 400 };
+enum { QV_GRID_LINES = 7, QV_FINGERPRINT_LINES = 12, QV_FINGERPRINT_WIDTH = 400 };
 
 // Each is a name and its value. A grid depends on the first QV_GRID_LINES.
 typedef struct {
-  char lines[QV_JOB_LINES][QV_JOB_WIDTH];
-} qv_job;
+  char lines[QV_FINGERPRINT_LINES][QV_FINGERPRINT_WIDTH];
+} qv_fingerprint;
 
-void qv_describe_job(const qv_options *options, const qv_integrand *integrand, qv_job *job);
+void qv_take_fingerprint(const qv_options *options, const qv_integrand *integrand,
+                         qv_fingerprint *fingerprint);
 
-// Fails, and names the difference, unless a stored line means what the job's does.
-qv_status qv_match_line(const qv_job *job, int line, const char *stored, qv_error *error);
+// Fails, and names the difference, unless a stored line means what the fingerprint's does.
+qv_status qv_match_line(const qv_fingerprint *fingerprint, int line, const char *stored,
+                        qv_error *error);
 
 #endif

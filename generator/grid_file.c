@@ -7,13 +7,13 @@
 
 enum { VERSION = 1, EDGES_A_LINE = 11, MOST_TITLE_LINES = 10 };
 
-qv_status qv_write_grid(const char *path, const qv_job *job, const qv_channels *channels,
-                        int ceiling, qv_error *error) {
+qv_status qv_write_grid(const char *path, const qv_fingerprint *fingerprint,
+                        const qv_channels *channels, int ceiling, qv_error *error) {
   qv_output_file file;
   QV_TRY(qv_output_open(path, &file, error));
   fprintf(file.stream, "quiver-grid %d\n", VERSION);
   for (int k = 0; k < QV_GRID_LINES; k++)
-    fprintf(file.stream, "%s\n", job->lines[k]);
+    fprintf(file.stream, "%s\n", fingerprint->lines[k]);
   fprintf(file.stream, "ceiling %.17g", qv_level_weight(ceiling));
   for (const qv_channel_node *node = channels->nodes; node < channels->nodes + channels->node_count;
        node++)
@@ -93,12 +93,12 @@ static qv_status read_edges(reader *r, uint32_t count, double *edges, qv_error *
   return QV_OK;
 }
 
-static qv_status read_grid(reader *r, const qv_job *job, qv_channels *channels, int *ceiling,
-                           qv_error *error) {
+static qv_status read_grid(reader *r, const qv_fingerprint *fingerprint, qv_channels *channels,
+                           int *ceiling, qv_error *error) {
   QV_TRY(read_version(r, error));
   for (int k = 0; k < QV_GRID_LINES; k++) {
     QV_TRY(next_line(r, error));
-    QV_TRY(qv_match_line(job, k, r->file->text, error));
+    QV_TRY(qv_match_line(fingerprint, k, r->file->text, error));
   }
   double weight = 0;
   QV_TRY(expect_word(r, "ceiling", error));
@@ -113,12 +113,12 @@ static qv_status read_grid(reader *r, const qv_job *job, qv_channels *channels, 
   return expect_word(r, "end", error);
 }
 
-qv_status qv_read_grid(const char *path, const qv_job *job, qv_channels *channels, int *ceiling,
-                       qv_error *error) {
+qv_status qv_read_grid(const char *path, const qv_fingerprint *fingerprint, qv_channels *channels,
+                       int *ceiling, qv_error *error) {
   reader r = {0};
   QV_TRY(qv_open_text(path, &r.file, error));
   const qv_status status =
-      qv_name_line(r.file, read_grid(&r, job, channels, ceiling, error), error);
+      qv_name_line(r.file, read_grid(&r, fingerprint, channels, ceiling, error), error);
   qv_close_text(r.file);
   return status;
 }

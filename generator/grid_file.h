@@ -5,9 +5,9 @@
 #include "generator/fingerprint.h"
 
 // `ceiling` is a level of the spectrum.
-qv_status qv_write_grid(const char *path, const qv_job *job, const qv_channels *channels,
-                        int ceiling, qv_error *error);
-qv_status qv_read_grid(const char *path, const qv_job *job, qv_channels *channels, int *ceiling,
-                       qv_error *error);
+qv_status qv_write_grid(const char *path, const qv_fingerprint *fingerprint,
+                        const qv_channels *channels, int ceiling, qv_error *error);
+qv_status qv_read_grid(const char *path, const qv_fingerprint *fingerprint, qv_channels *channels,
+                       int *ceiling, qv_error *error);
 
 #endif

@@ -67,7 +67,7 @@ static qv_status mapper_status(const qv_integrand *f, qv_error *error) {
 static bool open_mapper(void *context, int worker) {
   qv_integrand *f = context;
   qv_mapper *m = &f->mappers[worker];
-  m->status = f->setup.stages->mapper->open(&f->channels, &f->setup, &m->state, &m->error);
+  m->status = f->setup.calls->mapper->open(&f->channels, &f->setup, &m->state, &m->error);
   return false;
 }
 
@@ -93,7 +93,7 @@ qv_status qv_open_integrand(const qv_collision *collision, const qv_setup *setup
   f->values = calloc(f->capacity * (size_t)reaction->process_count, sizeof(double[2]));
   if (!f->engines || !f->mappers || !f->points || !f->momenta || !f->alpha_s || !f->xf ||
       !f->values)
-    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a batch of events");
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the trials");
   QV_TRY(open_engines(f, error));
   QV_TRY(open_channels(f, &space, error));
   setup->team(setup, setup->workers, open_mapper, f);
@@ -104,7 +104,7 @@ void qv_close_integrand(qv_integrand *integrand) {
   qv_integrand *f = integrand;
   for (int k = 0; f->mappers && k < f->setup.workers; k++)
     if (f->mappers[k].state)
-      f->setup.stages->mapper->close(f->mappers[k].state);
+      f->setup.calls->mapper->close(f->mappers[k].state);
   for (int k = 0; f->engines && k < f->collision.reaction->process_count; k++)
     qv_engine_close(&f->engines[k]);
   qv_free_channels(&f->channels);
@@ -124,8 +124,7 @@ static bool map_slice(void *context, int worker) {
   qv_trials slice = f->trials;
   slice.first += start;
   slice.count = slice_start(f, worker + 1) - start;
-  m->status =
-      f->setup.stages->mapper->map(m->state, slice, f->points + start, &m->count, &m->error);
+  m->status = f->setup.calls->mapper->map(m->state, slice, f->points + start, &m->count, &m->error);
   return false;
 }
 

@@ -73,12 +73,12 @@ static qv_status run_share(trial_run *r, qv_error *error) {
   qv_integrand *f = r->integrand;
   const uint64_t rank = (uint64_t)r->crew->rank, size = (uint64_t)r->crew->size;
   const uint64_t start = r->trials.count * rank / size, end = r->trials.count * (rank + 1) / size;
-  qv_trials batch = r->trials;
-  for (uint64_t at = start; at < end; at += batch.count) {
-    batch.first = r->trials.first + at;
-    batch.count = end - at < f->capacity ? end - at : f->capacity;
-    QV_TRY(qv_weigh_trials(f, batch, error));
-    r->spectrum.trials += (int64_t)batch.count;
+  qv_trials part = r->trials;
+  for (uint64_t at = start; at < end; at += part.count) {
+    part.first = r->trials.first + at;
+    part.count = end - at < f->capacity ? end - at : f->capacity;
+    QV_TRY(qv_weigh_trials(f, part, error));
+    r->spectrum.trials += (int64_t)part.count;
     for (const qv_point *point = f->points; point < f->points + f->count; point++) {
       if (!qv_add_weight(&r->spectrum, point->weight))
         return QV_FAIL(error, QV_BAD_RESULT, "trial %" PRIu64 " has the weight %g pb", point->trial,

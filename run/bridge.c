@@ -28,7 +28,7 @@ qv_status qv_bridge_open(const qv_engine *engine, qv_bridge **bridge, qv_error *
 }
 
 qv_status qv_bridge_take_tally(qv_bridge *bridge, qv_tally *tally, qv_error *error) {
-  return bridge->engine.setup.stages->take_tally(bridge->engine.workers[0].state, tally, error);
+  return bridge->engine.setup.calls->take_tally(bridge->engine.workers[0].state, tally, error);
 }
 
 void qv_bridge_close(qv_bridge *bridge) {
@@ -42,7 +42,7 @@ void qv_cross_bridge(qv_bridge *bridge, qv_engine *engine, int worker, size_t co
   qv_worker *w = &engine->workers[worker];
   const size_t width = 4 * (size_t)qv_particle_count(engine);
   qv_fetched events;
-  engine->setup.stages->fetch(w->state, QV_FETCH_MOMENTA | QV_FETCH_WEIGHTS);
+  engine->setup.calls->fetch(w->state, QV_FETCH_MOMENTA | QV_FETCH_WEIGHTS);
   if (!qv_engine_wait(engine, worker, &events))
     return;
   size_t passed = 0;
@@ -56,5 +56,5 @@ void qv_cross_bridge(qv_bridge *bridge, qv_engine *engine, int worker, size_t co
     w->status = status;
   for (size_t k = 0, next = 0; k < count; k++)
     b->values[k] = events.weights[k] != 0 ? b->results[next++] : 0;
-  engine->setup.stages->put_values(w->state, b->values);
+  engine->setup.calls->put_values(w->state, b->values);
 }

@@ -8,7 +8,7 @@ static bool open_worker(void *context, int index) {
   qv_engine *engine = context;
   qv_worker *worker = &engine->workers[index];
   worker->status =
-      engine->setup.stages->open(engine->plan, &engine->setup, &worker->state, &worker->error);
+      engine->setup.calls->open(engine->plan, &engine->setup, &worker->state, &worker->error);
   if (worker->status == QV_OK && engine->plan->keeps_amplitudes)
     worker->status =
         qv_resolver_create(engine->plan, engine->flows, &worker->resolver, &worker->error);
@@ -55,7 +55,7 @@ qv_status qv_engine_open(const qv_process *process, const qv_parameters *paramet
 void qv_engine_close(qv_engine *engine) {
   for (int k = 0; engine->workers && k < engine->setup.workers; k++) {
     if (engine->workers[k].state)
-      engine->setup.stages->close(engine->workers[k].state);
+      engine->setup.calls->close(engine->workers[k].state);
     qv_resolver_destroy(engine->workers[k].resolver);
   }
   qv_close(engine->detailed);
@@ -69,7 +69,7 @@ bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched) {
   qv_worker *w = &engine->workers[worker];
   if (w->status != QV_OK)
     return false;
-  w->status = engine->setup.stages->wait(w->state, fetched, &w->error);
+  w->status = engine->setup.calls->wait(w->state, fetched, &w->error);
   return w->status == QV_OK;
 }
 

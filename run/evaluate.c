@@ -14,9 +14,9 @@ typedef struct {
 } evaluation;
 
 // The number of events in the batch that starts at `first`.
-static size_t batch_size(const evaluation *job, size_t first) {
-  const size_t batch = job->engine->setup.batch_events;
-  return job->count - first < batch ? job->count - first : batch;
+static size_t batch_size(const evaluation *call, size_t first) {
+  const size_t batch = call->engine->setup.batch_events;
+  return call->count - first < batch ? call->count - first : batch;
 }
 
 static void report_choice(const double *weights, int count, size_t event, double *all,
@@ -27,16 +27,16 @@ static void report_choice(const double *weights, int count, size_t event, double
     chosen[event] = 1 + qv_choose(weights, count, random[event]);
 }
 
-static void resolve(const evaluation *job, qv_resolver *resolver, size_t event,
+static void resolve(const evaluation *call, qv_resolver *resolver, size_t event,
                     const double *amplitudes) {
-  const qv_engine *engine = job->engine;
-  const qv_details *d = &job->details;
-  const double alpha_s = job->alpha_s ? job->alpha_s[event] : engine->plan->parameters.alpha_s;
+  const qv_engine *engine = call->engine;
+  const qv_details *d = &call->details;
+  const double alpha_s = call->alpha_s ? call->alpha_s[event] : engine->plan->parameters.alpha_s;
   const double *helicities = qv_resolve_helicities(resolver, amplitudes, alpha_s);
   double sum = 0;
   for (int row = 0; row < qv_helicity_count(engine); row++)
     sum += helicities[row];
-  job->values[event] = sum;
+  call->values[event] = sum;
   report_choice(helicities, qv_helicity_count(engine), event, d->helicity_values,
                 d->helicity_random, d->helicity);
   if (d->flow_weights || d->flow)
@@ -44,33 +44,33 @@ static void resolve(const evaluation *job, qv_resolver *resolver, size_t event,
                   d->flow_weights, d->flow_random, d->flow);
 }
 
-static bool collect(const evaluation *job, int index, size_t first) {
-  qv_resolver *resolver = job->engine->workers[index].resolver;
-  const size_t count = batch_size(job, first), slots = qv_amplitude_slots(job->engine->plan);
+static bool collect(const evaluation *call, int index, size_t first) {
+  qv_resolver *resolver = call->engine->workers[index].resolver;
+  const size_t count = batch_size(call, first), slots = qv_amplitude_slots(call->engine->plan);
   qv_fetched fetched;
-  if (!qv_engine_wait(job->engine, index, &fetched))
+  if (!qv_engine_wait(call->engine, index, &fetched))
     return false;
   if (!resolver)
-    memcpy(job->values + first, fetched.values, count * sizeof(double));
+    memcpy(call->values + first, fetched.values, count * sizeof(double));
   for (size_t k = 0; resolver && k < count; k++)
-    resolve(job, resolver, first + k, fetched.amplitudes + k * slots);
+    resolve(call, resolver, first + k, fetched.amplitudes + k * slots);
   return true;
 }
 
 // Collects the worker's last batch and starts its next. The workers take the batches in turn.
 static bool evaluate_step(void *context, int index) {
-  const evaluation *job = context;
-  const qv_setup *setup = &job->engine->setup;
-  qv_worker *worker = &job->engine->workers[index];
-  const size_t stride = (size_t)job->workers * setup->batch_events;
+  const evaluation *call = context;
+  const qv_setup *setup = &call->engine->setup;
+  qv_worker *worker = &call->engine->workers[index];
+  const size_t stride = (size_t)call->workers * setup->batch_events;
   const size_t first = (size_t)index * setup->batch_events + worker->step * stride;
-  if ((worker->step++ && !collect(job, index, first - stride)) || first >= job->count)
+  if ((worker->step++ && !collect(call, index, first - stride)) || first >= call->count)
     return false;
-  setup->stages->put_events(worker->state,
-                            job->momenta + first * 4 * (size_t)qv_particle_count(job->engine),
-                            job->alpha_s ? job->alpha_s + first : NULL, batch_size(job, first));
-  setup->stages->evaluate(worker->state);
-  setup->stages->fetch(worker->state, worker->resolver ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
+  setup->calls->put_events(worker->state,
+                           call->momenta + first * 4 * (size_t)qv_particle_count(call->engine),
+                           call->alpha_s ? call->alpha_s + first : NULL, batch_size(call, first));
+  setup->calls->evaluate(worker->state);
+  setup->calls->fetch(worker->state, worker->resolver ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
   return true;
 }
 
@@ -85,47 +85,47 @@ static qv_status check_random(const char *name, const double *random, const int 
   return QV_OK;
 }
 
-static qv_status check_input(const evaluation *job, qv_error *error) {
-  const qv_details *d = &job->details;
-  if (!job->engine || (job->count && (!job->momenta || !job->values)))
+static qv_status check_input(const evaluation *call, qv_error *error) {
+  const qv_details *d = &call->details;
+  if (!call->engine || (call->count && (!call->momenta || !call->values)))
     return QV_FAIL(error, QV_BAD_INPUT, "the engine, the momenta or the values are NULL");
-  if (job->count > SIZE_MAX / sizeof(double[4 * QV_MAX_LEGS]))
+  if (call->count > SIZE_MAX / sizeof(double[4 * QV_MAX_LEGS]))
     return QV_FAIL(error, QV_BAD_INPUT, "%zu events cannot be in memory: is the count negative?",
-                   job->count);
+                   call->count);
   qv_error cause;
-  for (size_t k = 0; job->alpha_s && k < job->count; k++)
-    if (qv_check_parameter(QV_ALPHA_S, job->alpha_s[k], &cause) != QV_OK)
+  for (size_t k = 0; call->alpha_s && k < call->count; k++)
+    if (qv_check_parameter(QV_ALPHA_S, call->alpha_s[k], &cause) != QV_OK)
       return QV_FAIL(error, QV_BAD_INPUT, "event %zu: %s", k + 1, cause.message);
-  QV_TRY(check_random("helicity", d->helicity_random, d->helicity, job->count, error));
-  return check_random("flow", d->flow_random, d->flow, job->count, error);
+  QV_TRY(check_random("helicity", d->helicity_random, d->helicity, call->count, error));
+  return check_random("flow", d->flow_random, d->flow, call->count, error);
 }
 
-static qv_status run(evaluation *job, qv_error *error) {
-  qv_engine *engine = job->engine;
-  if (!job->count)
+static qv_status run(evaluation *call, qv_error *error) {
+  qv_engine *engine = call->engine;
+  if (!call->count)
     return QV_OK;
-  job->workers = qv_busy_workers(&engine->setup, job->count);
-  for (int k = 0; k < job->workers; k++)
+  call->workers = qv_busy_workers(&engine->setup, call->count);
+  for (int k = 0; k < call->workers; k++)
     engine->workers[k].step = 0;
-  engine->setup.team(&engine->setup, job->workers, evaluate_step, job);
+  engine->setup.team(&engine->setup, call->workers, evaluate_step, call);
   QV_TRY(qv_engine_status(engine, error));
 
   size_t abnormal = 0, first = 0;
-  for (size_t k = 0; k < job->count; k++)
-    if (!isfinite(job->values[k]) && abnormal++ == 0)
+  for (size_t k = 0; k < call->count; k++)
+    if (!isfinite(call->values[k]) && abnormal++ == 0)
       first = k;
   return abnormal ? QV_FAIL(error, QV_BAD_RESULT,
                             "%zu of %zu values are not finite, the first at event %zu", abnormal,
-                            job->count, first + 1)
+                            call->count, first + 1)
                   : QV_OK;
 }
 
 qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, const double *alpha_s,
                       double *values, qv_error *error) {
-  evaluation job = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
-  job.values = values;
-  QV_TRY(check_input(&job, error));
-  return run(&job, error);
+  evaluation call = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
+  call.values = values;
+  QV_TRY(check_input(&call, error));
+  return run(&call, error);
 }
 
 // Amplitudes are large, so a batch is one vector or, where work is queued, up to about 100 MB.
@@ -156,15 +156,15 @@ static qv_status open_detailed(qv_engine *engine, qv_error *error) {
 qv_status qv_evaluate_details(qv_engine *engine, size_t count, const double *momenta,
                               const double *alpha_s, double *values, const qv_details *details,
                               qv_error *error) {
-  evaluation job = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
-  job.values = values;
-  QV_TRY(qv_take_struct("qv_details", details, &job.details, sizeof job.details, error));
-  QV_TRY(check_input(&job, error));
-  const qv_details *d = &job.details;
+  evaluation call = {.engine = engine, .count = count, .momenta = momenta, .alpha_s = alpha_s};
+  call.values = values;
+  QV_TRY(qv_take_struct("qv_details", details, &call.details, sizeof call.details, error));
+  QV_TRY(check_input(&call, error));
+  const qv_details *d = &call.details;
   if (d->helicity_values || d->flow_weights || d->helicity || d->flow) {
     if (!engine->detailed)
       QV_TRY(open_detailed(engine, error));
-    job.engine = engine->detailed;
+    call.engine = engine->detailed;
   }
-  return run(&job, error);
+  return run(&call, error);
 }

@@ -31,7 +31,7 @@ typedef struct {
   bool working;       // in this round, if it is profiled
   double since, busy; // when it started, and its time in all rounds
   qv_worker_times times;
-} lane;
+} worker_state;
 
 struct qv_sampler {
   qv_engine *engine;
@@ -42,7 +42,7 @@ struct qv_sampler {
   uint64_t round_batches, stamp_interval;
   qv_stream *stream;
   double *numbers; // a round's, from the stream
-  lane *lanes;
+  worker_state *states;
   qv_open_chunk ends[2]; // the chunks that a round starts and stops inside
   qv_tally tally;
   uint64_t untallied; // events since the workers' tallies were taken
@@ -73,7 +73,7 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
                           qv_observer *observer, void *context, qv_sampler **sampler,
                           qv_error *error) {
   *sampler = NULL;
-  if (source->generator == QV_CURAND_DEVICE && !engine->setup.samples_on_device)
+  if (source->random == QV_CURAND_DEVICE && !engine->setup.samples_on_device)
     return QV_FAIL(error, QV_UNAVAILABLE,
                    "--curdev needs Rambo on a GPU; --curhst gives the same numbers on the host");
   qv_sampler *s = *sampler = calloc(1, sizeof *s);
@@ -90,7 +90,7 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
   s->stamp_interval =
       engine->setup.queues_work ? 1 : divide_up(work_between_stamps(engine), batch_work);
   s->round_batches = (uint64_t)s->workers * (FEWEST_ROUND_BATCHES + ROUND_WORK / batch_work);
-  if (qv_is_host_stream(source->generator))
+  if (qv_is_host_stream(source->random))
     s->round_batches =
         smaller(s->round_batches, (uint64_t)s->workers + STREAM_ROUND_EVENTS / batch_events);
   if (observer) // each worker holds its one batch until it has been observed
@@ -98,17 +98,17 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
   qv_tally_clear(&s->tally);
 
   qv_status status = QV_OK;
-  s->lanes = aligned_alloc(_Alignof(lane), (size_t)s->workers * sizeof(lane));
-  for (int k = 0; s->lanes && k < s->workers; k++)
-    s->lanes[k] = (lane){0};
-  if (qv_is_host_stream(source->generator)) {
+  s->states = aligned_alloc(_Alignof(worker_state), (size_t)s->workers * sizeof(worker_state));
+  for (int k = 0; s->states && k < s->workers; k++)
+    s->states[k] = (worker_state){0};
+  if (qv_is_host_stream(source->random)) {
     s->numbers = calloc(s->round_batches * batch_events, qv_random_width(source) * sizeof(double));
     status = qv_stream_open(source, NULL, &s->stream, error);
   }
-  if (!s->lanes || (s->stream && !s->numbers))
+  if (!s->states || (s->stream && !s->numbers))
     status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
   for (int k = 0; status == QV_OK && engine->setup.settings.bridged && k < s->workers; k++)
-    status = qv_bridge_open(engine, &s->lanes[k].bridge, error);
+    status = qv_bridge_open(engine, &s->states[k].bridge, error);
   if (status != QV_OK) {
     qv_sampler_close(s);
     *sampler = NULL;
@@ -119,19 +119,19 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
 void qv_sampler_close(qv_sampler *sampler) {
   if (!sampler)
     return;
-  for (int k = 0; sampler->lanes && k < sampler->workers; k++)
-    qv_bridge_close(sampler->lanes[k].bridge);
+  for (int k = 0; sampler->states && k < sampler->workers; k++)
+    qv_bridge_close(sampler->states[k].bridge);
   qv_stream_close(sampler->stream);
   free(sampler->numbers);
-  free(sampler->lanes);
+  free(sampler->states);
   free(sampler);
 }
 
 static qv_status take_tallies(qv_sampler *s, qv_error *error) {
   for (int k = 0; k < s->workers; k++) {
-    QV_TRY(s->engine->setup.stages->take_tally(s->engine->workers[k].state, &s->tally, error));
-    if (s->lanes[k].bridge)
-      QV_TRY(qv_bridge_take_tally(s->lanes[k].bridge, &s->tally, error));
+    QV_TRY(s->engine->setup.calls->take_tally(s->engine->workers[k].state, &s->tally, error));
+    if (s->states[k].bridge)
+      QV_TRY(qv_bridge_take_tally(s->states[k].bridge, &s->tally, error));
   }
   s->untallied = 0;
   return QV_OK;
@@ -142,27 +142,27 @@ static bool is_ragged(batch b) {
 }
 
 static void stamp(const qv_sampler *s, int worker, qv_phase phase) {
-  if (s->lanes[worker].stamped)
-    s->engine->setup.stages->stamp(s->engine->workers[worker].state, phase);
+  if (s->states[worker].stamped)
+    s->engine->setup.calls->stamp(s->engine->workers[worker].state, phase);
 }
 
 // From a batch's random numbers to its statistics.
 static void work_through(qv_sampler *s, int worker, batch b) {
-  const qv_stages *stages = s->engine->setup.stages;
+  const qv_worker_calls *calls = s->engine->setup.calls;
   void *state = s->engine->workers[worker].state;
-  qv_bridge *bridge = s->lanes[worker].bridge;
+  qv_bridge *bridge = s->states[worker].bridge;
   stamp(s, worker, QV_RAMBO);
-  stages->sample(state, &s->source.space);
+  calls->sample(state, &s->source.space);
   if (s->source.space.cuts.legs && !bridge)
-    stages->compact(state);
+    calls->compact(state);
   stamp(s, worker, QV_MATRIX_ELEMENTS);
   if (bridge)
     qv_cross_bridge(bridge, s->engine, worker, b.count);
   else
-    stages->evaluate(state);
+    calls->evaluate(state);
   stamp(s, worker, QV_STATISTICS);
   if (!is_ragged(b))
-    stages->reduce(state, b.first);
+    calls->reduce(state, b.first);
   stamp(s, worker, QV_PHASES);
 }
 
@@ -178,10 +178,10 @@ static bool warm_up_worker(void *context, int worker) {
   const bool short_batches = s->stamp_interval > 10;
   const size_t count = short_batches ? setup->batch_events : setup->least_events;
   for (int k = 0; k < (short_batches ? 4 : 1); k++) {
-    setup->stages->draw(state, &s->source, first, count);
+    setup->calls->draw(state, &s->source, first, count);
     work_through(s, worker, (batch){first, count});
   }
-  qv_engine_wait(s->engine, worker, &s->lanes[worker].fetched);
+  qv_engine_wait(s->engine, worker, &s->states[worker].fetched);
   return false;
 }
 
@@ -218,7 +218,7 @@ static batch batch_of_round(const qv_sampler *s, uint64_t index) {
 
 // Waits for a worker's batch, and takes what the host needs of it.
 static void settle(qv_sampler *s, int worker) {
-  lane *l = &s->lanes[worker];
+  worker_state *l = &s->states[worker];
   if (l->running.count && qv_engine_wait(s->engine, worker, &l->fetched)) {
     const bool counts = l->stamped && qv_add_phase_sample(&l->shares, l->fetched.seconds,
                                                           l->running.count, s->stamp_interval > 1);
@@ -232,9 +232,9 @@ static void settle(qv_sampler *s, int worker) {
 }
 
 static void start_batch(qv_sampler *s, int worker, batch b) {
-  const qv_stages *stages = s->engine->setup.stages;
+  const qv_worker_calls *calls = s->engine->setup.calls;
   void *state = s->engine->workers[worker].state;
-  lane *l = &s->lanes[worker];
+  worker_state *l = &s->states[worker];
   if (l->stamped || is_ragged(l->running))
     settle(s, worker);
   l->running = b;
@@ -242,23 +242,23 @@ static void start_batch(qv_sampler *s, int worker, batch b) {
   l->stamped = l->until_stamp == 0;
   l->until_stamp = (l->stamped ? s->stamp_interval : l->until_stamp) - 1;
 
-  if (stages->follow && s->workers > 1)
-    stages->follow(state, s->engine->workers[(worker + s->workers - 1) % s->workers].state);
+  if (calls->follow && s->workers > 1)
+    calls->follow(state, s->engine->workers[(worker + s->workers - 1) % s->workers].state);
   stamp(s, worker, QV_RANDOM);
   if (s->stream)
-    stages->put_random(state, s->numbers + (b.first - s->start) * qv_random_width(&s->source),
-                       b.count);
+    calls->put_random(state, s->numbers + (b.first - s->start) * qv_random_width(&s->source),
+                      b.count);
   else
-    stages->draw(state, &s->source, b.first, b.count);
+    calls->draw(state, &s->source, b.first, b.count);
   work_through(s, worker, b);
   if (is_ragged(b) || s->observer)
-    stages->fetch(state, QV_FETCH_VALUES | QV_FETCH_WEIGHTS | (s->observer ? QV_FETCH_MOMENTA : 0));
+    calls->fetch(state, QV_FETCH_VALUES | QV_FETCH_WEIGHTS | (s->observer ? QV_FETCH_MOMENTA : 0));
 }
 
 // Starts a worker's next batch. Workers take runs of batches that shrink toward the round's end.
 static bool step_through_round(void *context, int worker) {
   qv_sampler *s = context;
-  lane *l = &s->lanes[worker];
+  worker_state *l = &s->states[worker];
   if (s->batches <= (uint64_t)s->workers) {
     start_batch(s, worker, batch_of_round(s, (uint64_t)worker));
     return false;
@@ -280,7 +280,7 @@ static bool step_through_round(void *context, int worker) {
 static bool step_with_profile(void *context, int worker) {
   qv_sampler *s = context;
   const qv_clock *clock = &s->engine->setup.clock;
-  lane *l = &s->lanes[worker];
+  worker_state *l = &s->states[worker];
   if (!l->working)
     l->since = qv_clock_read(clock);
   l->working = step_through_round(s, worker);
@@ -309,7 +309,7 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
   qv_phase_shares shares = {0};
   for (int k = 0; k < workers; k++) {
     settle(s, k);
-    lane *l = &s->lanes[k];
+    worker_state *l = &s->states[k];
     qv_merge_phase_shares(&shares, &l->shares);
     // With every batch stamped, each round has shares of its own, and a slow one stays local.
     if (s->stamp_interval == 1) {
@@ -328,7 +328,7 @@ qv_status qv_sample_round(qv_sampler *sampler, uint64_t *next, uint64_t end,
   }
   for (int k = 0; s->observer && k < workers; k++) {
     const batch b = batch_of_round(s, (uint64_t)k);
-    s->observer(s->context, b.first, b.count, &s->lanes[k].fetched);
+    s->observer(s->context, b.first, b.count, &s->states[k].fetched);
   }
   *next = s->end;
   s->untallied += s->end - s->start;
@@ -339,7 +339,7 @@ qv_status qv_sampler_finish(qv_sampler *sampler, qv_tally *tally, qv_worker_time
                             qv_error *error) {
   const double correction = qv_clock_correction(&sampler->engine->setup.clock);
   for (int k = 0; profile && k < sampler->workers; k++) {
-    const lane *l = &sampler->lanes[k];
+    const worker_state *l = &sampler->states[k];
     profile[k].batches += l->times.batches;
     qv_apportion(sampler->stamp_interval == 1 ? &l->past_shares : &l->shares, correction * l->busy,
                  profile[k].seconds);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { CHECKED_EVENTS = 100, FEWEST_ROUNDS = 3, MOST_ROUNDS = 1001 };
-static const double TOLERANCE = 1e-9, TRIAL_SECONDS = 0.1;
+static const double TOLERANCE = 1e-9, ATTEMPT_SECONDS = 0.1;
 
 // Events, and their values from the scalar backend.
 typedef struct {
@@ -41,17 +41,18 @@ static qv_status make_reference(const qv_tuning *tuning, reference *r, qv_error 
   return status;
 }
 
-static qv_status check_values(qv_engine *engine, const reference *r, qv_trial *trial) {
+static qv_status check_values(qv_engine *engine, const reference *r, qv_attempt *attempt) {
   double values[CHECKED_EVENTS];
   const qv_status status =
-      qv_evaluate(engine, CHECKED_EVENTS, r->momenta, NULL, values, &trial->error);
+      qv_evaluate(engine, CHECKED_EVENTS, r->momenta, NULL, values, &attempt->error);
   if (status != QV_BAD_RESULT)
     QV_TRY(status);
   for (int k = 0; k < CHECKED_EVENTS; k++)
-    trial->deviation = fmax(trial->deviation, qv_deviation(values[k], r->values[k]));
-  if (trial->deviation <= (trial->settings.precision == QV_IN_FLOAT ? QV_FLOAT_ERROR : TOLERANCE))
+    attempt->deviation = fmax(attempt->deviation, qv_deviation(values[k], r->values[k]));
+  if (attempt->deviation <=
+      (attempt->settings.precision == QV_IN_FLOAT ? QV_FLOAT_ERROR : TOLERANCE))
     return QV_OK;
-  return QV_FAIL(&trial->error, QV_BAD_RESULT, "its values are off by %.1e", trial->deviation);
+  return QV_FAIL(&attempt->error, QV_BAD_RESULT, "its values are off by %.1e", attempt->deviation);
 }
 
 // The seconds per event of each round. Their median is not moved by a round that was interrupted.
@@ -78,7 +79,7 @@ static bool note_round(void *context, const qv_result *so_far) {
     r->start = qv_now() - r->chain[0] * (double)r->events;
   // A round that alone takes many times the budget is precise enough.
   const double elapsed = qv_now() - r->start;
-  return r->count < MOST_ROUNDS && elapsed < (r->count < FEWEST_ROUNDS ? 10 : 1) * TRIAL_SECONDS;
+  return r->count < MOST_ROUNDS && elapsed < (r->count < FEWEST_ROUNDS ? 10 : 1) * ATTEMPT_SECONDS;
 }
 
 static int by_size(const void *left, const void *right) {
@@ -91,47 +92,47 @@ static double median(double *x, int count) {
   return (x[(count - 1) / 2] + x[count / 2]) / 2;
 }
 
-static qv_status measure(qv_engine *engine, const qv_tuning *tuning, qv_trial *trial) {
+static qv_status measure(qv_engine *engine, const qv_tuning *tuning, qv_attempt *attempt) {
   rounds r = {0};
   qv_benchmark benchmark = {
       .source = tuning->source, .iterations = MOST_ROUNDS, .on_round = note_round, .context = &r};
   uint64_t events = 0;
-  QV_TRY(qv_count_events(trial->settings.blocks, trial->settings.block_threads, MOST_ROUNDS, 0,
-                         &events, &trial->error));
+  QV_TRY(qv_count_events(attempt->settings.blocks, attempt->settings.block_threads, MOST_ROUNDS, 0,
+                         &events, &attempt->error));
   benchmark.events = events;
   benchmark.source.iteration_events = events / MOST_ROUNDS;
   qv_result result;
-  QV_TRY(qv_run_benchmark(engine, &benchmark, &result, &trial->error));
+  QV_TRY(qv_run_benchmark(engine, &benchmark, &result, &attempt->error));
   if (!result.tally.passed)
-    return QV_FAIL(&trial->error, QV_BAD_INPUT,
+    return QV_FAIL(&attempt->error, QV_BAD_INPUT,
                    "no event passed the cuts, so there is nothing to time");
   const double evaluated = (double)result.tally.passed / (double)result.events;
-  trial->rate = evaluated / median(r.matrix_elements, r.count);
-  trial->chain_rate = 1 / median(r.chain, r.count);
+  attempt->rate = evaluated / median(r.matrix_elements, r.count);
+  attempt->chain_rate = 1 / median(r.chain, r.count);
   return QV_OK;
 }
 
-static qv_trial try_candidate(const qv_tuning *tuning, const qv_backend *backend,
-                              const reference *r, qv_settings settings) {
-  qv_trial trial = {.settings = settings};
+static qv_attempt try_candidate(const qv_tuning *tuning, const qv_backend *backend,
+                                const reference *r, qv_settings settings) {
+  qv_attempt attempt = {.settings = settings};
   qv_engine engine;
-  trial.status = qv_engine_open(&tuning->process, &tuning->parameters, &settings,
-                                (qv_plan_options){0}, &engine, &trial.error);
-  if (trial.status != QV_OK) {
+  attempt.status = qv_engine_open(&tuning->process, &tuning->parameters, &settings,
+                                  (qv_plan_options){0}, &engine, &attempt.error);
+  if (attempt.status != QV_OK) {
     const qv_subject subject = {.settings = &settings};
-    backend->describe(&subject, QV_ABOUT_TRIAL, &trial.columns);
-    backend->describe(&subject, QV_ABOUT_TRIAL_CSV, &trial.csv);
-    return trial;
+    backend->describe(&subject, QV_ABOUT_ATTEMPT, &attempt.columns);
+    backend->describe(&subject, QV_ABOUT_ATTEMPT_CSV, &attempt.csv);
+    return attempt;
   }
-  trial.status = check_values(&engine, r, &trial);
-  if (trial.status == QV_OK)
-    trial.status = measure(&engine, tuning, &trial);
+  attempt.status = check_values(&engine, r, &attempt);
+  if (attempt.status == QV_OK)
+    attempt.status = measure(&engine, tuning, &attempt);
   const int threads = qv_busy_workers(&engine.setup, settings.blocks * settings.block_threads);
-  trial.columns = qv_describe_engine(&engine, QV_ABOUT_TRIAL, threads, trial.rate);
-  trial.csv = qv_describe_engine(&engine, QV_ABOUT_TRIAL_CSV, threads, trial.rate);
-  trial.sweep = qv_describe_engine(&engine, QV_ABOUT_SWEEP, threads, trial.rate);
+  attempt.columns = qv_describe_engine(&engine, QV_ABOUT_ATTEMPT, threads, attempt.rate);
+  attempt.csv = qv_describe_engine(&engine, QV_ABOUT_ATTEMPT_CSV, threads, attempt.rate);
+  attempt.sweep = qv_describe_engine(&engine, QV_ABOUT_SWEEP, threads, attempt.rate);
   qv_engine_close(&engine);
-  return trial;
+  return attempt;
 }
 
 // Finds what is wrong with the settings that all candidates share, before any is tried.
@@ -149,7 +150,7 @@ static qv_status try_shared_settings(const qv_tuning *tuning, qv_error *error) {
   return status;
 }
 
-qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
+qv_status qv_tune(const qv_tuning *tuning, qv_attempt *best, qv_error *error) {
   const qv_backend *backend = NULL;
   reference r;
   QV_TRY(qv_find_backend(tuning->settings.backend, &backend, error));
@@ -157,7 +158,7 @@ qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
   QV_TRY(make_reference(tuning, &r, error));
 
   qv_sweep sweep = {.asked = tuning->settings, .layout_asked = tuning->layout_asked};
-  *best = (qv_trial){.settings = tuning->settings};
+  *best = (qv_attempt){.settings = tuning->settings};
   best->settings.backend = backend->name;
   if (!best->settings.blocks) { // enough to fill a GPU, and little enough for a CPU
     const int legs = tuning->process.leg_count;
@@ -170,15 +171,15 @@ qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error) {
     sweep.count = 0;
     going = backend->list_candidates(number, &sweep);
     for (int k = 0; going && k < sweep.count; k++) {
-      const qv_trial trial = try_candidate(tuning, backend, &r, sweep.candidates[k]);
-      if (trial.status == QV_DEVICE_FAILED ||
-          trial.status == QV_BAD_INPUT) { // no other would do better
-        *error = trial.error;
-        return trial.status;
+      const qv_attempt attempt = try_candidate(tuning, backend, &r, sweep.candidates[k]);
+      if (attempt.status == QV_DEVICE_FAILED ||
+          attempt.status == QV_BAD_INPUT) { // no other would do better
+        *error = attempt.error;
+        return attempt.status;
       }
-      if (trial.status == QV_OK && trial.rate > best->rate)
-        *best = trial;
-      going = tuning->on_trial(tuning->context, &trial);
+      if (attempt.status == QV_OK && attempt.rate > best->rate)
+        *best = attempt;
+      going = tuning->on_attempt(tuning->context, &attempt);
     }
     if (best->rate == 0)
       return QV_FAIL(error, QV_BAD_RESULT, "no setting ran with right values");

@@ -14,7 +14,7 @@ typedef struct {
   double deviation;             // the worst, relative to the scalar backend
   double rate,
       chain_rate; // events a second: matrix elements alone, and with random numbers and Rambo
-} qv_trial;
+} qv_attempt;
 
 typedef struct {
   qv_process process;
@@ -25,11 +25,11 @@ typedef struct {
   qv_settings settings;
   bool layout_asked;
   // Called after each candidate; returning false ends the search with the best so far.
-  bool (*on_trial)(void *context, const qv_trial *trial);
+  bool (*on_attempt)(void *context, const qv_attempt *attempt);
   void *context;
 } qv_tuning;
 
 // Finds the candidate with the highest matrix-element rate among those whose values are right.
-qv_status qv_tune(const qv_tuning *tuning, qv_trial *best, qv_error *error);
+qv_status qv_tune(const qv_tuning *tuning, qv_attempt *best, qv_error *error);
 
 #endif

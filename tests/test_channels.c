@@ -41,9 +41,9 @@ static size_t map(const qv_channels *channels, const qv_setup *setup, qv_trials 
                   qv_point *points) {
   void *mapper = NULL;
   size_t count = 0;
-  MUST(setup->stages->mapper->open(channels, setup, &mapper, &error));
-  MUST(setup->stages->mapper->map(mapper, trials, points, &count, &error));
-  setup->stages->mapper->close(mapper);
+  MUST(setup->calls->mapper->open(channels, setup, &mapper, &error));
+  MUST(setup->calls->mapper->map(mapper, trials, points, &count, &error));
+  setup->calls->mapper->close(mapper);
   return count;
 }
 
@@ -67,11 +67,11 @@ Test(channels, the_volume_of_random_processes_is_that_of_rambo) {
     for (size_t n = map(&channels, &engine.setup, (qv_trials){.seed = 5, .count = TRIALS}, points);
          n--;)
       qv_add_weight(&ours, points[n].weight / space.volume);
-    const qv_stages *stages = engine.setup.stages;
+    const qv_worker_calls *calls = engine.setup.calls;
     for (size_t first = 0; first < TRIALS; first += 60) {
       qv_fetched fetched;
-      stages->draw(engine.workers[0].state, &(qv_source){.seed = 5}, first, 60);
-      stages->sample(engine.workers[0].state, &space);
+      calls->draw(engine.workers[0].state, &(qv_source){.seed = 5}, first, 60);
+      calls->sample(engine.workers[0].state, &space);
       qv_engine_wait(&engine, 0, &fetched);
       for (int n = 0; n < 60; n++)
         qv_add_weight(&rambo, fetched.weights[n] / space.volume);

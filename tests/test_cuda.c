@@ -27,7 +27,7 @@ static double deviation_from_cpu(qv_engine *engine, size_t count) {
 }
 
 static long fact(const qv_engine *engine, const char *label) {
-  const qv_facts facts = qv_describe_engine(engine, QV_ABOUT_TRIAL_CSV, 1, 0);
+  const qv_facts facts = qv_describe_engine(engine, QV_ABOUT_ATTEMPT_CSV, 1, 0);
   return strtol(qv_find_fact(&facts, label), NULL, 10);
 }
 
@@ -157,10 +157,10 @@ Test(cuda, rambo_on_the_host_gives_the_cpus_events) {
                                                     .blocks = 10,
                                                     .block_threads = 50,
                                                     .batch_events = 128});
-  for (qv_generator generator = QV_PHILOX; generator <= QV_COMMON; generator++) {
+  for (qv_random_kind generator = QV_PHILOX; generator <= QV_COMMON; generator++) {
     qv_benchmark benchmark = with_cuts(&cpu, 500, 1);
-    benchmark.source.generator = generator;
-    sample truth = record(&cpu, benchmark), events = record(&gpu, benchmark);
+    benchmark.source.random = generator;
+    sample truth = keep_run(&cpu, benchmark), events = keep_run(&gpu, benchmark);
     cr_assert(same_bits(events.momenta, truth.momenta, 500 * truth.width));
     cr_assert(same_bits(events.weights, truth.weights, 500));
     qv_result unobserved; // here batches follow each other without a pause

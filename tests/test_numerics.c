@@ -83,7 +83,7 @@ Test(numerics, a_tally_counts_and_averages) {
 }
 
 // The first numbers are those of libstdc++'s minstd_rand and of cuRAND, for this seed.
-static void check_stream(qv_generator generator, const double first[3]) {
+static void check_stream(qv_random_kind generator, const double first[3]) {
   enum { EVENTS = 9001, WIDTH = 12 }; // more than one buffer, and not whole pages
   static double numbers[2 * EVENTS][WIDTH];
   qv_stream *stream = NULL;

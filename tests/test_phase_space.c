@@ -107,10 +107,10 @@ static bool passes(const qv_process *process, const double *momenta, int first_j
 static void check_cuts(qv_engine *engine, int first_jet, qv_cuts cuts) {
   const qv_plan *plan = engine->plan;
   qv_benchmark benchmark = benchmark_of(engine, 1500, 1001, 1);
-  sample all = record(engine, benchmark);
+  sample all = keep_run(engine, benchmark);
   MUST(qv_make_phase_space(&plan->process, &plan->parameters, 1500, false, cuts,
                            &benchmark.source.space, &error));
-  sample cut = record(engine, benchmark);
+  sample cut = keep_run(engine, benchmark);
   uint64_t passed = 0;
   for (size_t e = 0; e < all.count; e++) {
     const bool pass = passes(&plan->process, all.momenta + e * all.width, first_jet, cuts);
@@ -153,7 +153,7 @@ Test(phase_space, massive_beams) {
   for (int k = 0; k < 2; k++) {
     qv_engine engine = open_simd(names[k], NULL);
     const qv_benchmark benchmark = benchmark_of(&engine, 500, 100000, 1);
-    sample events = record(&engine, benchmark);
+    sample events = keep_run(&engine, benchmark);
     cr_expect(fabs(minkowski(events.momenta, events.momenta) - k * 173 * 173) < 1e-9);
     sigma[k] = qv_summarise(&events.result.tally, QV_PRODUCT_OF_BOTH, events.count).mean *
                qv_picobarn_factor(&benchmark.source.space);

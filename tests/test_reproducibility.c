@@ -60,7 +60,7 @@ Test(reproducibility, the_mean_is_that_of_the_events) {
   qv_engine engine = open_simd("gg_ttg", NULL);
   qv_benchmark benchmark = benchmark_of(&engine, 1500, 333, 3);
   benchmark.first_event = 45;
-  sample events = record(&engine, benchmark);
+  sample events = keep_run(&engine, benchmark);
   long double sum = 0;
   for (size_t e = 0; e < events.count; e++)
     sum += events.values[e];
@@ -99,7 +99,7 @@ Test(reproducibility, all_64_bits_of_seed_and_event_number_count) {
     qv_benchmark benchmark = benchmark_of(&engine, 1500, 1, 1);
     benchmark.source.seed = cases[k][0];
     benchmark.first_event = cases[k][1];
-    sample events = record(&engine, benchmark);
+    sample events = keep_run(&engine, benchmark);
     px[k] = events.momenta[9];
     free_sample(&events);
     for (int earlier = 0; earlier < k; earlier++)
@@ -130,7 +130,7 @@ Test(reproducibility, the_first_abnormal_event_is_named) {
   benchmark.first_event = 5000000000;
   MUST(qv_make_phase_space(&engine.plan->process, &parameters, 1500, false, (qv_cuts){.ptj = 680},
                            &benchmark.source.space, &error));
-  sample events = record(&engine, benchmark);
+  sample events = keep_run(&engine, benchmark);
   size_t first = 0;
   while (events.weights[first] == 0)
     first++;

@@ -1,5 +1,5 @@
 // The waves of the GPU's block mapping. This follows their tasks on the CPU, for one event, and
-// checks that no job of a wave touches what another writes.
+// checks that no bundle of a wave touches what another writes.
 #include "backends/cuda/waves/waves.h"
 #include "core/kernels/walk.h"
 #include "tests/support/events.h"
@@ -11,7 +11,7 @@ enum { H100_BYTES = 228 << 10, A100_BYTES = 164 << 10, RESERVED_BYTES = 1024 };
 typedef struct {
   double value;
   uint32_t written, read; // the last waves
-  uint32_t reader;        // the job, or UINT32_MAX for several
+  uint32_t reader;        // the bundle, or UINT32_MAX for several
 } cell;
 
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
   qv_event event;
   cell *memory;
   size_t cells, row_reals;
-  uint32_t wave, job;
-  const qv_quad *quads; // of the job
+  uint32_t wave, bundle;
+  const qv_quad *quads; // of the bundle
   double sum;
 } machine;
 
@@ -29,8 +29,8 @@ static uint32_t argument_of(const machine *m, uint32_t argument) {
   if (!(argument & QV_FROM_ENTRY))
     return argument;
   const uint32_t place = QV_HEADER_NUMBERS + (argument ^ QV_FROM_ENTRY);
-  const size_t jobs = QV_WARP / m->waves->choices.events;
-  return m->quads[place / QV_QUAD_NUMBERS * jobs].number[place % QV_QUAD_NUMBERS];
+  const size_t bundles = QV_WARP / m->waves->choices.events;
+  return m->quads[place / QV_QUAD_NUMBERS * bundles].number[place % QV_QUAD_NUMBERS];
 }
 
 static void move(machine *m, bool stores, double *own, uint32_t reals, uint32_t address) {
@@ -38,12 +38,12 @@ static void move(machine *m, bool stores, double *own, uint32_t reals, uint32_t 
     const size_t at = address + k / 2 * m->row_reals + k % 2;
     cell *c = &m->memory[at < m->cells ? at : 0];
     if (at >= m->cells || (reals > 1 && address % 2) || c->written == m->wave ||
-        (stores && c->read == m->wave && c->reader != m->job))
+        (stores && c->read == m->wave && c->reader != m->bundle))
       cr_assert_fail("a bad access to %zu in wave %u", at, m->wave);
     if (stores) {
       *c = (cell){own[k], m->wave, 0, 0};
     } else {
-      c->reader = c->read == m->wave && c->reader != m->job ? UINT32_MAX : m->job;
+      c->reader = c->read == m->wave && c->reader != m->bundle ? UINT32_MAX : m->bundle;
       c->read = m->wave;
       own[k] = c->written ? c->value : NAN;
     }
@@ -67,7 +67,7 @@ static void run_item(const machine *m, const uint32_t *a, uint32_t count, const 
     qv_run_stage(&program, (qv_stage){(qv_kernel)a[0], 0, 1}, 0, 1, m->event, work);
 }
 
-static void run_job(machine *m, const qv_shape *shape) {
+static void run_bundle(machine *m, const qv_shape *shape) {
   double *own = calloc(shape->own_reals, sizeof *own), frame[1024] = {0};
   uint32_t numbers[QV_MOST_NUMBERS] = {0}, reals = 1;
   for (const uint32_t *code = shape->code; code < shape->code + shape->length;
@@ -97,14 +97,14 @@ static void run_job(machine *m, const qv_shape *shape) {
 
 // Runs a warp's tasks up to its next barrier, and returns how many barriers follow.
 static uint32_t run_warp(machine *m, const qv_quad **task, bool *ended) {
-  const size_t jobs = QV_WARP / m->waves->choices.events;
+  const size_t bundles = QV_WARP / m->waves->choices.events;
   uint32_t control = 0;
   while (!(control >> QV_BARRIER_SHIFT)) {
-    for (m->quads = *task; m->quads < *task + jobs; m->quads++, m->job++)
+    for (m->quads = *task; m->quads < *task + bundles; m->quads++, m->bundle++)
       if (m->quads->number[0])
-        run_job(m, &m->waves->shapes[m->quads->number[0] - 1]);
+        run_bundle(m, &m->waves->shapes[m->quads->number[0] - 1]);
     control = (*task)->number[1];
-    *task += control % (1 << QV_BARRIER_SHIFT) * jobs;
+    *task += control % (1 << QV_BARRIER_SHIFT) * bundles;
   }
   *ended = control >> QV_LAST_SHIFT;
   return control % (1 << QV_LAST_SHIFT) >> QV_BARRIER_SHIFT;

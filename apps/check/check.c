@@ -38,7 +38,7 @@ static qv_status check_same_job(const qv_ranks *ranks, const qv_options *o, qv_e
   qv_format_cuts(o->cuts, cuts);
   snprintf(job, sizeof job,
            "%d %s %a %s %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %a %d %d %d %d",
-           o->mode, o->process.spelling, o->energy, parameters, o->massless, cuts, o->generator,
+           o->mode, o->process.spelling, o->energy, parameters, o->massless, cuts, o->random,
            o->seed, o->first_event, qv_event_total(o), o->iterations, o->min_time, o->verbose,
            o->unbound, !o->dump_path, !o->profile_path);
   char *jobs = qv_gather(ranks, false, job, sizeof job);

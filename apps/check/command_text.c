@@ -39,7 +39,7 @@ static void print_physics(const qv_options *o) {
   qv_format_cuts(o->cuts, cuts);
   if (qv_has_cuts(o->cuts))
     printf(" --cuts %s", cuts);
-  fputs(generators[o->generator], stdout);
+  fputs(generators[o->random], stdout);
   if (o->seed != QV_DEFAULT_SEED)
     printf(" --seed %" PRIu64, o->seed);
 }

@@ -1,4 +1,4 @@
-// The JSON file of `check -j`: one array, with a record for each run. A record has cudacpp's keys
+// The JSON file of `check -j`: one array, with a result for each run. A result has cudacpp's keys
 // in cudacpp's order, and then Quiver's.
 #include "apps/check/report.h"
 #include "apps/cli/about.h"
@@ -110,7 +110,7 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
 }
 
 // Copies an array without its closing bracket, and leaves `out` ready for one more element.
-static qv_status copy_records(FILE *older, const char *path, FILE *out, qv_error *error) {
+static qv_status copy_results(FILE *older, const char *path, FILE *out, qv_error *error) {
   int first = EOF, previous = EOF, last = EOF; // of the characters that are not white space
   long length = 0, previous_end = 0, last_end = 0;
   for (int c = 0; (c = getc(older)) != EOF;) {
@@ -127,7 +127,7 @@ static qv_status copy_records(FILE *older, const char *path, FILE *out, qv_error
     return QV_FAIL(error, QV_IO_FAILED, "cannot read %s: %s", path, strerror(errno));
   if (first != EOF && (first != '[' || last != ']' || (previous != '}' && previous != '[')))
     return QV_FAIL(error, QV_BAD_INPUT,
-                   "%s is not a JSON array of records, so it was left as it is: move it away, or "
+                   "%s is not a JSON array of results, so it was left as it is: move it away, or "
                    "give another date or run number",
                    path);
   rewind(older);
@@ -144,7 +144,7 @@ static qv_status rewrite(const qv_report *report, const char *path, qv_error *er
   qv_status status = QV_OK;
   FILE *older = file.temporary ? fopen(path, "r") : NULL;
   if (older) {
-    status = copy_records(older, path, file.stream, error);
+    status = copy_results(older, path, file.stream, error);
     fclose(older);
   } else if (file.temporary && errno != ENOENT) {
     status = QV_FAIL(error, QV_IO_FAILED, "cannot read %s: %s", path, strerror(errno));
@@ -167,7 +167,7 @@ qv_status qv_append_json(const qv_report *report, qv_error *error) {
       (mkdir("perf/data", 0777) != 0 && errno != EEXIST) ||
       (folder = open("perf/data", O_RDONLY | O_DIRECTORY)) < 0)
     return QV_FAIL(error, QV_IO_FAILED, "cannot write %s: %s", path, strerror(errno));
-  flock(folder, LOCK_EX); // so that runs which end together keep each other's records
+  flock(folder, LOCK_EX); // so that runs which end together keep each other's results
   const qv_status status = rewrite(report, path, error);
   close(folder);
   return status;

@@ -27,7 +27,7 @@ static void name_layout(size_t page, const char *remark, char *name, size_t size
 
 static void describe_setup(qv_report *r) {
   const qv_setup *setup = &r->engine->setup;
-  const qv_generator generator = r->options->generator;
+  const qv_random_kind generator = r->options->random;
   const bool in_float = r->engine->setup.settings.precision == QV_IN_FLOAT;
   const char *precision = in_float ? "FLT" : "DBL";
   r->precision = in_float ? "FLOAT" : "DOUBLE";

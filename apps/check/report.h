@@ -1,4 +1,4 @@
-// The outcome of a run in the words and numbers that the table and the JSON record share.
+// The outcome of a run in the words and numbers that the table, -j and the record share.
 #ifndef QV_APPS_CHECK_REPORT_H
 #define QV_APPS_CHECK_REPORT_H
 
@@ -69,7 +69,7 @@ void qv_print_rule(FILE *out, char character);
 // take its line for the one labelled "Process".
 void qv_print_hardware(FILE *out, const char *label, const char *name);
 
-// Appends a record to the JSON file that the options name.
+// Appends a result to the JSON file that the options name.
 qv_status qv_append_json(const qv_report *report, qv_error *error);
 
 // The record of --json-file.

@@ -43,7 +43,7 @@ static qv_status refuse_abnormal(const qv_options *options, const qv_tally *tall
                  "%" PRIu64 " events are not finite. The first is event %" PRIu64
                  ": replay it with the same flags and '--first-event %" PRIu64 " -v%s",
                  tally->abnormal, tally->first_abnormal, tally->first_abnormal,
-                 options->generator == QV_PHILOX ? " 1 1 1'" : "', keeping BLOCKS x THREADS");
+                 options->random == QV_PHILOX ? " 1 1 1'" : "', keeping BLOCKS x THREADS");
 }
 
 // Before the run, so that a path that cannot be written costs no time.

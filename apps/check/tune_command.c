@@ -13,7 +13,7 @@ enum { CSV_VERSION = 1, USUAL_ITERATIONS = 12 };
 typedef struct {
   const qv_options *options;
   qv_output_file csv;
-  int trials, wrong;
+  int attempts, wrong;
 } sweep_log;
 
 // The columns of the CSV file that backends fill in, before and after the results.
@@ -28,36 +28,36 @@ static void write_columns(FILE *out, const char *const *columns, const qv_facts 
     fprintf(out, ",%s", facts ? qv_find_fact(facts, *columns) : *columns);
 }
 
-static void print_heading(const qv_trial *trial) {
-  for (int k = 0; k < trial->columns.count; k++)
-    printf("%s%s", k ? " " : "", trial->columns.all[k].label);
+static void print_heading(const qv_attempt *attempt) {
+  for (int k = 0; k < attempt->columns.count; k++)
+    printf("%s%s", k ? " " : "", attempt->columns.all[k].label);
   printf(" %10s %10s %9s\n", "ME/s", "events/s", "deviation");
 }
 
-static void print_row(const qv_trial *trial) {
-  for (int k = 0; k < trial->columns.count && *trial->columns.all[k].text; k++)
-    printf("%s%s", k ? " " : "", trial->columns.all[k].text);
-  if (trial->status == QV_OK)
-    printf(" %10.3e %10.3e %9.1e\n", trial->rate, trial->chain_rate, trial->deviation);
+static void print_row(const qv_attempt *attempt) {
+  for (int k = 0; k < attempt->columns.count && *attempt->columns.all[k].text; k++)
+    printf("%s%s", k ? " " : "", attempt->columns.all[k].text);
+  if (attempt->status == QV_OK)
+    printf(" %10.3e %10.3e %9.1e\n", attempt->rate, attempt->chain_rate, attempt->deviation);
   else
-    printf(" %s: %.*s\n", trial->status == QV_BAD_RESULT ? "WRONG" : "skipped",
-           (int)(trial->status == QV_BAD_RESULT ? 80 : strcspn(trial->error.message, ".")),
-           trial->error.message);
+    printf(" %s: %.*s\n", attempt->status == QV_BAD_RESULT ? "WRONG" : "skipped",
+           (int)(attempt->status == QV_BAD_RESULT ? 80 : strcspn(attempt->error.message, ".")),
+           attempt->error.message);
   fflush(stdout);
 }
 
-static void write_csv_row(FILE *out, const qv_options *options, const qv_trial *trial) {
-  const qv_settings *s = &trial->settings;
+static void write_csv_row(FILE *out, const qv_options *options, const qv_attempt *attempt) {
+  const qv_settings *s = &attempt->settings;
   fprintf(out, "%d,%s,%s,%s,%" PRIu64 ",%" PRIu64, CSV_VERSION, options->process.spelling,
           s->backend, qv_layout_names[s->layout], s->blocks, s->block_threads);
-  write_columns(out, settings_columns, &trial->csv);
-  if (trial->status == QV_OK)
-    fprintf(out, ",ok,%.6e,%.6e,%.2e", trial->rate, trial->chain_rate, trial->deviation);
-  else if (trial->status == QV_BAD_RESULT)
-    fprintf(out, ",wrong,,,%.2e", trial->deviation);
+  write_columns(out, settings_columns, &attempt->csv);
+  if (attempt->status == QV_OK)
+    fprintf(out, ",ok,%.6e,%.6e,%.2e", attempt->rate, attempt->chain_rate, attempt->deviation);
+  else if (attempt->status == QV_BAD_RESULT)
+    fprintf(out, ",wrong,,,%.2e", attempt->deviation);
   else
     fputs(",skipped,,,", out);
-  write_columns(out, last_columns, &trial->csv);
+  write_columns(out, last_columns, &attempt->csv);
   fputc('\n', out);
 }
 
@@ -69,18 +69,18 @@ static void write_csv_heading(FILE *out) {
   fputc('\n', out);
 }
 
-static bool on_trial(void *context, const qv_trial *trial) {
+static bool on_attempt(void *context, const qv_attempt *attempt) {
   sweep_log *log = context;
-  if (log->trials++ == 0)
-    print_heading(trial);
-  log->wrong += trial->status == QV_BAD_RESULT;
-  print_row(trial);
+  if (log->attempts++ == 0)
+    print_heading(attempt);
+  log->wrong += attempt->status == QV_BAD_RESULT;
+  print_row(attempt);
   if (log->csv.stream)
-    write_csv_row(log->csv.stream, log->options, trial);
+    write_csv_row(log->csv.stream, log->options, attempt);
   return !qv_stop_signal() && !ferror(stdout);
 }
 
-static void print_winner(const qv_options *options, const qv_trial *best) {
+static void print_winner(const qv_options *options, const qv_attempt *best) {
   printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
   for (int k = 1; k < best->sweep.count; k++)
     puts(best->sweep.all[k].text);
@@ -99,7 +99,7 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
                       .parameters = options->parameters,
                       .settings = options->settings,
                       .layout_asked = options->layout_given,
-                      .on_trial = on_trial,
+                      .on_attempt = on_attempt,
                       .context = &log};
   tuning.settings.usual_threads = qv_usual_threads(1, 0, qv_cpu_quota(""));
   QV_TRY(qv_source_of(options, &tuning.source, error));
@@ -108,7 +108,7 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
     QV_TRY(qv_output_open(options->csv_path, &log.csv, error));
     write_csv_heading(log.csv.stream);
   }
-  qv_trial best;
+  qv_attempt best;
   qv_status status = qv_tune(&tuning, &best, error);
   if (status == QV_OK)
     print_winner(options, &best);
@@ -116,6 +116,6 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
     status = qv_output_close(&log.csv, status, error);
   if (status == QV_OK && log.wrong)
     return QV_FAIL(error, QV_BAD_RESULT, "%d of %d settings gave wrong values", log.wrong,
-                   log.trials);
+                   log.attempts);
   return status;
 }

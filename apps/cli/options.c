@@ -117,12 +117,12 @@ static qv_status finish(const command *seen, qv_options *o, qv_error *error) {
                                 [QV_CURAND_HOST] = QV_FLAG_CURHST,
                                 [QV_CURAND_DEVICE] = QV_FLAG_CURDEV};
   for (int k = 0; k < QV_COUNT(generators); k++)
-    if (place[generators[k]] > place[generators[o->generator]])
-      o->generator = (qv_generator)k;
+    if (place[generators[k]] > place[generators[o->random]])
+      o->random = (qv_random_kind)k;
   if (place[QV_FLAG_RMBHST] != place[QV_FLAG_RMBDEV])
     o->settings.rambo_place =
         place[QV_FLAG_RMBHST] > place[QV_FLAG_RMBDEV] ? QV_RAMBO_ON_HOST : QV_RAMBO_ON_DEVICE;
-  else if (o->settings.bridged && o->generator != QV_CURAND_DEVICE)
+  else if (o->settings.bridged && o->random != QV_CURAND_DEVICE)
     o->settings.rambo_place = QV_RAMBO_ON_HOST;
 
   if (o->help || o->list || o->version) {
@@ -199,7 +199,7 @@ qv_status qv_parse_options(int argc, char **argv, qv_program_kind kind, qv_optio
 
 qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error) {
   *source =
-      (qv_source){.generator = options->generator,
+      (qv_source){.random = options->random,
                   .seed = options->seed,
                   .iteration_events = options->settings.blocks * options->settings.block_threads};
   return qv_make_phase_space(&options->process, &options->parameters, options->energy,

@@ -27,7 +27,7 @@ typedef struct {
 
   bool performance, verbose, debug, json, explain;
   uint64_t iterations, json_date, json_run;
-  qv_generator generator;
+  qv_random_kind random;
   uint64_t seed, first_event;
   double energy;
   bool massless;

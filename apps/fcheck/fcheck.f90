@@ -130,7 +130,7 @@ contains
 
   subroutine average(iteration_events, events)
     integer(int64), intent(in) :: iteration_events, events
-    integer(int64), parameter :: batch = 4096
+    integer(int64), parameter :: at_once = 4096
     real(c_double), allocatable :: momenta(:, :, :), values(:), alpha_s(:)
     real(c_double) :: total
     type(c_ptr) :: sampler
@@ -139,12 +139,12 @@ contains
 
     if (open_sampler(process//c_null_char, parameters, merge(1, 0, rambo == "massless"), &
                      iteration_events, sampler, message) /= qv_ok) call fail(message)
-    allocate (momenta(0:3, qv_particle_count(engine), batch), values(batch), alpha_s(batch))
+    allocate (momenta(0:3, qv_particle_count(engine), at_once), values(at_once), alpha_s(at_once))
     alpha_s = parameters%alpha_s
     total = 0
     normal = 0
-    do first = 0, events - 1, batch
-      n = int(min(batch, events - first))
+    do first = 0, events - 1, at_once
+      n = int(min(at_once, events - first))
       if (draw(sampler, n, momenta, message) /= qv_ok) call fail(message)
       status = qv_evaluate(engine, momenta(:, :, :n), values, alpha_s, message=message)
       if (status /= qv_ok .and. status /= qv_bad_result) call fail(message)

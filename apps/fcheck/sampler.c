@@ -33,9 +33,8 @@ qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, i
   sampler *s = *made = calloc(1, sizeof *s);
   if (!s)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");
-  s->source = (qv_source){.generator = QV_COMMON,
-                          .seed = QV_DEFAULT_SEED,
-                          .iteration_events = (uint64_t)iteration_events};
+  s->source = (qv_source){
+      .random = QV_COMMON, .seed = QV_DEFAULT_SEED, .iteration_events = (uint64_t)iteration_events};
   qv_process parsed;
   QV_TRY(qv_find_process(process, &parsed, error));
   QV_TRY(qv_make_phase_space(&parsed, parameters, QV_DEFAULT_ENERGY, massless, (qv_cuts){0},

@@ -50,12 +50,13 @@ static qv_status find_physics(qv_options *o, physics *p, qv_error *error) {
 
 // Ranks may differ in their threads, but not in what they compute.
 static qv_status check_same_job(const qv_generation *g, qv_error *error) {
-  qv_job *jobs = qv_gather(g->ranks, false, &g->job, sizeof g->job);
+  qv_fingerprint *jobs = qv_gather(g->ranks, false, &g->job, sizeof g->job);
   int line = 0, rank = 1;
   for (; rank < g->ranks->size; rank++) {
-    for (line = 0; line < QV_JOB_LINES && strcmp(jobs[0].lines[line], jobs[rank].lines[line]) == 0;)
+    for (line = 0;
+         line < QV_FINGERPRINT_LINES && strcmp(jobs[0].lines[line], jobs[rank].lines[line]) == 0;)
       line++;
-    if (line < QV_JOB_LINES)
+    if (line < QV_FINGERPRINT_LINES)
       break;
   }
   if (rank < g->ranks->size)
@@ -76,7 +77,7 @@ static qv_status generate(qv_generation *g, const qv_collision *collision, doubl
     qv_echo_card(o, &o->process, &o->parameters, &echoed);
   QV_TRY(qv_place(o, g->ranks, &setup, &placement, error));
   QV_TRY(qv_agree(g->ranks, qv_open_integrand(collision, &setup, &g->integrand, error), error));
-  qv_describe_job(o, &g->integrand, &g->job);
+  qv_take_fingerprint(o, &g->integrand, &g->job);
   QV_TRY(check_same_job(g, error));
 
   qv_catch_stop_signals();

@@ -40,7 +40,7 @@ void qv_print_lhe_start(FILE *out, const qv_generation *g, double greatest_weigh
   fprintf(out, "<LesHouchesEvents version=\"3.0\">\n<header>\n<quiver version=\"%s\">\ncommand ",
           qv_version());
   print_command(out, g->options);
-  for (int k = 0; k < QV_JOB_LINES; k++) {
+  for (int k = 0; k < QV_FINGERPRINT_LINES; k++) {
     fputc('\n', out);
     qv_write_xml_text(out, g->job.lines[k]);
   }
@@ -55,10 +55,10 @@ void qv_print_lhe_start(FILE *out, const qv_generation *g, double greatest_weigh
           MEAN_WEIGHT_IS_CROSS_SECTION, sigma.mean, sigma.error, greatest_weight);
 }
 
-void qv_print_lhe_event(FILE *out, const qv_event_record *record, double weight, double alpha_qed) {
-  fprintf(out, "<event>\n%2d 1 %.10e %.10e %.10e %.10e\n", record->count, weight, record->scale,
-          alpha_qed, record->alpha_s);
-  for (const qv_record_particle *p = record->particles; p < record->particles + record->count; p++)
+void qv_print_lhe_event(FILE *out, const qv_lhe_event *event, double weight, double alpha_qed) {
+  fprintf(out, "<event>\n%2d 1 %.10e %.10e %.10e %.10e\n", event->count, weight, event->scale,
+          alpha_qed, event->alpha_s);
+  for (const qv_lhe_particle *p = event->particles; p < event->particles + event->count; p++)
     fprintf(out, "%4d %2d %d %d %3d %3d %+.14e %+.14e %+.14e %.14e %.15g 0. %2d.\n", p->id,
             p->status, p->mothers[0], p->mothers[1], p->tags[0], p->tags[1], p->x, p->y, p->z, p->e,
             p->mass, p->helicity);

@@ -7,7 +7,7 @@
 
 // The header and the init block.
 void qv_print_lhe_start(FILE *out, const qv_generation *g, double greatest_weight);
-void qv_print_lhe_event(FILE *out, const qv_event_record *record, double weight, double alpha_qed);
+void qv_print_lhe_event(FILE *out, const qv_lhe_event *event, double weight, double alpha_qed);
 void qv_print_lhe_end(FILE *out);
 
 #endif

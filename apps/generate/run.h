@@ -14,7 +14,7 @@ typedef struct {
   const qv_ranks *ranks;
   FILE *report; // standard output, unless the events go there
   qv_integrand integrand;
-  qv_job job;
+  qv_fingerprint job;
   qv_production production;
   qv_progress progress;
   double seconds[QV_STEPS];

@@ -14,7 +14,7 @@ typedef struct {
   FILE *text; // the output, or memory on the way to the packer
   char *buffer;
   size_t bytes;
-  qv_event_record records[QV_MOST_RECORDS];
+  qv_lhe_event records[QV_MOST_COMPLETED];
 } writer;
 
 static bool wants_gzip(const char *path) {
@@ -51,7 +51,7 @@ static qv_status pass_text_on(writer *w, qv_error *error) {
 
 static qv_status write_points(writer *w, qv_error *error) {
   qv_integrand *f = &w->g->integrand;
-  QV_TRY(qv_make_records(f, w->g->options->seed, w->records, error));
+  QV_TRY(qv_complete_events(f, w->g->options->seed, w->records, error));
   for (size_t k = 0; k < f->count; k++)
     qv_print_lhe_event(w->text, &w->records[k],
                        w->to_picobarns * fmax(f->points[k].weight, w->ceiling),
@@ -67,7 +67,7 @@ static qv_status add_point(void *context, const qv_point *point, qv_error *error
   writer *w = context;
   qv_integrand *f = &w->g->integrand;
   f->points[f->count++] = *point;
-  return f->count == QV_MOST_RECORDS ? write_points(w, error) : QV_OK;
+  return f->count == QV_MOST_COMPLETED ? write_points(w, error) : QV_OK;
 }
 
 static qv_status write_text(writer *w, qv_error *error) {

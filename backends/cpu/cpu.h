@@ -9,7 +9,7 @@ typedef struct {
   const char *name;
   const char *tag, *description; // in the words of cudacpp's table
   int lanes;
-  const qv_stages *stages;
+  const qv_worker_calls *calls;
   bool (*runs_here)(void);
 } qv_isa;
 

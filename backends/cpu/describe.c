@@ -51,12 +51,12 @@ void qv_describe_cpu(const qv_subject *subject, qv_topic topic, qv_facts *facts)
   case QV_ABOUT_JSON:
     qv_add_number(facts, "Threads", subject->threads);
     break;
-  case QV_ABOUT_TRIAL:
+  case QV_ABOUT_ATTEMPT:
     qv_add_fact(facts, "isa    ", "%-7s", s->isa);
     qv_add_fact(facts, "layout", "%-6s", qv_layout_names[s->layout]);
     qv_add_fact(facts, " batch", "%6zu", s->batch_events);
     break;
-  case QV_ABOUT_TRIAL_CSV:
+  case QV_ABOUT_ATTEMPT_CSV:
     qv_add_fact(facts, "isa", "%s", s->isa);
     qv_add_number(facts, "batch", (long)s->batch_events);
     break;

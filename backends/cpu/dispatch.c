@@ -5,8 +5,8 @@
 #include <strings.h>
 
 // The build defines QV_WITH_avx2 and its like for the sets that it has.
-extern const qv_stages qv_stages_none, qv_stages_sse4, qv_stages_avx2, qv_stages_avx512,
-    qv_stages_neon;
+extern const qv_worker_calls qv_worker_calls_none, qv_worker_calls_sse4, qv_worker_calls_avx2,
+    qv_worker_calls_avx512, qv_worker_calls_neon;
 
 static bool always(void) {
   return true;
@@ -34,18 +34,18 @@ static bool has_avx512(void) {
 
 const qv_isa qv_isas[] = {
 #ifdef QV_WITH_avx512
-    {"avx512", "512z", "AVX512, 512bit", 8, &qv_stages_avx512, has_avx512},
+    {"avx512", "512z", "AVX512, 512bit", 8, &qv_worker_calls_avx512, has_avx512},
 #endif
 #ifdef QV_WITH_avx2
-    {"avx2", "avx2", "AVX2, 256bit", 4, &qv_stages_avx2, has_avx2},
+    {"avx2", "avx2", "AVX2, 256bit", 4, &qv_worker_calls_avx2, has_avx2},
 #endif
 #ifdef QV_WITH_sse4
-    {"sse4", "sse4", "SSE4.2, 128bit", 2, &qv_stages_sse4, has_sse4},
+    {"sse4", "sse4", "SSE4.2, 128bit", 2, &qv_worker_calls_sse4, has_sse4},
 #endif
 #ifdef QV_WITH_neon
-    {"neon", "neon", "ARM NEON, 128bit", 2, &qv_stages_neon, always},
+    {"neon", "neon", "ARM NEON, 128bit", 2, &qv_worker_calls_neon, always},
 #endif
-    {"none", "none", "~vector[1], no SIMD", 1, &qv_stages_none, always},
+    {"none", "none", "~vector[1], no SIMD", 1, &qv_worker_calls_none, always},
 };
 const int qv_isa_count = QV_COUNT(qv_isas);
 
@@ -58,7 +58,7 @@ const qv_isa *qv_best_isa(void) {
 
 void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup) {
   setup->own = isa;
-  setup->stages = isa->stages;
+  setup->calls = isa->calls;
   setup->least_events = (size_t)isa->lanes;
   setup->about.build = "CPP";
   setup->about.place = "HST";

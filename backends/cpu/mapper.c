@@ -68,4 +68,4 @@ static qv_status map(void *mapper, qv_trials trials, qv_point *points, size_t *c
   return QV_OK;
 }
 
-const qv_mapper_stages QV_FOR_THIS_ISA(qv_mapper) = {open_mapper, free, map};
+const qv_mapper_calls QV_FOR_THIS_ISA(qv_mapper) = {open_mapper, free, map};

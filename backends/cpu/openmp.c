@@ -6,14 +6,14 @@
 
 // A smaller team would make the runtime end its spare threads, and their successors would inherit
 // the main thread's pinning. So every team is whole.
-static void openmp_team(const qv_setup *setup, int workers, qv_task *task, void *context) {
+static void openmp_team(const qv_setup *setup, int workers, qv_turn *turn, void *context) {
   if (workers == 1) {
-    qv_serial_team(setup, 1, task, context);
+    qv_serial_team(setup, 1, turn, context);
     return;
   }
 #pragma omp parallel for schedule(static, 1) num_threads(setup->workers)
   for (int k = 0; k < workers; k++)
-    while (task(context, k))
+    while (turn(context, k))
       continue;
 }
 

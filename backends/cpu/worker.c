@@ -183,9 +183,9 @@ static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
   return QV_OK;
 }
 
-extern const qv_mapper_stages QV_FOR_THIS_ISA(qv_mapper);
+extern const qv_mapper_calls QV_FOR_THIS_ISA(qv_mapper);
 
-const qv_stages QV_FOR_THIS_ISA(qv_stages) = {
+const qv_worker_calls QV_FOR_THIS_ISA(qv_worker_calls) = {
     .open = open_worker,
     .close = close_worker,
     .draw = draw,

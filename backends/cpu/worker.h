@@ -47,7 +47,7 @@ static inline qv_event load_vector(qv_pages pages, size_t first, qv_double *buff
   return view(pages, first, buffer);
 }
 
-// The stage `evaluate`.
+// The call `evaluate`.
 void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker);
 
 #endif

@@ -74,14 +74,14 @@ static bool take_output(struct output output, void *program, qv_image *image) {
   return false;
 }
 
-static qv_status run_nvrtc(const nvrtc *n, const qv_compilation *job, struct output output,
+static qv_status run_nvrtc(const nvrtc *n, const qv_compilation *request, struct output output,
                            int count, const char *const *options, qv_image *image,
                            qv_error *error) {
-  const char *names[MOST_SOURCES] = {"process.h"}, *texts[MOST_SOURCES] = {job->process};
+  const char *names[MOST_SOURCES] = {"process.h"}, *texts[MOST_SOURCES] = {request->process};
   const char *text = "";
   int headers = 1;
   for (int k = 0; k < qv_walk_source_count && headers < MOST_SOURCES; k++) {
-    if (strcmp(qv_walk_sources[k].name, job->walk) == 0) {
+    if (strcmp(qv_walk_sources[k].name, request->walk) == 0) {
       text = qv_walk_sources[k].text;
     } else {
       names[headers] = qv_walk_sources[k].name;
@@ -89,15 +89,15 @@ static qv_status run_nvrtc(const nvrtc *n, const qv_compilation *job, struct out
     }
   }
   void *program = NULL;
-  if (n->create(&program, text, job->walk, headers, texts, names))
-    return QV_FAIL(error, QV_NO_MEMORY, "NVRTC could not take the source of %s", job->walk);
+  if (n->create(&program, text, request->walk, headers, texts, names))
+    return QV_FAIL(error, QV_NO_MEMORY, "NVRTC could not take the source of %s", request->walk);
   qv_status status = QV_OK;
   int result = n->compile(program, count, options);
   if (result == INVALID_OPTION) // the last is only for speed, and older versions lack it
     result = n->compile(program, count - 1, options);
   if (result || !take_output(output, program, image)) {
     qv_image log = {0};
-    status = QV_FAIL(error, QV_UNAVAILABLE, "NVRTC could not compile %s: %s", job->walk,
+    status = QV_FAIL(error, QV_UNAVAILABLE, "NVRTC could not compile %s: %s", request->walk,
                      take_output(n->log, program, &log) ? log.bytes : "it gave no reason");
     free(log.bytes);
   }
@@ -105,23 +105,23 @@ static qv_status run_nvrtc(const nvrtc *n, const qv_compilation *job, struct out
   return status;
 }
 
-static qv_status find_or_compile(const nvrtc *n, const qv_compilation *job, qv_image *image,
+static qv_status find_or_compile(const nvrtc *n, const qv_compilation *request, qv_image *image,
                                  qv_error *error) {
   int major = 0, minor = 0;
   n->version(&major, &minor);
-  const int architecture = choose_architecture(n, job->architecture);
+  const int architecture = choose_architecture(n, request->architecture);
   if (!architecture)
     return QV_FAIL(error, QV_UNAVAILABLE,
                    "NVRTC %d.%d cannot compile for sm_%d. Build with an older CUDA toolkit", major,
-                   minor, job->architecture);
-  const bool exact = architecture == job->architecture;
+                   minor, request->architecture);
+  const bool exact = architecture == request->architecture;
   char target[48], cap[32];
   snprintf(target, sizeof target, "--gpu-architecture=%s_%d", exact ? "sm" : "compute",
            architecture);
-  snprintf(cap, sizeof cap, "--maxrregcount=%d", job->register_cap);
+  snprintf(cap, sizeof cap, "--maxrregcount=%d", request->register_cap);
   const char *options[] = {target,
                            cap,
-                           job->in_float ? "-DQV_FLOAT" : "-DQV_DOUBLE",
+                           request->in_float ? "-DQV_FLOAT" : "-DQV_DOUBLE",
                            "--std=c++17",
                            "--device-as-default-execution-space",
                            "--generate-line-info",
@@ -131,16 +131,17 @@ static qv_status find_or_compile(const nvrtc *n, const qv_compilation *job, qv_i
   size_t size = 0;
   FILE *out = open_memstream(&key, &size);
   if (out) {
-    fprintf(out, "NVRTC %d.%d, sources %s, %s", major, minor, qv_walk_digest, job->walk);
+    fprintf(out, "NVRTC %d.%d, sources %s, %s", major, minor, qv_walk_digest, request->walk);
     for (int k = 0; k < QV_COUNT(options); k++)
       fprintf(out, " %s", options[k]);
-    fprintf(out, "\n%s", job->process);
+    fprintf(out, "\n%s", request->process);
   }
   qv_status status = QV_OK;
   if (!out || fclose(out)) {
     status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for a kernel's source");
   } else if (!qv_find_image(key, image)) {
-    status = run_nvrtc(n, job, exact ? n->cubin : n->ptx, QV_COUNT(options), options, image, error);
+    status =
+        run_nvrtc(n, request, exact ? n->cubin : n->ptx, QV_COUNT(options), options, image, error);
     if (status == QV_OK)
       qv_keep_image(key, *image);
   }
@@ -148,12 +149,12 @@ static qv_status find_or_compile(const nvrtc *n, const qv_compilation *job, qv_i
   return status;
 }
 
-qv_status qv_compile(const qv_compilation *job, qv_image *image, qv_error *error) {
+qv_status qv_compile(const qv_compilation *request, qv_image *image, qv_error *error) {
   nvrtc n = {0};
   *image = (qv_image){0};
   qv_status status = load(&n, error);
   if (status == QV_OK)
-    status = find_or_compile(&n, job, image, error);
+    status = find_or_compile(&n, request, image, error);
   if (n.library)
     dlclose(n.library);
   return status;

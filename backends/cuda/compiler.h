@@ -27,7 +27,7 @@ typedef struct {
   size_t size;
 } qv_image;
 
-qv_status qv_compile(const qv_compilation *job, qv_image *image, qv_error *error);
+qv_status qv_compile(const qv_compilation *request, qv_image *image, qv_error *error);
 
 // The text of "process.h", which the caller frees; NULL without memory. Without `plan` it suits any
 // process, and with `waves` it has their shapes. `block_events` is 0 for a thread mapping.

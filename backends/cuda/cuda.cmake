@@ -2,7 +2,7 @@
 # program starts on a machine without CUDA.
 
 # Waves are planned without CUDA, so every build can test them.
-set(sources banks.c jobs.c schedule.c shapes.c steps.c stream.c waves.c)
+set(sources banks.c bundles.c schedule.c shapes.c steps.c stream.c waves.c)
 list(TRANSFORM sources PREPEND backends/cuda/waves/)
 target_sources(quiver_core PRIVATE ${sources})
 
@@ -74,7 +74,7 @@ add_custom_command(OUTPUT "${embedded}" VERBATIM
   DEPENDS ${walks} ${headers} backends/cuda/embed.cmake)
 
 set(sources cache.c compiler.c describe.c device.c launch.c mapper.c memory.c module.c
-  process_text.c runtime.c stages.c sweep.c)
+  process_text.c runtime.c sweep.c worker.c)
 list(TRANSFORM sources PREPEND backends/cuda/)
 quiver_objects(quiver_cuda_host ${sources} "${embedded}")
 string(REGEX REPLACE "^11$" "11.2" soname ${CUDAToolkit_VERSION_MAJOR})

@@ -58,7 +58,7 @@ static void describe_kernel(const qv_subject *subject, qv_facts *facts) {
               100 * kernel->occupancy);
 }
 
-static void describe_trial(const qv_settings *s, const qv_cuda_worker *w, qv_facts *facts) {
+static void describe_attempt(const qv_settings *s, const qv_cuda_worker *w, qv_facts *facts) {
   static const char *const measured[] = {"events", "tile", "regs", "stack", "shared", "occupancy"};
   qv_add_fact(facts, "mapping", "%-7s", qv_mapping_names[s->mapping]);
   qv_add_fact(facts, " cap", "%3d%c", s->register_cap, w && !cap_binds(w) ? '*' : ' ');
@@ -113,10 +113,10 @@ void qv_describe_cuda(const qv_subject *subject, qv_topic topic, qv_facts *facts
     qv_add_number(facts, "BlockEvents", walk_of(w)->block_events);
     qv_add_number(facts, "Tile", tile_of(walk_of(w)));
     break;
-  case QV_ABOUT_TRIAL:
-    describe_trial(subject->settings, w, facts);
+  case QV_ABOUT_ATTEMPT:
+    describe_attempt(subject->settings, w, facts);
     break;
-  case QV_ABOUT_TRIAL_CSV:
+  case QV_ABOUT_ATTEMPT_CSV:
     describe_for_csv(subject->settings, w, facts);
     break;
   case QV_ABOUT_SWEEP:

@@ -105,7 +105,7 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
   setup->plan_options = (qv_plan_options){.general_walk = settings->mapping == QV_BLOCK_MAPPING,
                                           .group_slots = GROUP_SLOTS,
                                           .items_at_once = true};
-  setup->stages = &qv_cuda_stages;
+  setup->calls = &qv_cuda_calls;
   setup->least_events = QV_CHUNK;
   setup->queues_work = true;
   setup->samples_on_device = settings->rambo_place != QV_RAMBO_ON_HOST;

@@ -117,7 +117,7 @@ void qv_name_device(int number, const struct cudaDeviceProp *properties, char na
 void qv_describe_cuda(const qv_subject *subject, qv_topic topic, qv_facts *facts);
 bool qv_list_cuda_candidates(int number, qv_sweep *sweep);
 
-extern const qv_stages qv_cuda_stages;
-extern const qv_mapper_stages qv_cuda_mapper;
+extern const qv_worker_calls qv_cuda_calls;
+extern const qv_mapper_calls qv_cuda_mapper;
 
 #endif

@@ -64,7 +64,7 @@ static qv_status choose_walk(const qv_plan *plan, const qv_settings *settings,
   launch->kind = plan->program.unrolled             ? QV_FOUR_FERMION_WALK
                  : light && !plan->keeps_amplitudes ? QV_REGISTER_WALK
                                                     : QV_THREAD_INTERPRETER;
-  return launch->kind == QV_REGISTER_WALK ? qv_plan_one_job(plan, &launch->waves, error) : QV_OK;
+  return launch->kind == QV_REGISTER_WALK ? qv_plan_one_bundle(plan, &launch->waves, error) : QV_OK;
 }
 
 static bool interprets(const qv_walk_launch *launch) {
@@ -78,10 +78,10 @@ static qv_status compile(const qv_plan *plan, const struct cudaDeviceProp *gpu,
                        qv_mapping_of(launch->kind) == QV_BLOCK_MAPPING ? launch->block_events : 0);
   if (!process)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a kernel's source");
-  const qv_compilation job = {sources[launch->kind], process, precision == QV_IN_FLOAT,
-                              launch->register_cap, 10 * gpu->major + gpu->minor};
+  const qv_compilation request = {sources[launch->kind], process, precision == QV_IN_FLOAT,
+                                  launch->register_cap, 10 * gpu->major + gpu->minor};
   qv_image image;
-  qv_status status = qv_compile(&job, &image, error);
+  qv_status status = qv_compile(&request, &image, error);
   if (status == QV_OK)
     status = qv_cuda_check(qv_load_image(image.bytes, &launch->module), "load its kernels", error);
   free(image.bytes);

@@ -98,4 +98,4 @@ static qv_status map(void *mapper, qv_trials trials, qv_point *points, size_t *c
   return QV_OK;
 }
 
-const qv_mapper_stages qv_cuda_mapper = {open_mapper, close_mapper, map};
+const qv_mapper_calls qv_cuda_mapper = {open_mapper, close_mapper, map};

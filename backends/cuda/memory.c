@@ -110,7 +110,7 @@ static qv_status copy_program(qv_cuda_worker *w, const qv_program *p, qv_error *
 
 static qv_status open_host_rambo(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   QV_TRY(qv_configure_host_rambo(&plan->process, &w->setup, &w->host_setup, error));
-  return w->host_setup.stages->open(plan, &w->host_setup, &w->host, error);
+  return w->host_setup.calls->open(plan, &w->host_setup, &w->host, error);
 }
 
 static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
@@ -166,7 +166,7 @@ void qv_cuda_close(void *worker) {
   if (w->stream)
     cudaStreamSynchronize(w->stream);
   if (w->host)
-    w->host_setup.stages->close(w->host);
+    w->host_setup.calls->close(w->host);
   qv_stream_close(w->curand);
   for (int k = 0; k < QV_PRECISION_COUNT; k++)
     qv_close_walk(&w->walks[k]);

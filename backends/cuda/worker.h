@@ -41,7 +41,7 @@ typedef struct {
   void *host;
 } qv_cuda_worker;
 
-// As `open` and `close` of qv_stages, but the tallies are not cleared yet.
+// As `open` and `close` of qv_worker_calls, but the tallies are not cleared yet.
 qv_status qv_cuda_open(const qv_plan *plan, const qv_setup *setup, qv_cuda_worker **worker,
                        qv_error *error);
 void qv_cuda_close(void *worker);

@@ -11,16 +11,16 @@ typedef enum {
   QV_COMMON,       // cudacpp's std::minstd_rand
   QV_CURAND_HOST,  // cudacpp's MTGP32
   QV_CURAND_DEVICE // the same numbers, made on the GPU
-} qv_generator;
+} qv_random_kind;
 
 typedef struct {
   qv_phase_space space;
-  qv_generator generator;
+  qv_random_kind random;
   uint64_t seed;
   uint64_t iteration_events; // cudacpp's streams restart after so many; Philox ignores it
 } qv_source;
 
-static inline bool qv_is_host_stream(qv_generator generator) {
+static inline bool qv_is_host_stream(qv_random_kind generator) {
   return generator == QV_COMMON || generator == QV_CURAND_HOST;
 }
 

@@ -29,7 +29,7 @@ qv_status qv_stream_open(const qv_source *source, const qv_stream_window *device
                          qv_stream **stream, qv_error *error) {
   qv_curand *curand = NULL;
   *stream = NULL;
-  if (source->generator != QV_COMMON)
+  if (source->random != QV_COMMON)
     QV_TRY(qv_curand_open(device_window ? device_window->cuda_stream : NULL, &curand, error));
   const size_t width = qv_random_width(source);
   const size_t host_numbers = device_window ? 0 : QV_WINDOW_STEP * width;

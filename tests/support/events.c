@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 // The code of AVX-512, built for the baseline CPU, so that eight lanes are tested on any machine.
-extern const qv_stages qv_stages_portable8;
-static const qv_isa portable8 = {"portable8", "", "", 8, &qv_stages_portable8, NULL};
+extern const qv_worker_calls qv_worker_calls_portable8;
+static const qv_isa portable8 = {"portable8", "", "", 8, &qv_worker_calls_portable8, NULL};
 
 qv_process process_of(const char *name) {
   qv_process process;
@@ -103,7 +103,7 @@ static void keep_events(void *context, uint64_t first, size_t count, const qv_fe
   s->count += count;
 }
 
-sample record(qv_engine *engine, qv_benchmark benchmark) {
+sample keep_run(qv_engine *engine, qv_benchmark benchmark) {
   const size_t count = benchmark.events;
   sample events = {.width = 4 * (size_t)engine->plan->process.leg_count};
   events.momenta = malloc(count * events.width * sizeof(double));
@@ -118,7 +118,7 @@ sample record(qv_engine *engine, qv_benchmark benchmark) {
 }
 
 sample draw_events(qv_engine *engine, double energy, size_t count) {
-  return record(engine, benchmark_of(engine, energy, count, 1));
+  return keep_run(engine, benchmark_of(engine, energy, count, 1));
 }
 
 void free_sample(sample *events) {
@@ -139,8 +139,8 @@ void check_same_statistics(const qv_result *a, const qv_result *b) {
 
 void check_same_run(qv_engine *engine, qv_benchmark benchmark, sample *first) {
   if (!first->count)
-    *first = record(engine, benchmark);
-  sample events = record(engine, benchmark);
+    *first = keep_run(engine, benchmark);
+  sample events = keep_run(engine, benchmark);
   qv_result unobserved;
   MUST(qv_run_benchmark(engine, &benchmark, &unobserved, &error));
   cr_assert(events.count == first->count && same_bits(events.values, first->values, events.count));

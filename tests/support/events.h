@@ -51,7 +51,7 @@ typedef struct {
   qv_result result;
 } sample;
 
-sample record(qv_engine *engine, qv_benchmark benchmark);
+sample keep_run(qv_engine *engine, qv_benchmark benchmark);
 sample draw_events(qv_engine *engine, double energy, size_t count);
 void free_sample(sample *events);
 

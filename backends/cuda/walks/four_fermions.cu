@@ -34,8 +34,8 @@ QV_DEVICE double apply_cuts(const qv_leg_cuts *cuts, const double *momenta, doub
   return qv_apply_cuts(cuts, {copy, 1}, 0, weight);
 }
 
-// A trial stores nothing. This store, which never happens, keeps its work from being dropped.
-template <int count> QV_DEVICE void end_trial(const qv_launch &launch, const double *numbers) {
+// A probe stores nothing. This store, which never happens, keeps its work from being dropped.
+template <int count> QV_DEVICE void end_probe(const qv_launch &launch, const double *numbers) {
   uint32_t bits = 0;
   for (int k = 0; k < count; k++)
     bits ^= (uint32_t)qv_bits_of(numbers[k]);
@@ -56,12 +56,12 @@ QV_ENTRY_POINT chain(QV_IN_PLACE qv_launch launch) {
       random[k] = qv_event_start(launch.random, event)[k * QV_WARP];
   }
   if (launch.chain_end == QV_AFTER_DRAWING)
-    return end_trial<NUMBERS>(launch, random);
+    return end_probe<NUMBERS>(launch, random);
 
   const qv_weights weights = qv_rambo(&launch.space, {random, 1}, {momenta, 1});
   const double weight = apply_cuts(&launch.space.cuts, momenta, weights.weight);
   if (launch.chain_end == QV_AFTER_SAMPLING)
-    return end_trial<4 * QV_LEGS>(launch, momenta);
+    return end_probe<4 * QV_LEGS>(launch, momenta);
   if (launch.chain_end == QV_WITH_MOMENTA) {
     const qv_event to = qv_event_at(launch.momenta, event);
     for (int k = 0; k < 4 * QV_LEGS; k++)
@@ -71,7 +71,7 @@ QV_ENTRY_POINT chain(QV_IN_PLACE qv_launch launch) {
 
   const double sum = weight != 0 ? four_fermion_sum(launch, {momenta, 1}) : 0;
   if (launch.chain_end == QV_AFTER_EVALUATING)
-    return end_trial<1>(launch, &sum);
+    return end_probe<1>(launch, &sum);
   launch.weights[event] = weight;
   launch.log_weights[event] = weights.log_weight;
   store_value(launch, event, sum);

@@ -3,7 +3,7 @@
 #include "backends/cuda/walks/shape.cuh"
 
 enum {
-  TASK_JOBS = QV_WARP / QV_BLOCK_EVENTS,
+  TASK_BUNDLES = QV_WARP / QV_BLOCK_EVENTS,
   PAIR_REALS = 2 * QV_BLOCK_EVENTS,
   ROW_REALS =
       QV_ROW_BYTES / sizeof(qv_real) > PAIR_REALS ? QV_ROW_BYTES / sizeof(qv_real) : PAIR_REALS,
@@ -45,20 +45,21 @@ QV_DEVICE task_head fetch_head(const uint4 *task) {
   task_head head;
 #pragma unroll
   for (uint32_t k = 0; k < QV_QUADS_AHEAD; k++)
-    head.quads[k] = __ldg(task + k * TASK_JOBS);
+    head.quads[k] = __ldg(task + k * TASK_BUNDLES);
   return head;
 }
 
-// Number `place` of a job.
-template <uint32_t place> QV_DEVICE uint32_t job_number(const task_head &head, const uint4 *task) {
+// Number `place` of a bundle.
+template <uint32_t place>
+QV_DEVICE uint32_t bundle_number(const task_head &head, const uint4 *task) {
   constexpr uint32_t quad = place / QV_QUAD_NUMBERS, word = place % QV_QUAD_NUMBERS / 2;
   const uint4 q =
-      quad < QV_QUADS_AHEAD ? head.quads[quad % QV_QUADS_AHEAD] : __ldg(task + quad * TASK_JOBS);
+      quad < QV_QUADS_AHEAD ? head.quads[quad % QV_QUADS_AHEAD] : __ldg(task + quad * TASK_BUNDLES);
   const uint32_t two = word == 0 ? q.x : word == 1 ? q.y : word == 2 ? q.z : q.w;
   return place % 2 ? two >> 16 : two & 0xffff;
 }
 
-#define QV_ENTRY(k) job_number<QV_HEADER_NUMBERS + k>(head, task)
+#define QV_ENTRY(k) bundle_number<QV_HEADER_NUMBERS + k>(head, task)
 #define QV_LOAD(to, reals, address) load<reals>(own + to, values + address);
 #define QV_STORE(from, reals, address) store<reals>(values + address, own + from);
 // clang-format off
@@ -93,10 +94,10 @@ QV_ENTRY_POINT walk(const qv_launch launch) {
     bring_momenta(launch, min(first + lane, events - 1));
     __syncthreads();
     for (uint32_t control = 0; !(control >> QV_LAST_SHIFT);) {
-      control = job_number<1>(head, task);
-      const uint4 *next = task + control % (1 << QV_BARRIER_SHIFT) * TASK_JOBS;
+      control = bundle_number<1>(head, task);
+      const uint4 *next = task + control % (1 << QV_BARRIER_SHIFT) * TASK_BUNDLES;
       const task_head next_head = fetch_head(next);
-      switch (job_number<0>(head, task)) { QV_SHAPES }
+      switch (bundle_number<0>(head, task)) { QV_SHAPES }
 #pragma unroll 1
       for (uint32_t k = control % (1 << QV_LAST_SHIFT) >> QV_BARRIER_SHIFT; k; k--)
         __syncthreads();

@@ -1,6 +1,6 @@
 // Places values in shared memory.
 //
-// A value lies in one column, with a pair of reals in each of some consecutive rows. So two jobs
+// A value lies in one column, with a pair of reals in each of some consecutive rows. So two bundles
 // that a pass serves together conflict just if they name different values of one column. Columns
 // are chosen to avoid that, and each column is then filled like a heap of its own.
 #include "backends/cuda/waves/work.h"
@@ -10,18 +10,18 @@
 
 enum { MOST_COLUMNS = QV_ROW_BYTES / (2 * sizeof(float)), WORD_BITS = 64, SWEEPS = 8 };
 
-// One entry of the jobs that a pass serves.
+// One entry of the bundles that a pass serves.
 typedef struct {
   uint32_t passes;              // without conflicts
   uint8_t values[MOST_COLUMNS]; // in each column
 } access;
 
-static void note_access(qv_work *work, qv_job *const *jobs, uint32_t count, uint32_t entry) {
+static void note_access(qv_work *work, qv_bundle *const *bundles, uint32_t count, uint32_t entry) {
   access *a = qv_allocate(work->arena, 1, sizeof *a);
-  a->passes = qv_pairs(jobs[0]->entries[entry].reals);
+  a->passes = qv_pairs(bundles[0]->entries[entry].reals);
   qv_append(work->arena, &work->accesses, &a, sizeof(access *));
   for (uint32_t k = 0; k < count; k++) {
-    qv_list *list = &jobs[k]->entries[entry].value->accesses;
+    qv_list *list = &bundles[k]->entries[entry].value->accesses;
     if (!list->count || ((access **)list->data)[list->count - 1] != a)
       qv_append(work->arena, list, &a, sizeof(access *));
   }
@@ -30,11 +30,11 @@ static void note_access(qv_work *work, qv_job *const *jobs, uint32_t count, uint
 static void list_accesses(qv_work *work) {
   QV_EACH(qv_warp_task, task, work->tasks) {
     for (uint32_t entry = 0; entry < qv_shape_of(work, task->shape)->entries; entry++) {
-      const qv_entry *model = &task->jobs[0]->entries[entry];
+      const qv_entry *model = &task->bundles[0]->entries[entry];
       const uint32_t together = qv_columns(work) * (model->reals == 1 ? 2 : 1);
       for (uint32_t k = 0; model->value && k < task->count; k += together)
-        note_access(work, task->jobs + k, task->count - k < together ? task->count - k : together,
-                    entry);
+        note_access(work, task->bundles + k,
+                    task->count - k < together ? task->count - k : together, entry);
     }
   }
 }
@@ -157,7 +157,7 @@ bool qv_place_values(qv_work *work, uint32_t rows) {
   work->rows = 0;
   QV_EACH(qv_datum *, each, work->values) {
     qv_datum *value = *each;
-    if (!value->born) // it stays in a job's registers
+    if (!value->born) // it stays in a bundle's registers
       continue;
     if (!place(work, &o, value))
       return false;

@@ -19,8 +19,8 @@ typedef struct {
 } scheduler;
 
 #define FOR_VALUES(entry, work, task)                                                              \
-  for (uint32_t job = 0; job < (task)->count; job++)                                               \
-  QV_EACH_ADDRESS(entry, work, (task)->jobs[job])
+  for (uint32_t bundle = 0; bundle < (task)->count; bundle++)                                      \
+  QV_EACH_ADDRESS(entry, work, (task)->bundles[bundle])
 
 static void link_values(scheduler *s) {
   QV_EACH(qv_datum *, value, s->work->values) {

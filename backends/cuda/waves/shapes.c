@@ -1,4 +1,4 @@
-// Writes the instructions of a job. Jobs with the same instructions share a shape.
+// Writes the instructions of a bundle. Bundles with the same instructions share a shape.
 #include "backends/cuda/waves/work.h"
 #include "core/forms.h"
 
@@ -7,7 +7,7 @@
 // What a root or a division adds to an item that reads the momenta, in instructions.
 enum { EVENT_ITEM_INSTRUCTIONS = 150 };
 
-// A piece that the job has loaded, at `own`.
+// A piece that the bundle has loaded, at `own`.
 typedef struct {
   qv_piece piece;
   uint32_t own;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   qv_work *work;
-  const qv_job *job;
+  const qv_bundle *bundle;
   bool fixed;
   qv_shape shape;
   qv_list *code, *entries, *held; // of uint32_t, qv_entry and holding
@@ -43,11 +43,11 @@ static uint32_t take_own(scribe *w, uint32_t reals) {
   return w->shape.own_reals - reals;
 }
 
-// Where the job has a piece. It is loaded first, unless an earlier step wrote or loaded it. A
+// Where the bundle has a piece. It is loaded first, unless an earlier step wrote or loaded it. A
 // constant is loaded each time, which costs less than the shapes that its repeats would make.
 static uint32_t find_piece(scribe *w, qv_piece piece) {
   qv_datum *value = piece.value;
-  if (value->writer == w->job) {
+  if (value->writer == w->bundle) {
     value->reads_inside++;
     return value->own + piece.offset;
   }
@@ -99,7 +99,7 @@ static void emit_step(scribe *w, const qv_step *step) {
     emit(w, step->action, 1, (uint32_t[]){(uint32_t)step->reads.count});
   QV_EACH(qv_piece, piece, step->writes) {
     qv_datum *value = piece->value;
-    value->writer = w->job;
+    value->writer = w->bundle;
     value->own = take_own(w, piece->reals);
     value->reads_inside = 0;
     emit(w, QV_DO_WRITE, 3, (uint32_t[]){value->own, piece->frame, piece->reals});
@@ -109,7 +109,7 @@ static void emit_step(scribe *w, const qv_step *step) {
 
 // Stores come last, since no load could be moved above one.
 static void emit_stores(scribe *w) {
-  for (const qv_step *step = w->job->first; step; step = step->next) {
+  for (const qv_step *step = w->bundle->first; step; step = step->next) {
     QV_EACH(qv_piece, piece, step->writes) {
       qv_datum *value = piece->value;
       value->writer = NULL;
@@ -126,17 +126,17 @@ static void *copy_of(qv_arena *arena, const qv_list *list, size_t size) {
   return list->count ? memcpy(copy, list->data, list->count * size) : copy;
 }
 
-void qv_shape_job(qv_work *work, qv_job *job, bool fixed) {
-  scribe w = {work, job, fixed, {0}, &work->scratch[0], &work->scratch[1], &work->scratch[2]};
+void qv_shape_bundle(qv_work *work, qv_bundle *bundle, bool fixed) {
+  scribe w = {work, bundle, fixed, {0}, &work->scratch[0], &work->scratch[1], &work->scratch[2]};
   w.code->count = w.entries->count = w.held->count = 0;
-  for (const qv_step *step = job->first; step; step = step->next)
+  for (const qv_step *step = bundle->first; step; step = step->next)
     emit_step(&w, step);
   emit_stores(&w);
-  job->entries = copy_of(work->arena, w.entries, sizeof(qv_entry));
+  bundle->entries = copy_of(work->arena, w.entries, sizeof(qv_entry));
 
   w.shape.length = (uint32_t)w.code->count;
-  for (job->shape = 0; job->shape < work->shapes.count; job->shape++) {
-    const qv_shape *known = qv_shape_of(work, job->shape);
+  for (bundle->shape = 0; bundle->shape < work->shapes.count; bundle->shape++) {
+    const qv_shape *known = qv_shape_of(work, bundle->shape);
     if (known->length == w.shape.length &&
         memcmp(known->code, w.code->data, known->length * sizeof *known->code) == 0)
       return;

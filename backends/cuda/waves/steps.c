@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-// One job does all the colour sum of a state, for two columns, if so many amplitudes fit its
-// registers. Otherwise the butterflies go through shared memory, and a job takes one block of the
-// colour matrix for one column.
+// One bundle does all the colour sum of a state, for two columns, if so many amplitudes fit its
+// registers. Otherwise the butterflies go through shared memory, and a bundle takes one block of
+// the colour matrix for one column.
 enum { MOST_FLOWS_IN_REGISTERS = 24 };
 
-// The partial sums that one job adds up: as many as the quads that are fetched ahead can name.
+// The partial sums that one bundle adds up: as many as the quads that are fetched ahead can name.
 enum { SUMS_AT_ONCE = QV_QUADS_AHEAD * QV_QUAD_NUMBERS - QV_HEADER_NUMBERS - 1 };
 
 typedef struct {
@@ -20,19 +20,19 @@ typedef struct {
   uint32_t stage;
 } reader;
 
-static qv_job *start_job(reader *r) {
-  qv_job *job = qv_allocate(r->work->arena, 1, sizeof *job);
-  job->serial = (uint32_t)r->work->jobs.count;
-  job->stage = r->stage;
-  qv_append(r->work->arena, &r->work->jobs, &job, sizeof(qv_job *));
-  return job;
+static qv_bundle *start_bundle(reader *r) {
+  qv_bundle *bundle = qv_allocate(r->work->arena, 1, sizeof *bundle);
+  bundle->serial = (uint32_t)r->work->bundles.count;
+  bundle->stage = r->stage;
+  qv_append(r->work->arena, &r->work->bundles, &bundle, sizeof(qv_bundle *));
+  return bundle;
 }
 
-static qv_step *add_step(reader *r, qv_job *job, qv_step step) {
+static qv_step *add_step(reader *r, qv_bundle *bundle, qv_step step) {
   qv_step *added = qv_allocate(r->work->arena, 1, sizeof *added);
   *added = step;
-  *(job->last ? &job->last->next : &job->first) = added;
-  return job->last = added;
+  *(bundle->last ? &bundle->last->next : &bundle->first) = added;
+  return bundle->last = added;
 }
 
 static void add_operand(reader *r, qv_step *step, uint32_t operand) {
@@ -99,14 +99,14 @@ static const uint32_t *take_operands(reader *r, qv_step *step, const int *kinds,
 static void take_item(reader *r, qv_kernel kernel, qv_item item) {
   const qv_form *form = &qv_forms[kernel];
   const uint32_t *op = r->program->operands + item.first;
-  if (kernel == QV_CONSTANT) { // jobs read constants where they are, once for all events
+  if (kernel == QV_CONSTANT) { // bundles read constants where they are, once for all events
     qv_datum *value = new_value(r);
     value->constant = 1 + op[0];
     occupy(r, item.out, value, form->size);
     return;
   }
   qv_step *step =
-      add_step(r, start_job(r), (qv_step){.action = QV_DO_ITEM, .kernel = kernel, .item = item});
+      add_step(r, start_bundle(r), (qv_step){.action = QV_DO_ITEM, .kernel = kernel, .item = item});
   op = take_operands(r, step, form->operands, op);
   for (int kind = 0; kind < QV_TERM_KINDS; kind++)
     for (int k = 0; k < item.terms[kind]; k++)
@@ -117,9 +117,10 @@ static void take_item(reader *r, qv_kernel kernel, qv_item item) {
 }
 
 // For two columns from `column` on.
-static void take_butterfly(reader *r, qv_job *job, qv_item item, uint32_t column) {
-  qv_step *step = add_step(
-      r, job, (qv_step){.action = QV_DO_ITEM, .kernel = QV_BUTTERFLY, .item = item, .columns = 2});
+static void take_butterfly(reader *r, qv_bundle *bundle, qv_item item, uint32_t column) {
+  qv_step *step =
+      add_step(r, bundle,
+               (qv_step){.action = QV_DO_ITEM, .kernel = QV_BUTTERFLY, .item = item, .columns = 2});
   step->item.out = 0;
   for (uint32_t k = 0; k < item.terms[0]; k++) {
     const uint32_t frame = step->frame_reals = k * QV_AMPLITUDE_SIZE;
@@ -128,21 +129,21 @@ static void take_butterfly(reader *r, qv_job *job, qv_item item, uint32_t column
   }
 }
 
-static qv_datum *add_up(reader *r, qv_job *job, qv_datum *const *values, size_t count) {
-  qv_step *step = add_step(r, job, (qv_step){.action = QV_DO_ADD});
+static qv_datum *add_up(reader *r, qv_bundle *bundle, qv_datum *const *values, size_t count) {
+  qv_step *step = add_step(r, bundle, (qv_step){.action = QV_DO_ADD});
   for (uint32_t k = 0; k < count; k++)
     add_read(r, step, (qv_piece){values[k], 0, 1, k});
   return add_write(r, step, (uint32_t)count, 1);
 }
 
 // The squares of some items, for `columns` columns from `column` on, make one partial sum.
-static void take_squares(reader *r, qv_job *job, const qv_item *items, uint32_t count,
+static void take_squares(reader *r, qv_bundle *bundle, const qv_item *items, uint32_t count,
                          uint32_t column, uint32_t columns) {
   qv_datum **squares = qv_allocate(r->work->arena, count, sizeof(qv_datum *));
   for (uint32_t k = 0; k < count; k++) {
     const uint32_t *op = r->program->operands + items[k].first;
     qv_step *step = add_step(
-        r, job,
+        r, bundle,
         (qv_step){.action = QV_DO_ITEM, .kernel = QV_COLOUR, .item = items[k], .columns = columns});
     step->item.out = 0;
     add_operand(r, step, op[0]);
@@ -150,7 +151,7 @@ static void take_squares(reader *r, qv_job *job, const qv_item *items, uint32_t 
       add_operand(r, step, read_slots(r, step, items[k].out + column + op[flow], columns));
     squares[k] = add_write(r, step, step->frame_reals, 1);
   }
-  qv_datum *sum = add_up(r, job, squares, count);
+  qv_datum *sum = add_up(r, bundle, squares, count);
   qv_append(r->work->arena, &r->sums, &sum, sizeof(qv_datum *));
 }
 
@@ -168,16 +169,16 @@ static uint32_t block_length(const qv_program *program, const qv_item *items, ui
   return length;
 }
 
-// Adds up the partial sums as far as they fill jobs.
+// Adds up the partial sums as far as they fill bundles.
 static void gather_sums(reader *r) {
   while (r->sums.count >= SUMS_AT_ONCE) {
     qv_datum **sums = r->sums.data;
-    const size_t jobs = r->sums.count / SUMS_AT_ONCE, left = r->sums.count % SUMS_AT_ONCE;
+    const size_t bundles = r->sums.count / SUMS_AT_ONCE, left = r->sums.count % SUMS_AT_ONCE;
     r->stage++;
-    for (size_t k = 0; k < jobs; k++)
-      sums[k] = add_up(r, start_job(r), sums + k * SUMS_AT_ONCE, SUMS_AT_ONCE);
-    memmove(sums + jobs, sums + jobs * SUMS_AT_ONCE, left * sizeof(qv_datum *));
-    r->sums.count = jobs + left;
+    for (size_t k = 0; k < bundles; k++)
+      sums[k] = add_up(r, start_bundle(r), sums + k * SUMS_AT_ONCE, SUMS_AT_ONCE);
+    memmove(sums + bundles, sums + bundles * SUMS_AT_ONCE, left * sizeof(qv_datum *));
+    r->sums.count = bundles + left;
   }
 }
 
@@ -192,25 +193,25 @@ static void take_colour_sum(reader *r, qv_stage butterflies, qv_stage rows) {
   const bool whole = r->work->plan->flow_count <= MOST_FLOWS_IN_REGISTERS;
   for (uint32_t state = 0; whole && state < states; state++) {
     for (uint32_t column = 0; column < p->columns; column += 2) {
-      qv_job *job = start_job(r);
+      qv_bundle *bundle = start_bundle(r);
       for (uint32_t k = 0; k < orbits; k++)
-        take_butterfly(r, job, butterfly[state * orbits + k], column);
-      take_squares(r, job, row + (size_t)state * length, length, column, 2);
+        take_butterfly(r, bundle, butterfly[state * orbits + k], column);
+      take_squares(r, bundle, row + (size_t)state * length, length, column, 2);
     }
   }
   for (uint32_t k = 0; !whole && k < butterflies.count; k++)
     for (uint32_t column = 0; column < p->columns; column += 2)
-      take_butterfly(r, start_job(r), butterfly[k], column);
+      take_butterfly(r, start_bundle(r), butterfly[k], column);
   r->stage++;
   for (uint32_t k = 0; !whole && k < rows.count; k += length) {
     length = block_length(p, row + k, rows.count - k);
     for (uint32_t column = 0; column < p->columns; column++)
-      take_squares(r, start_job(r), row + k, length, column, 1);
+      take_squares(r, start_bundle(r), row + k, length, column, 1);
   }
   gather_sums(r);
 }
 
-void qv_list_jobs(qv_work *work) {
+void qv_list_bundles(qv_work *work) {
   const qv_program *p = &work->plan->program;
   reader r = {.work = work,
               .program = p,
@@ -225,7 +226,7 @@ void qv_list_jobs(qv_work *work) {
       for (uint32_t k = 0; k < stage->count; k++)
         take_item(&r, stage->kernel, p->items[stage->first + k]);
   }
-  qv_job *last = start_job(&r);
+  qv_bundle *last = start_bundle(&r);
   const qv_piece total = {add_up(&r, last, r.sums.data, r.sums.count), 0, 1, 0};
   add_read(&r, add_step(&r, last, (qv_step){.action = QV_DO_FINISH, .frame_reals = 1}), total);
 }

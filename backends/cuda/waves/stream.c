@@ -21,17 +21,18 @@ static uint32_t quads_for(uint32_t entries) {
 // Without a task, the warp only waits. `numbers` are those of the shapes.
 static void write_task(const qv_work *work, const uint32_t *numbers, const qv_warp_task *task,
                        uint32_t control, qv_waves *waves) {
-  const size_t jobs = qv_task_jobs(work);
+  const size_t bundles = qv_task_bundles(work);
   const uint32_t entries = task ? qv_shape_of(work, task->shape)->entries : 0;
-  qv_quad *quad = qv_extend(work->arena, &waves->stream, quads_for(entries) * jobs, sizeof *quad);
-  for (uint32_t job = 0; job < jobs; job++, quad++) {
+  qv_quad *quad =
+      qv_extend(work->arena, &waves->stream, quads_for(entries) * bundles, sizeof *quad);
+  for (uint32_t bundle = 0; bundle < bundles; bundle++, quad++) {
     quad->number[1] = (uint16_t)(control | quads_for(entries));
-    if (!task || job >= task->count)
+    if (!task || bundle >= task->count)
       continue;
     quad->number[0] = (uint16_t)numbers[task->shape];
     for (uint32_t k = QV_HEADER_NUMBERS; k < QV_HEADER_NUMBERS + entries; k++)
-      quad[k / QV_QUAD_NUMBERS * jobs].number[k % QV_QUAD_NUMBERS] =
-          (uint16_t)number_of(work, task->jobs[job]->entries[k - QV_HEADER_NUMBERS]);
+      quad[k / QV_QUAD_NUMBERS * bundles].number[k % QV_QUAD_NUMBERS] =
+          (uint16_t)number_of(work, task->bundles[bundle]->entries[k - QV_HEADER_NUMBERS]);
   }
 }
 
@@ -39,10 +40,10 @@ static int by_warp_and_wave(const void *left, const void *right) {
   const qv_warp_task *a = left, *b = right;
   if (a->warp != b->warp)
     return (int)a->warp - (int)b->warp;
-  return a->wave != b->wave ? (int)a->wave - (int)b->wave : (int)(a->jobs - b->jobs);
+  return a->wave != b->wave ? (int)a->wave - (int)b->wave : (int)(a->bundles - b->bundles);
 }
 
-// Joining jobs has left shapes that no task has.
+// Joining bundles has left shapes that no task has.
 static bool keep_used_shapes(const qv_work *work, uint32_t *numbers, qv_waves *waves) {
   qv_shape *shapes = qv_allocate(work->arena, work->shapes.count, sizeof *shapes);
   waves->shapes = shapes;
@@ -84,7 +85,7 @@ bool qv_write_stream(qv_work *work, uint32_t warps, qv_waves *waves) {
     }
   }
   // The kernel fetches this after a warp's last task.
-  qv_extend(work->arena, &waves->stream, (size_t)QV_QUADS_AHEAD * qv_task_jobs(work),
+  qv_extend(work->arena, &waves->stream, (size_t)QV_QUADS_AHEAD * qv_task_bundles(work),
             sizeof(qv_quad));
   return true;
 }

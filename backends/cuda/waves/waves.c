@@ -66,7 +66,7 @@ static qv_status run_passes(const search *s, const qv_plan *plan, qv_waves *wave
                   .real_bytes = s->limits.real_bytes,
                   .choices = waves->choices};
   const uint32_t events = work.choices.events;
-  qv_list_jobs(&work);
+  qv_list_bundles(&work);
   qv_make_tasks(&work);
   qv_choose_columns(&work);
   if (!fit(&work, (uint32_t)(value_bytes(s, events, waves->blocks) / qv_row_bytes(&work))))
@@ -163,23 +163,23 @@ qv_status qv_plan_waves(const qv_plan *plan, qv_wave_limits limits, qv_waves **w
   return status;
 }
 
-static qv_status make_one_job(const qv_plan *plan, qv_waves *waves) {
+static qv_status make_one_bundle(const qv_plan *plan, qv_waves *waves) {
   if (setjmp(waves->arena.out_of_memory))
     return QV_NO_MEMORY;
   qv_work work = {.arena = &waves->arena, .plan = plan};
-  qv_list_jobs(&work);
-  qv_job **jobs = work.jobs.data;
-  for (size_t k = 1; k < work.jobs.count; k++)
-    jobs[k - 1]->last->next = jobs[k]->first;
-  qv_shape_job(&work, jobs[0], true);
+  qv_list_bundles(&work);
+  qv_bundle **bundles = work.bundles.data;
+  for (size_t k = 1; k < work.bundles.count; k++)
+    bundles[k - 1]->last->next = bundles[k]->first;
+  qv_shape_bundle(&work, bundles[0], true);
   waves->shapes = work.shapes.data;
   waves->shape_count = 1;
   return QV_OK;
 }
 
-qv_status qv_plan_one_job(const qv_plan *plan, qv_waves **waves, qv_error *error) {
+qv_status qv_plan_one_bundle(const qv_plan *plan, qv_waves **waves, qv_error *error) {
   *waves = calloc(1, sizeof **waves);
-  if (*waves && make_one_job(plan, *waves) == QV_OK)
+  if (*waves && make_one_bundle(plan, *waves) == QV_OK)
     return QV_OK;
   return QV_FAIL(error, QV_NO_MEMORY, "out of memory while planning for the GPU");
 }

@@ -3,9 +3,9 @@
 // design.
 //
 //   step   an item of the program, or a part of one, whose operands are values and not slots
-//   job    the steps that one thread does in registers, between its loads and its stores
-//   shape  a job without its addresses. Each shape is compiled once, as straight-line code
-//   task   jobs of one shape that fill a warp: each lane has one job and one event
+//   bundle    the steps that one thread does in registers, between its loads and its stores
+//   shape  a bundle without its addresses. Each shape is compiled once, as straight-line code
+//   task   bundles of one shape that fill a warp: each lane has one bundle and one event
 //   wave   the tasks between two barriers
 #ifndef QV_BACKENDS_CUDA_WAVES_WAVES_H
 #define QV_BACKENDS_CUDA_WAVES_WAVES_H
@@ -14,8 +14,8 @@
 #include "core/plan.h"
 #include "core/planner/arena.h"
 
-// The instructions of a shape, with their arguments. A job keeps reals in `own`, and a step works
-// in a `frame`. An entry is one of the numbers that a task holds for each job.
+// The instructions of a shape, with their arguments. A bundle keeps reals in `own`, and a step
+// works in a `frame`. An entry is one of the numbers that a task holds for each bundle.
 typedef enum {
   QV_DO_LOAD,     // own, reals, entry with the address
   QV_DO_CONSTANT, // own, reals, entry with the index into the constants
@@ -34,14 +34,14 @@ typedef enum {
 typedef struct {
   const uint32_t *code; // each instruction is its qv_do, a count, and so many arguments
   uint32_t length, own_reals, entries;
-  uint32_t instructions, moved_reals; // roughly, for one job
+  uint32_t instructions, moved_reals; // roughly, for one bundle
 } qv_shape;
 
 // Zero leaves a choice open.
 typedef struct {
   uint32_t events; // of a block: a power of two, up to a warp
-  uint32_t tile;   // the most items that a job takes side by side: a power of two. With 1,
-  // a job does not absorb others either
+  uint32_t tile;   // the most items that a bundle takes side by side: a power of two. With 1,
+  // a bundle does not absorb others either
 } qv_wave_choices;
 
 enum { QV_LARGEST_TILE = 4 };
@@ -75,7 +75,7 @@ qv_status qv_plan_waves(const qv_plan *plan, qv_wave_limits limits, qv_waves **w
                         qv_error *error);
 
 // The whole program as one shape, with no entries, for a thread that keeps an event in registers.
-qv_status qv_plan_one_job(const qv_plan *plan, qv_waves **waves, qv_error *error);
+qv_status qv_plan_one_bundle(const qv_plan *plan, qv_waves **waves, qv_error *error);
 
 void qv_destroy_waves(qv_waves *waves);
 

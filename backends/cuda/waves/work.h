@@ -4,7 +4,7 @@
 
 #include "backends/cuda/waves/waves.h"
 
-typedef struct qv_job qv_job;
+typedef struct qv_bundle qv_bundle;
 
 // A value: reals that one step writes.
 typedef struct {
@@ -13,9 +13,9 @@ typedef struct {
   uint32_t constant; // if they are constants, their index plus one
   uint32_t reads;    // by steps
 
-  const qv_job *writer; // shapes.c: while its job is being written
+  const qv_bundle *writer; // shapes.c: while its bundle is being written
   uint32_t own, reads_inside;
-  qv_job *reader; // jobs.c: the last of its `readers` that was counted
+  qv_bundle *reader; // bundles.c: the last of its `readers` that was counted
   uint32_t readers;
   uint32_t born, dead;      // schedule.c: the waves of its store and of its last load
   uint32_t unread, counted; // loads that are in no wave yet, and when it was last counted
@@ -36,7 +36,7 @@ typedef struct qv_step {
   uint32_t columns, frame_reals;
   qv_list operands;      // of uint32_t: places in the frame, or numbers with the bit QV_FROM_ENTRY
   qv_list reads, writes; // of qv_piece
-  struct qv_step *next;  // in its job
+  struct qv_step *next;  // in its bundle
 } qv_step;
 
 // A number, or with a value an address: `number` is then the offset.
@@ -46,17 +46,17 @@ typedef struct {
   bool stores;
 } qv_entry;
 
-struct qv_job {
-  qv_step *first, *last; // none once another job has taken them
+struct qv_bundle {
+  qv_step *first, *last; // none once another bundle has taken them
   uint32_t serial;
-  uint32_t stage; // jobs of one stage do not depend on each other
+  uint32_t stage; // bundles of one stage do not depend on each other
   uint32_t shape; // from 0
   qv_entry *entries;
 };
 
 typedef struct {
   uint32_t shape, count;
-  qv_job **jobs;
+  qv_bundle **bundles;
   uint32_t cycles; // roughly, on a busy multiprocessor
   uint32_t wave;   // from 1
   uint32_t warp;
@@ -68,7 +68,7 @@ typedef struct {
   size_t real_bytes;
   qv_wave_choices choices;
   qv_list values;     // of qv_datum *
-  qv_list jobs;       // of qv_job *, each after those that it depends on
+  qv_list bundles;    // of qv_bundle *, each after those that it depends on
   qv_list shapes;     // of qv_shape
   qv_list tasks;      // of qv_warp_task, in such an order too
   qv_list accesses;   // of banks.c
@@ -81,10 +81,10 @@ typedef struct {
 #define QV_EACH(type, each, list)                                                                  \
   for (type *each = (list).data; each && each < (type *)(list).data + (list).count; each++)
 
-// The entries of a job that are addresses.
-#define QV_EACH_ADDRESS(each, work, job)                                                           \
-  for (const qv_entry *each = (job)->entries;                                                      \
-       each < (job)->entries + qv_shape_of(work, (job)->shape)->entries; each++)                   \
+// The entries of a bundle that are addresses.
+#define QV_EACH_ADDRESS(each, work, bundle)                                                        \
+  for (const qv_entry *each = (bundle)->entries;                                                   \
+       each < (bundle)->entries + qv_shape_of(work, (bundle)->shape)->entries; each++)             \
     if (each->value)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -92,7 +92,7 @@ static inline const qv_shape *qv_shape_of(const qv_work *work, uint32_t shape) {
   return (const qv_shape *)work->shapes.data + shape;
 }
 
-static inline uint32_t qv_task_jobs(const qv_work *work) {
+static inline uint32_t qv_task_bundles(const qv_work *work) {
   return QV_WARP / work->choices.events;
 }
 
@@ -113,13 +113,13 @@ static inline uint32_t qv_pairs(uint32_t reals) {
   return (reals + 1) / 2;
 }
 
-// steps.c: a job for each item of the program.
-void qv_list_jobs(qv_work *work);
+// steps.c: a bundle for each item of the program.
+void qv_list_bundles(qv_work *work);
 
-// shapes.c: gives a job its shape and entries. With `fixed`, numbers are part of the shape.
-void qv_shape_job(qv_work *work, qv_job *job, bool fixed);
+// shapes.c: gives a bundle its shape and entries. With `fixed`, numbers are part of the shape.
+void qv_shape_bundle(qv_work *work, qv_bundle *bundle, bool fixed);
 
-// jobs.c: joins jobs, and then makes the tasks.
+// bundles.c: joins bundles, and then makes the tasks.
 void qv_make_tasks(qv_work *work);
 
 // schedule.c: gives each task a wave, with at most `pairs` of an event alive at once.

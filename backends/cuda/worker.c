@@ -1,4 +1,4 @@
-// The stages of a CUDA worker. Each queues its work in the worker's stream and returns. Events stay
+// The calls of a CUDA worker. Each queues its work in the worker's stream and returns. Events stay
 // on the device unless they are fetched.
 #include "backends/cuda/worker.h"
 
@@ -11,8 +11,8 @@ static bool check(qv_cuda_worker *w, cudaError_t result, const char *action) {
   return w->status == QV_OK;
 }
 
-// Starts a stage, which then has the worker's GPU until it returns.
-#define START_STAGE(w, worker)                                                                     \
+// Starts a call, which then has the worker's GPU until it returns.
+#define START_CALL(w, worker)                                                                      \
   qv_cuda_worker *w = worker;                                                                      \
   QV_VISIT(visit, &(w)->gpu);                                                                      \
   check(w, visit.result, "select the GPU")
@@ -92,31 +92,31 @@ static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, ui
 }
 
 static void draw(void *worker, const qv_source *source, uint64_t first, size_t count) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   start_batch(w, count, true);
   w->batch.seed = source->seed;
   w->batch.first = first;
   if (w->host)
-    w->host_setup.stages->draw(w->host, source, first, count);
-  else if (source->generator != QV_CURAND_DEVICE && w->chained)
+    w->host_setup.calls->draw(w->host, source, first, count);
+  else if (source->random != QV_CURAND_DEVICE && w->chained)
     w->batch.draws = true;
-  else if (source->generator != QV_CURAND_DEVICE)
+  else if (source->random != QV_CURAND_DEVICE)
     launch_threads(w, qv_cuda_sampling.draw, &w->batch, w->batch.count);
   else if (w->status == QV_OK)
     w->status = draw_with_curand(w, source, first);
 }
 
 static void put_random(void *worker, const double *numbers, size_t count) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   start_batch(w, count, true);
   if (w->host)
-    w->host_setup.stages->put_random(w->host, numbers, count);
+    w->host_setup.calls->put_random(w->host, numbers, count);
   else
     upload_pages(w, w->batch.random, numbers);
 }
 
 static void put_events(void *worker, const double *momenta, const double *alpha_s, size_t count) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   start_batch(w, count, false);
   upload_pages(w, w->batch.momenta, momenta);
   if (alpha_s) {
@@ -126,7 +126,7 @@ static void put_events(void *worker, const double *momenta, const double *alpha_
 }
 
 static void sample_on_host(qv_cuda_worker *w, const qv_phase_space *space) {
-  const qv_stages *host = w->host_setup.stages;
+  const qv_worker_calls *host = w->host_setup.calls;
   qv_fetched events;
   host->sample(w->host, space);
   host->fetch(w->host, QV_FETCH_MOMENTA | QV_FETCH_WEIGHTS);
@@ -138,7 +138,7 @@ static void sample_on_host(qv_cuda_worker *w, const qv_phase_space *space) {
 }
 
 static void sample(void *worker, const qv_phase_space *space) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   w->batch.space = *space;
   if (w->host)
     sample_on_host(w, space);
@@ -152,7 +152,7 @@ static void empty_list(qv_cuda_worker *w, uint32_t *list) {
 
 // The number of survivors stays on the device: the next kernel reads it there.
 static void compact(void *worker) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   if (w->chained)
     return;
   w->batch.survivors = w->device.survivors;
@@ -175,22 +175,22 @@ static void walk(qv_cuda_worker *w, qv_precision precision, qv_launch batch) {
           "launch a kernel");
 }
 
-// No event can time a part of the fused kernel. So trials stop it after each phase, and a phase's
+// No event can time a part of the fused kernel. So probes stop it after each phase, and a phase's
 // share is what it adds to the time.
 static void weigh_chain(qv_cuda_worker *w) {
   enum { EVENTS_FOR_EACH_MULTIPROCESSOR = 4096, REPEATS = 4 };
-  qv_launch trial = w->batch;
-  trial.count = EVENTS_FOR_EACH_MULTIPROCESSOR * (uint32_t)w->multiprocessors;
-  trial.draws = true;
+  qv_launch probe = w->batch;
+  probe.count = EVENTS_FOR_EACH_MULTIPROCESSOR * (uint32_t)w->multiprocessors;
+  probe.draws = true;
   double least[QV_AFTER_EVALUATING + 1];
   synchronise(w);
   for (int k = 0; k < REPEATS * QV_COUNT(least); k++) {
     const double start = qv_now();
-    trial.chain_end = (qv_chain_end)(k % QV_COUNT(least));
-    walk(w, w->precision, trial);
+    probe.chain_end = (qv_chain_end)(k % QV_COUNT(least));
+    walk(w, w->precision, probe);
     synchronise(w);
-    least[trial.chain_end] =
-        fmin(qv_now() - start, k < QV_COUNT(least) ? INFINITY : least[trial.chain_end]);
+    least[probe.chain_end] =
+        fmin(qv_now() - start, k < QV_COUNT(least) ? INFINITY : least[probe.chain_end]);
   }
   // A phase that seems to add nothing was disturbed, and gets the average.
   for (int phase = QV_RANDOM; phase <= QV_MATRIX_ELEMENTS; phase++)
@@ -199,7 +199,7 @@ static void weigh_chain(qv_cuda_worker *w) {
 }
 
 static void evaluate(void *worker) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   if (w->chained && w->chain_shares[QV_RAMBO] == 0)
     weigh_chain(w);
   w->batch.chain_end = QV_WITH_VALUES;
@@ -216,19 +216,19 @@ static void evaluate(void *worker) {
 }
 
 static void put_values(void *worker, const double *values) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   synchronise(w);
   upload(w, w->batch.values, w->pinned.values, values, 1);
 }
 
 static void reduce(void *worker, uint64_t first) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   w->batch.first = first;
   launch_threads(w, qv_cuda_statistics.reduce, &w->batch, w->batch.tally_count);
 }
 
 static void fetch(void *worker, unsigned what) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   const qv_launch *b = &w->batch;
   if (what & QV_FETCH_VALUES)
     download(w, w->pinned.values, b->values, 1);
@@ -248,13 +248,13 @@ static void fetch(void *worker, unsigned what) {
 }
 
 static void stamp(void *worker, qv_phase phase) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   check(w, cudaEventRecord(w->stamps[phase], w->stream), "record an event");
   w->stamped = phase == QV_PHASES;
 }
 
 static void follow(void *worker, const void *other) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   check(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
         "order its streams");
 }
@@ -278,7 +278,7 @@ static void share_out_chain(const qv_cuda_worker *w, double seconds[QV_PHASES]) 
 }
 
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   *fetched = (qv_fetched){w->pinned.values,
                           w->pinned.weights,
                           w->pinned.log_weights,
@@ -304,7 +304,7 @@ static void clear_tallies(qv_cuda_worker *w) {
 }
 
 static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
-  START_STAGE(w, worker);
+  START_CALL(w, worker);
   qv_launch half = w->batch;
   while (half.tally_count /= 2)
     launch_threads(w, qv_cuda_statistics.fold, &half, half.tally_count);
@@ -321,13 +321,13 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   const qv_status status = qv_cuda_open(plan, setup, &opened, error);
   *worker = opened;
   QV_TRY(status);
-  START_STAGE(w, opened);
+  START_CALL(w, opened);
   clear_tallies(w);
   synchronise(w);
   return outcome(w, error);
 }
 
-const qv_stages qv_cuda_stages = {
+const qv_worker_calls qv_cuda_calls = {
     .open = open_worker,
     .close = qv_cuda_close,
     .draw = draw,
