@@ -5,10 +5,6 @@
 
 #include <strings.h>
 
-const char *const qv_precision_names[QV_PRECISION_COUNT] = {"double", "float"};
-const char *const qv_layout_names[QV_LAYOUT_COUNT] = {"aosoa", "soa", "aos"};
-const char *const qv_mapping_names[QV_MAPPING_COUNT] = {"auto", "thread", "block"};
-
 const qv_backend *const qv_backends[] = {
     &qv_openmp_backend, &qv_simd_backend, &qv_scalar_backend, &qv_cuda_backend, NULL,
 };
@@ -53,34 +49,4 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
   if (settings->plans_only)
     setup->workers = 0;
   return QV_OK;
-}
-
-void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
-  size_t whole = 1;
-  while (whole < batch_events)
-    whole *= 2;
-  const size_t pages[QV_LAYOUT_COUNT] = {[QV_AOSOA] = lanes, [QV_SOA] = whole, [QV_AOS] = 1};
-  setup->batch_events = batch_events;
-  setup->random_page = lanes;
-  setup->page = pages[setup->settings.layout];
-}
-
-int qv_busy_workers(const qv_setup *setup, uint64_t events) {
-  const uint64_t batches = events ? (events - 1) / setup->batch_events + 1 : 1;
-  return batches < (uint64_t)setup->workers ? (int)batches : setup->workers;
-}
-
-int qv_host_threads(const qv_setup *setup, int workers) {
-  return setup->team == qv_serial_team ? 1 : workers;
-}
-
-void qv_serial_team(const qv_setup *setup, int workers, qv_turn *turn, void *context) {
-  (void)setup;
-  uint64_t done = 0; // a bit for each worker
-  for (int k = 0, left = workers; left; k = (k + 1) % workers) {
-    if (!(done >> k & 1) && !turn(context, k)) {
-      done |= (uint64_t)1 << k;
-      left--;
-    }
-  }
 }

@@ -2,6 +2,7 @@
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
 quiver_objects(quiver_core
   cards/card.c
+  cards/library_parameters.c
   core/colour.c
   core/flows.c
   core/forms.c
@@ -37,6 +38,7 @@ quiver_objects(quiver_core
   backends/facts.c
   node/node.c
   backends/registry.c
+  backends/setup.c
   run/benchmark.c
   run/bridge.c
   run/engine.c
@@ -50,7 +52,7 @@ quiver_objects(quiver_core
   timing/clock.c
   timing/profile.c)
 set_source_files_properties(sampling/statistics/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-set_source_files_properties(run/library.c PROPERTIES
+set_source_files_properties(core/status.c PROPERTIES
   COMPILE_DEFINITIONS "QV_VERSION=\"${PROJECT_VERSION}\"")
 set(QUIVER_PARTS quiver_core)
 set(QUIVER_LINKS)

@@ -29,8 +29,9 @@ add_library(quiver_apps STATIC
   apps/check/tune_command.c
   events/columns.c
   events/event_file.c
+  events/fields.c
   events/kinematics.c
-  events/lhe_events.c
+  events/lhe_input.c
   events/particle_rows.c
   run/rounding.c
   apps/check/subprocesses.c)

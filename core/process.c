@@ -44,7 +44,7 @@ static int net_fermions(const qv_process *process, int first, int last) {
   return net;
 }
 
-static qv_status check_laws(const qv_process *process, qv_error *error) {
+qv_status qv_check_laws(const qv_process *process, qv_error *error) {
   static const struct {
     int first, last;
     const char *name;
@@ -97,7 +97,7 @@ qv_status qv_make_process(const qv_particle *const *particles, int count, qv_pro
   *process = (qv_process){0};
   for (int leg = 0; leg < count; leg++)
     add_leg(process, particles[leg]);
-  QV_TRY(check_laws(process, error));
+  QV_TRY(qv_check_laws(process, error));
   return check_scope(process, error);
 }
 

@@ -31,7 +31,10 @@ extern const qv_named_process qv_processes[];
 qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
                           qv_error *error);
 
-// The same from a short name or MadGraph's spelling.
+// Fails if the particles break a conservation law.
+qv_status qv_check_laws(const qv_process *process, qv_error *error);
+
+// A process from a short name or MadGraph's spelling.
 qv_status qv_find_process(const char *text, qv_process *process, qv_error *error);
 
 // Its two steps, between which names that stand for several particles can be replaced.

@@ -16,7 +16,8 @@ typedef struct {
   qv_spelling spelling; // with the partons chosen so far
   qv_legs open;         // the legs that stand for any parton
   qv_list processes, subprocesses;
-  qv_error first_fault;
+  qv_error fault;     // the first that is no broken law, since those are only to be expected
+  bool has_own_fault; // whether it is such a one
 } expansion;
 
 // Renames the light flavours in the order in which they appear. A photon and Z tell up from down,
@@ -103,15 +104,17 @@ static qv_status choose_partons(expansion *e, qv_legs open, int least, qv_error 
   }
   if (open)
     return QV_OK;
-  qv_process process;
+  qv_process process = {0};
   qv_error fault;
   const qv_status status = qv_spell_process(&e->spelling, &process, &fault);
   if (status == QV_UNAVAILABLE)
     return QV_FAIL(error, QV_BAD_INPUT, "%s: %s", process.spelling, fault.message);
-  if (status == QV_OK)
+  if (status == QV_OK) {
     add_subprocess(e, &process);
-  else if (!*e->first_fault.message || strstr(e->first_fault.message, "conserve"))
-    e->first_fault = fault;
+  } else if (!e->has_own_fault) {
+    e->fault = fault;
+    e->has_own_fault = qv_check_laws(&process, NULL) == QV_OK;
+  }
   return QV_OK;
 }
 
@@ -133,7 +136,7 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
   r->has_protons = e->open & (qv_leg(QV_INCOMING) - 1);
   QV_TRY(choose_partons(e, e->open, 0, error));
   if (!e->processes.count)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s", e->first_fault.message);
+    return QV_FAIL(error, QV_BAD_INPUT, "%s", e->fault.message);
   r->processes = qv_keep(e->processes.data, e->processes.count, sizeof *r->processes);
   r->subprocesses = qv_keep(e->subprocesses.data, e->subprocesses.count, sizeof *r->subprocesses);
   r->process_count = (int)e->processes.count;

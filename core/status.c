@@ -5,6 +5,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const char *qv_version(void) {
+  return QV_VERSION;
+}
+
 void qv_describe(qv_error *error, const char *format, ...) {
   if (!error)
     return;

@@ -2,49 +2,10 @@
 
 #include "core/text/numbers.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { MOST_TITLE_LINES = 10, MOST_PREAMBLE_LINES = 100000 };
-
-qv_status qv_next_words(qv_event_file *file, qv_error *error) {
-  do {
-    QV_TRY(qv_read_line(file->text, error));
-    file->has_commas = strchr(file->text->text, ',') != NULL;
-    file->words = qv_split_words(file->text->text, ",;\"");
-  } while (!file->words.count && !file->text->at_end);
-  return QV_OK;
-}
-
-qv_status qv_read_column(const qv_event_file *file, int column, double *value, qv_error *error) {
-  const char *word = file->words.word[column];
-  if (qv_parse_real(word, value))
-    return QV_OK;
-  return QV_FAIL(error, QV_BAD_INPUT, "column %d, '%.40s', is not a number", column + 1, word);
-}
-
-static unsigned char digits_of(const char *word) {
-  return (unsigned char)qv_count_digits(word); // a number has under 128 characters
-}
-
-qv_status qv_read_momenta(const qv_event_file *file, int column, int first, int count,
-                          qv_file_event *event, qv_error *error) {
-  for (int k = 0; k < count; k++) {
-    QV_TRY(qv_read_column(file, column + k, &event->momenta[first + k], error));
-    event->digits[first + k] = digits_of(file->words.word[column + k]);
-  }
-  return QV_OK;
-}
-
-qv_status qv_read_reference(const qv_event_file *file, int column, qv_file_event *event,
-                            qv_error *error) {
-  QV_TRY(qv_read_column(file, column, &event->reference, error));
-  event->reference_digits = digits_of(file->words.word[column]);
-  if (file->wants_reference && !isfinite(event->reference))
-    return QV_FAIL(error, QV_BAD_INPUT, "the reference value is not finite");
-  return QV_OK;
-}
 
 static int count_numbers(const qv_words *words) {
   int count = 0;

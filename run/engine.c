@@ -65,6 +65,12 @@ void qv_engine_close(qv_engine *engine) {
   *engine = (qv_engine){0};
 }
 
+void qv_close(qv_engine *engine) {
+  if (engine)
+    qv_engine_close(engine);
+  free(engine);
+}
+
 bool qv_engine_wait(qv_engine *engine, int worker, qv_fetched *fetched) {
   qv_worker *w = &engine->workers[worker];
   if (w->status != QV_OK)

@@ -1,6 +1,6 @@
 // The public functions that evaluate the caller's events. Messages count events from 1.
+#include "core/growing.h"
 #include "run/engine.h"
-#include "run/growing.h"
 
 #include <stdlib.h>
 

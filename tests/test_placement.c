@@ -125,7 +125,7 @@ Test(placement, cgroup_quotas) {
 
 static void expect_warnings(const qv_node_facts *facts, const char *topics) {
   FILE *out = fopen("findings", "w");
-  qv_write_findings(facts, out);
+  qv_write_findings(facts, (qv_findings){out, 0});
   fclose(out);
   cr_expect_str_eq(output_of("sed -n 's/^WARNING \\([^:]*\\):.*/\\1/p' findings | xargs"), topics);
 }

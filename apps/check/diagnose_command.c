@@ -46,15 +46,12 @@ static void print_findings(const qv_ranks *ranks, const qv_node_facts *facts) {
   char text[4096] = "";
   FILE *out = ranks->rank ? fmemopen(text, sizeof text - 1, "w") : stdout;
   if (out)
-    qv_write_findings(facts, out);
+    qv_write_findings(facts, (qv_findings){out, ranks->rank});
   if (out && ranks->rank)
     fclose(out);
-  char *all = qv_gather(ranks, false, text, sizeof text), *rest = NULL;
+  char *all = qv_gather(ranks, false, text, sizeof text);
   for (int rank = 1; ranks->rank == 0 && rank < ranks->size; rank++)
-    for (char *line = strtok_r(all + (size_t)rank * sizeof text, "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest))
-      if (strncmp(line, "WARNING", 7) == 0)
-        printf("WARNING on rank %d,%s\n", rank, line + 7);
+    fputs(all + (size_t)rank * sizeof text, stdout);
   free(all);
 }
 
@@ -94,7 +91,7 @@ static void print_latencies(const qv_session *session, const int peers[2], char 
     putchar('\n');
   }
   if (peers[0])
-    qv_judge_latency(smallest, stdout);
+    qv_judge_latency(smallest, (qv_findings){stdout, 0});
 }
 
 // Rank 0 plays with the first other rank of its node, and with the first rank of another node.

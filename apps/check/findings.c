@@ -10,20 +10,25 @@ static const double LOW_CPU_SHARE = 0.7;
 
 // `remedy` is NULL if all is well.
 static void __attribute__((format(printf, 4, 5)))
-finding(FILE *out, const char *topic, const char *remedy, const char *format, ...) {
-  fprintf(out, "%s%s: ", remedy ? "WARNING " : "", topic);
+finding(qv_findings out, const char *topic, const char *remedy, const char *format, ...) {
+  if (out.rank && !remedy)
+    return;
+  if (out.rank)
+    fprintf(out.stream, "WARNING on rank %d, %s: ", out.rank, topic);
+  else
+    fprintf(out.stream, "%s%s: ", remedy ? "WARNING " : "", topic);
   va_list arguments;
   va_start(arguments, format);
-  vfprintf(out, format, arguments);
+  vfprintf(out.stream, format, arguments);
   va_end(arguments);
-  fprintf(out, ".%s%s\n", remedy ? " " : "", remedy ? remedy : "");
+  fprintf(out.stream, ".%s%s\n", remedy ? " " : "", remedy ? remedy : "");
 }
 
 static const char *remedy_if(bool bad, const char *remedy) {
   return bad ? remedy : NULL;
 }
 
-static void judge_clock(const qv_node_facts *f, FILE *out) {
+static void judge_clock(const qv_node_facts *f, qv_findings out) {
   finding(
       out, "Clock",
       remedy_if(f->monotonic.read_seconds > SLOW_CLOCK_SECONDS,
@@ -34,7 +39,7 @@ static void judge_clock(const qv_node_facts *f, FILE *out) {
       1e9 * f->clock.read_seconds);
 }
 
-static void judge_cpus(const qv_placement *p, FILE *out) {
+static void judge_cpus(const qv_placement *p, qv_findings out) {
   finding(
       out, "Threads",
       remedy_if(p->rival_threads > p->rival_cpus,
@@ -60,7 +65,7 @@ static void judge_cpus(const qv_placement *p, FILE *out) {
           p->numa_nodes);
 }
 
-static void judge_gpu(const qv_placement *p, FILE *out) {
+static void judge_gpu(const qv_placement *p, qv_findings out) {
   if (p->gpu == QV_GPU_NEAR || p->gpu == QV_GPU_FAR)
     finding(out, "GPU locality",
             remedy_if(p->gpu == QV_GPU_FAR, "Copies cross between sockets. Give the rank CPUs near "
@@ -75,7 +80,7 @@ static void judge_gpu(const qv_placement *p, FILE *out) {
           "%d rank(s) on this GPU", p->gpu_ranks);
 }
 
-void qv_write_findings(const qv_node_facts *facts, FILE *out) {
+void qv_write_findings(const qv_node_facts *facts, qv_findings out) {
   const qv_placement *p = &facts->placement;
   judge_clock(facts, out);
   if (facts->isa)
@@ -106,7 +111,7 @@ void qv_write_findings(const qv_node_facts *facts, FILE *out) {
     judge_gpu(p, out);
 }
 
-void qv_judge_latency(double seconds, FILE *out) {
+void qv_judge_latency(double seconds, qv_findings out) {
   finding(
       out, "MPI in a node",
       remedy_if(seconds > NETWORK_LATENCY_SECONDS,

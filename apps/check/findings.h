@@ -13,10 +13,16 @@ typedef struct {
   double cpu_share; // the least share of a CPU that a thread got while it was busy
 } qv_node_facts;
 
+// Where findings go. Ranks other than 0 write only their warnings.
+typedef struct {
+  FILE *stream;
+  int rank;
+} qv_findings;
+
 // One line for each finding. A bad one starts with "WARNING" and gives the remedy.
-void qv_write_findings(const qv_node_facts *facts, FILE *out);
+void qv_write_findings(const qv_node_facts *facts, qv_findings out);
 
 // The same for the one-way latency of a small message between two ranks of a node.
-void qv_judge_latency(double seconds, FILE *out);
+void qv_judge_latency(double seconds, qv_findings out);
 
 #endif

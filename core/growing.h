@@ -1,6 +1,6 @@
 // The public structs that start with their size, so that a later release can add fields.
-#ifndef QV_RUN_GROWING_H
-#define QV_RUN_GROWING_H
+#ifndef QV_CORE_GROWING_H
+#define QV_CORE_GROWING_H
 
 #include "core/status.h"
 
