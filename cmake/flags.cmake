@@ -30,3 +30,9 @@ function(quiver_objects name)
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 endfunction()
+
+# Adds FOLDER/NAME.c to a target, for each further argument.
+function(quiver_sources target folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.c")
+  target_sources(${target} PRIVATE ${ARGN})
+endfunction()

@@ -1,56 +1,26 @@
 # libquiver, shared and static, from the object libraries in QUIVER_PARTS. QUIVER_LINKS are the
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
-quiver_objects(quiver_core
-  cards/card.c
-  cards/library_parameters.c
-  core/colour.c
-  core/flows.c
-  core/forms.c
-  core/helicities.c
-  core/lines.c
-  core/model.c
-  core/parameters.c
-  core/plan.c
-  core/process.c
-  core/reaction.c
-  core/spelling.c
-  core/status.c
-  core/planner/arena.c
-  core/planner/closing.c
-  core/planner/colour_sum.c
-  core/planner/current.c
-  core/planner/graph.c
-  core/planner/bosons.c core/planner/fermions.c core/planner/gluons.c
-  core/planner/sums.c
-  core/planner/schedule.c
-  core/text/numbers.c
-  core/text/text_file.c
-  sampling/channels/adaptation.c
-  sampling/channels/channels.c
-  sampling/random/curand.c
-  sampling/cuts.c
-  sampling/divergences.c
-  sampling/statistics/exact_sum.c
-  sampling/phase_space.c
-  sampling/statistics/spectrum.c
-  sampling/random/stream.c
-  sampling/statistics/tally.c
-  backends/facts.c
-  node/node.c
-  backends/registry.c
-  backends/setup.c
-  run/benchmark.c
-  run/bridge.c
-  run/engine.c
-  run/evaluate.c
-  generator/integrand.c
-  generator/integration.c
-  run/library.c
-  generator/completion.c
-  run/sampler.c
-  run/tune.c
-  timing/clock.c
-  timing/profile.c)
+quiver_objects(quiver_core)
+quiver_sources(quiver_core core colour flows forms helicities lines model parameters plan process
+  reaction spelling status)
+quiver_sources(quiver_core core/planner arena bosons closing colour_sum current fermions gluons graph
+  schedule sums)
+quiver_sources(quiver_core core/text numbers text_file values)
+quiver_sources(quiver_core sampling cuts divergences phase_space channels/adaptation channels/channels
+  random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)
+quiver_sources(quiver_core backends facts registry setup)
+quiver_sources(quiver_core cards card cuts_text job library_parameters)
+quiver_sources(quiver_core events columns escapes event_file fields kinematics lhe_input lhe_output
+  output_file particle_rows)
+quiver_sources(quiver_core run benchmark bridge crew engine evaluate library rounding sampler tune)
+quiver_sources(quiver_core generator checkpoint completion delivery drawing fingerprint grid_file
+  integrand integration job opening pdf)
+quiver_sources(quiver_core node modules)
+quiver_sources(quiver_core timing clock profile)
+file(RELATIVE_PATH folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/quiver")
+set_source_files_properties(node/modules.c PROPERTIES
+  COMPILE_DEFINITIONS "_GNU_SOURCE;QV_MODULE_FOLDER=\"${folder}\"")
+set_source_files_properties(events/packing_zlib.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 set_source_files_properties(sampling/statistics/tally.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_source_files_properties(core/status.c PROPERTIES
   COMPILE_DEFINITIONS "QV_VERSION=\"${PROJECT_VERSION}\"")
@@ -60,15 +30,15 @@ include(backends/cpu/cpu.cmake)
 include(backends/cuda/cuda.cmake)
 
 if(QUIVER_ZLIB AND NOT CMAKE_CROSSCOMPILING)
-  find_package(ZLIB QUIET)
+  find_package(ZLIB 1.2.9 QUIET) # for gzfwrite
   set(QUIVER_HAVE_ZLIB ${ZLIB_FOUND})
 endif()
 if(QUIVER_HAVE_ZLIB)
-  target_sources(quiver_core PRIVATE core/text/input_zlib.c)
+  target_sources(quiver_core PRIVATE core/text/input_zlib.c events/packing_zlib.c)
   target_link_libraries(quiver_core PRIVATE ZLIB::ZLIB)
   list(APPEND QUIVER_LINKS ${ZLIB_LIBRARIES})
 else()
-  target_sources(quiver_core PRIVATE core/text/input_plain.c)
+  target_sources(quiver_core PRIVATE core/text/input_plain.c events/no_packing.c)
 endif()
 list(APPEND QUIVER_LINKS m ${CMAKE_DL_LIBS})
 # What the linker finds by itself goes by name, so that the package works on another system.

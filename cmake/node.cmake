@@ -27,6 +27,3 @@ if(MPI_C_FOUND)
 else()
   set(QUIVER_MPI_SUMMARY "off; a run under a launcher is refused")
 endif()
-file(RELATIVE_PATH folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/quiver")
-set_source_files_properties(node/modules.c PROPERTIES
-  COMPILE_DEFINITIONS "QV_MODULE_FOLDER=\"${folder}\"")

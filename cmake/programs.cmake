@@ -1,40 +1,9 @@
 # The programs. They hold the static library, so an installed one needs nothing beside it.
-add_library(quiver_apps STATIC
-  apps/cli/about.c
-  apps/cli/card_options.c
-  apps/check/command_text.c
-  apps/check/diagnose_command.c
-  events/escapes.c
-  apps/check/event_output.c
-  apps/check/explain.c
-  apps/check/file_command.c
-  apps/check/findings.c
-  apps/cli/flags.c
-  apps/check/json.c
-  apps/check/measure.c
-  node/modules.c
-  apps/cli/option_values.c
-  apps/cli/options.c
-  events/output_file.c
-  apps/cli/placement.c
-  apps/check/profile_output.c
-  apps/cli/progress.c
-  apps/cli/ranks.c
-  apps/check/record.c
-  apps/check/report.c
-  apps/check/sample_command.c
-  apps/cli/signals.c
-  apps/check/stage_names.c
-  apps/check/table.c
-  apps/check/tune_command.c
-  events/columns.c
-  events/event_file.c
-  events/fields.c
-  events/kinematics.c
-  events/lhe_input.c
-  events/particle_rows.c
-  run/rounding.c
-  apps/check/subprocesses.c)
+add_library(quiver_apps STATIC node/node.c)
+quiver_sources(quiver_apps apps/cli about app command files placement progress ranks signals)
+quiver_sources(quiver_apps apps/check command_text diagnose_command event_output explain file_command
+  findings json measure options profile_output record report sample_command session stage_names
+  subprocesses table tune_command)
 target_link_libraries(quiver_apps PUBLIC quiver_flags quiver_static)
 include(cmake/node.cmake)
 set_source_files_properties(apps/cli/about.c PROPERTIES
@@ -49,23 +18,8 @@ endfunction()
 quiver_check_program(check NULL)
 quiver_check_program(gcheck "\"cuda\"")
 
-add_library(quiver_generate STATIC
-  generator/checkpoint.c
-  generator/grid_file.c
-  generator/fingerprint.c
-  apps/generate/lhe.c
-  apps/generate/produce.c
-  apps/generate/summary.c
-  apps/generate/write_events.c)
-target_link_libraries(quiver_generate PUBLIC quiver_apps)
-if(QUIVER_HAVE_ZLIB)
-  target_sources(quiver_generate PRIVATE events/packer_zlib.c)
-  target_link_libraries(quiver_generate PRIVATE ZLIB::ZLIB)
-else()
-  target_sources(quiver_generate PRIVATE events/no_packer.c)
-endif()
-add_executable(generate apps/generate/generate.c)
-target_link_libraries(generate PRIVATE quiver_generate)
+add_executable(generate apps/generate/generate.c apps/generate/options.c)
+target_link_libraries(generate PRIVATE quiver_apps)
 set_target_properties(generate PROPERTIES LINKER_LANGUAGE C)
 include(cmake/lhapdf.cmake)
 set(QUIVER_PROGRAM_NAMES check gcheck generate)

@@ -102,10 +102,11 @@ qv_status qv_find_process(const char *text, qv_process *process, qv_error *error
     if (qv_is_word(text, named->name))
       text = named->spelling;
   if (!strchr(text, '>'))
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "unknown process '%.100s': give a name from --list, or MadGraph's spelling in "
-                   "quotes, such as \"u u~ > t t~ g\"",
-                   text);
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "unknown process '%.100s': give a short name such as gg_ttgg, or MadGraph's spelling in "
+        "quotes, such as \"u u~ > t t~ g\"",
+        text);
   qv_spelling spelling;
   qv_error cause;
   if (qv_split_spelling(text, &spelling, &cause) == QV_OK &&

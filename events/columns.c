@@ -17,8 +17,8 @@ static qv_status check_columns(const qv_event_file *file, qv_error *error) {
                    "%d numbers, but %s needs %d on a line (E px py pz of each particle), then "
                    "optionally alpha_s and a reference value: %s",
                    count, file->process->spelling, momenta,
-                   file->has_commas ? "is --process right, and is the decimal mark a point?"
-                                    : "is --process right?");
+                   file->has_commas ? "is the process right, and is the decimal mark a point?"
+                                    : "is the process right?");
   if (file->wants_reference && count == momenta)
     return QV_FAIL(error, QV_BAD_INPUT, "there is no reference value after the %d momenta columns",
                    momenta);
@@ -39,6 +39,7 @@ qv_status qv_read_columns(qv_event_file *file, qv_file_event *event, qv_error *e
   qv_error cause;
   if (qv_check_parameter(QV_ALPHA_S, event->alpha_s, &cause) != QV_OK)
     return QV_FAIL(error, QV_BAD_INPUT, "column %d: %s%s", momenta + 1, cause.message,
-                   count == momenta + 1 ? ". If that column is |M|^2, use --validate" : "");
+                   count == momenta + 1 ? ". If that column is |M|^2, validate the file instead"
+                                        : "");
   return QV_OK;
 }

@@ -51,9 +51,10 @@ static qv_status find_format(qv_event_file *file, qv_error *error) {
       return QV_OK;
     in_preamble |= starts_preamble(&file->words);
     if (skipped == (in_preamble ? MOST_PREAMBLE_LINES : MOST_TITLE_LINES))
-      return QV_FAIL(error, QV_BAD_INPUT,
-                     "no event up to here, and '%.40s' starts none: --help lists the formats",
-                     file->words.word[0]);
+      return QV_FAIL(
+          error, QV_BAD_INPUT,
+          "no event up to here, and '%.40s' starts none: docs/formats.md lists the formats",
+          file->words.word[0]);
     file->has_title = true;
     qv_note_parameter(file);
   }
@@ -65,7 +66,7 @@ qv_status qv_open_events(const char *path, const qv_process *process, bool wants
   QV_TRY(qv_open_text(path, &file->text, error));
   QV_TRY(qv_name_line(file->text, find_format(file, error), error));
   if (wants_reference && (file->format == QV_LHE || file->format == QV_PS_INPUT))
-    return QV_FAIL(error, QV_BAD_INPUT, "%s is %s, which has no reference values: use --momenta",
+    return QV_FAIL(error, QV_BAD_INPUT, "%s is %s, which has no reference values to validate",
                    file->text->name, file->format == QV_LHE ? "an LHE file" : "a PS.input file");
   // A pipe cannot be read twice, and a file need not have a card.
   struct stat facts;

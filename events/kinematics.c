@@ -99,7 +99,7 @@ static const char *likely_cause(const event *e, int off_shell) {
                ? "the mass: these are massless momenta, as from cudacpp's Rambo"
                : "the mass: the events were made with another one";
 
-  return roughly_balanced ? "a mass, or the wrong --process"
+  return roughly_balanced ? "a mass, or the wrong process"
                           : "the column order or the particle order";
 }
 

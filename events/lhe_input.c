@@ -2,12 +2,12 @@
 #include "events/formats.h"
 
 #include "core/text/numbers.h"
+#include "events/lhe_output.h"
 #include "sampling/boost.h"
 
 #include <inttypes.h>
 
 enum { EVENT_COLUMNS = 6, AQCDUP = 5, PARTICLE_COLUMNS = 13, PX = 6, ENERGY = 9 };
-enum { INCOMING = -1, FINAL = 1 };
 
 typedef struct {
   bool in_header, in_comment;
@@ -65,9 +65,9 @@ static qv_status read_particle(qv_event_file *file, qv_file_event *event, int *i
   QV_TRY(next_row(file, PARTICLE_COLUMNS, event, error));
   QV_TRY(read_integer(file, 0, &id, error));
   QV_TRY(read_integer(file, 1, &status, error));
-  if (status != INCOMING && status != FINAL)
+  if (status != QV_LHE_INCOMING && status != QV_LHE_FINAL)
     return QV_OK;
-  const int leg = status == INCOMING ? (*incoming)++ : event->leg_count++;
+  const int leg = status == QV_LHE_INCOMING ? (*incoming)++ : event->leg_count++;
   if (*incoming > QV_INCOMING || leg >= QV_MAX_LEGS)
     return QV_FAIL(error, QV_BAD_INPUT, "the event has more than %d incoming or %d final particles",
                    QV_INCOMING, QV_MAX_LEGS - QV_INCOMING);

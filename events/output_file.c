@@ -1,5 +1,8 @@
 #include "events/output_file.h"
 
+#include "core/text/text_file.h"
+#include "events/packing.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -56,8 +59,34 @@ bool qv_is_same_file(const char *a, const char *b) {
   return is_same_inode(a, b) || (same_name && is_same_inode(folders[0], folders[1]));
 }
 
+bool qv_wants_gzip(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  return suffix && qv_is_word(suffix, ".gz");
+}
+
+FILE *qv_open_scratch(qv_error *error) {
+  const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/tmp";
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/quiver-XXXXXX", folder);
+  const int descriptor = mkstemp(path);
+  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+  if (!file)
+    qv_describe(error, "cannot make a temporary file in %s (TMPDIR): %s", folder, strerror(errno));
+  if (descriptor >= 0)
+    unlink(path);
+  return file;
+}
+
+static qv_status check_packing(const char *path, qv_error *error) {
+  if (qv_wants_gzip(path) && !qv_open_packing)
+    return QV_FAIL(error, QV_UNAVAILABLE, "cannot write %s: this build was made without zlib",
+                   path);
+  return QV_OK;
+}
+
 qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error) {
   *file = (qv_output_file){.path = path};
+  QV_TRY(check_packing(path, error));
   struct stat older;
   const int exists = stat(path, &older) == 0;
   if (qv_is_standard_output(path))
@@ -66,23 +95,43 @@ qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error
     file->stream = fopen(path, "w");
   else
     file->stream = open_temporary(file, exists ? &older : NULL);
-  if (file->stream)
-    return QV_OK;
-  const qv_status status = qv_cannot_write(path, error);
-  free(file->target);
-  free(file->temporary);
-  return status;
+  if (!file->stream) {
+    const qv_status status = qv_cannot_write(path, error);
+    free(file->target);
+    free(file->temporary);
+    return status;
+  }
+  FILE *packing = qv_wants_gzip(path) ? qv_open_packing(file->stream) : NULL;
+  if (qv_wants_gzip(path) && !packing)
+    return qv_output_close(file, qv_cannot_write(path, error), error);
+  if (packing) {
+    file->packed = file->stream;
+    file->stream = packing;
+  }
+  return QV_OK;
 }
 
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {
   return ferror(stream) ? qv_cannot_write(name, error) : QV_OK;
 }
 
+qv_status qv_output_publish(qv_output_file *file, qv_error *error) {
+  if (fflush(file->stream) != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
+    return qv_cannot_write(file->path, error);
+  free(file->temporary);
+  file->temporary = NULL;
+  return QV_OK;
+}
+
 qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error) {
-  if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream) ||
-                          (file->temporary && fsync(fileno(file->stream)) != 0)))
+  if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream)))
     status = qv_cannot_write(file->path, error);
-  if (file->stream != stdout && fclose(file->stream) != 0 && status == QV_OK)
+  if (file->packed && fclose(file->stream) != 0 && status == QV_OK)
+    status = qv_cannot_write(file->path, error);
+  FILE *own = file->packed ? file->packed : file->stream;
+  if (status == QV_OK && file->temporary && fsync(fileno(own)) != 0)
+    status = qv_cannot_write(file->path, error);
+  if (own != stdout && fclose(own) != 0 && status == QV_OK)
     status = qv_cannot_write(file->path, error);
   if (file->temporary && status == QV_OK && rename(file->temporary, file->target) != 0)
     status = qv_cannot_write(file->path, error);
@@ -90,10 +139,16 @@ qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *erro
     unlink(file->temporary);
   free(file->target);
   free(file->temporary);
+  *file = (qv_output_file){0};
   return status;
 }
 
+// A pipe or a device is not opened, since its reader would take the closing for the end.
 qv_status qv_try_output(const char *path, qv_error *error) {
+  struct stat facts;
+  if (!qv_is_replaced_whole(path) && !(stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
+    return qv_is_standard_output(path) || access(path, W_OK) == 0 ? check_packing(path, error)
+                                                                  : qv_cannot_write(path, error);
   qv_output_file file;
   QV_TRY(qv_output_open(path, &file, error));
   qv_output_close(&file, QV_IO_FAILED, NULL);

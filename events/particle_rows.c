@@ -12,7 +12,7 @@ static qv_status wrong_particle_count(const qv_event_file *file, const qv_file_e
                                       const char *more_or_only, int found, qv_error *error) {
   return QV_FAIL(error, QV_BAD_INPUT,
                  "the event from line %" PRIu64 " has %s %d particles, but %s has %d: is "
-                 "--process right?",
+                 "the process right?",
                  event->line, more_or_only, found, file->process->spelling, event->leg_count);
 }
 

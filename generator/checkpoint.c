@@ -1,5 +1,7 @@
 #include "generator/checkpoint.h"
 
+#include "events/output_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -95,41 +97,38 @@ static qv_status examine(qv_checkpoint *c, const qv_fingerprint *fingerprint, bo
   for (int k = 0; (resume || c->bytes) && k < QV_FINGERPRINT_LINES; k++)
     QV_TRY(qv_match_line(fingerprint, k, stored.lines[k], error));
   return c->bytes && !resume ? QV_FAIL(error, QV_BAD_INPUT,
-                                       "it holds an unfinished run, which --resume goes on with")
+                                       "it holds an unfinished run, which needs resume to go on")
                              : QV_OK;
 }
 
-// The lock keeps out a second run with the same output. A file system may have no locks.
-static qv_status open_named(qv_checkpoint *c, const char *output, const qv_fingerprint *fingerprint,
+// The lock keeps out a second run with the same checkpoint. A file system may have no locks.
+static qv_status open_named(qv_checkpoint *c, const char *path, const qv_fingerprint *fingerprint,
                             bool resume, qv_error *error) {
-  const size_t size = strlen(output) + sizeof ".checkpoint";
-  if (!(c->path = malloc(size)))
+  if (!(c->path = strdup(path)))
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the checkpoint");
-  snprintf(c->path, size, "%s.checkpoint", output);
   c->has_work = true; // so that a file that is refused stays
   if (!(c->stream = fopen(c->path, "a+")))
     return failure(c, "write", error);
   if (flock(fileno(c->stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s is in use: another run is making %s", c->path, output);
+    return QV_FAIL(error, QV_BAD_INPUT, "%s is in use by another run", c->path);
   qv_error cause;
   rewind(c->stream);
   if (ungetc(fgetc(c->stream), c->stream) != EOF &&
       examine(c, fingerprint, resume, &cause) != QV_OK)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "%s: %s. To start again, remove it or give another --output", c->path,
+    return QV_FAIL(error, QV_BAD_INPUT, "%s: %s. To start again, remove it", c->path,
                    cause.message);
   c->has_work = c->bytes;
   return QV_OK;
 }
 
-qv_status qv_open_checkpoint(const char *output, const qv_fingerprint *fingerprint, bool resume,
+qv_status qv_open_checkpoint(const char *path, const qv_fingerprint *fingerprint, bool resume,
                              qv_checkpoint *checkpoint, qv_error *error) {
   qv_checkpoint *c = checkpoint;
   *c = (qv_checkpoint){0};
-  if (output)
-    QV_TRY(open_named(c, output, fingerprint, resume, error));
-  else if (!(c->stream = tmpfile()))
-    return failure(c, "write", error);
+  if (path)
+    QV_TRY(open_named(c, path, fingerprint, resume, error));
+  else if (!(c->stream = qv_open_scratch(error)))
+    return QV_IO_FAILED;
   if (c->has_work)
     return QV_OK;
   QV_TRY(cut_off(c, 0, error));
@@ -149,7 +148,7 @@ qv_status qv_restore(qv_checkpoint *checkpoint, bool has_grid, qv_channels *chan
   const int64_t *level = (const int64_t *)c->section;
   if (c->bytes != sizeof *level + bytes ||
       (has_grid && (*level != *ceiling || memcmp(level + 1, channels->edges, bytes) != 0)))
-    return QV_FAIL(error, QV_BAD_INPUT, "%s was made with another grid: resume without --grid",
+    return QV_FAIL(error, QV_BAD_INPUT, "%s was made with another grid: resume without loading one",
                    c->path);
   *ceiling = (int)*level;
   memcpy(channels->edges, level + 1, bytes);
@@ -162,8 +161,8 @@ qv_status qv_restore(qv_checkpoint *checkpoint, bool has_grid, qv_channels *chan
   }
 }
 
-qv_status qv_save_grid(qv_checkpoint *checkpoint, const qv_channels *channels, int ceiling,
-                       qv_error *error) {
+qv_status qv_save_edges(qv_checkpoint *checkpoint, const qv_channels *channels, int ceiling,
+                        qv_error *error) {
   const int64_t level = ceiling;
   QV_TRY(append(checkpoint, &level, sizeof level, channels->edges,
                 channels->edge_count * sizeof(double), error));
@@ -178,25 +177,30 @@ qv_status qv_save_round(qv_checkpoint *checkpoint, const qv_production *producti
                 candidates->count * sizeof *candidates->all, error);
 }
 
-qv_status qv_visit_events(qv_checkpoint *checkpoint, int64_t ceiling, uint64_t count,
-                          qv_event_visitor *visit, void *context, qv_error *error) {
+qv_status qv_rewind_checkpoint(qv_checkpoint *checkpoint, qv_error *error) {
+  checkpoint->next = checkpoint->bytes = 0;
+  return fseeko(checkpoint->stream, checkpoint->first_round, SEEK_SET) == 0
+             ? QV_OK
+             : failure(checkpoint, "read", error);
+}
+
+qv_status qv_next_point(qv_checkpoint *checkpoint, int64_t ceiling, qv_point *point,
+                        qv_error *error) {
   qv_checkpoint *c = checkpoint;
-  if (fseeko(c->stream, c->first_round, SEEK_SET) != 0)
-    return failure(c, "read", error);
-  while (count) {
+  for (;;) {
+    while (c->next < c->bytes) {
+      const qv_candidate *candidate = (const qv_candidate *)(c->section + c->next);
+      c->next += sizeof *candidate;
+      if (candidate->level >= ceiling) {
+        *point = candidate->point;
+        return QV_OK;
+      }
+    }
     QV_TRY(read_section(c, error));
     if (!is_round(c))
       return QV_FAIL(error, QV_IO_FAILED, "the checkpoint was damaged during the run");
-    const qv_candidate *end = (const qv_candidate *)(c->section + c->bytes);
-    for (const qv_candidate *next = (const qv_candidate *)(c->section + sizeof(qv_production));
-         count && next < end; next++) {
-      if (next->level < ceiling)
-        continue;
-      QV_TRY(visit(context, &next->point, error));
-      count--;
-    }
+    c->next = sizeof(qv_production);
   }
-  return QV_OK;
 }
 
 void qv_close_checkpoint(qv_checkpoint *checkpoint, bool finished) {

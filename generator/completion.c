@@ -56,7 +56,7 @@ static void fill_event(const qv_integrand *f, size_t k, const qv_subprocess *sub
     const double *p = point->momenta + (size_t)4 * leg;
     const double plus = (p[0] + p[3]) * forward, minus = (p[0] - p[3]) / forward;
     event->particles[leg] = (qv_lhe_particle){subprocess->ids[leg],
-                                              is_beam ? -1 : 1,
+                                              is_beam ? QV_LHE_INCOMING : QV_LHE_FINAL,
                                               {!is_beam, 2 * !is_beam},
                                               {tags[from][0], tags[from][1]},
                                               helicities[from],
@@ -80,7 +80,7 @@ static void add_resonance(const qv_plan *plan, qv_lhe_event *event) {
   const qv_coupling boson =
       qv_find_coupling(&plan->parameters, charge ? QV_W : QV_Z, qv_particle_of(a->id));
   qv_lhe_particle sum = {charge ? 24 * charge : 23,
-                         2,
+                         QV_LHE_RESONANCE,
                          {1, 2},
                          {0, 0},
                          9,

@@ -1,12 +1,16 @@
 #include "generator/fingerprint.h"
 
+#include "cards/cuts_text.h"
 #include "core/text/numbers.h"
 #include "core/text/text_file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 
-void qv_take_fingerprint(const qv_options *options, const qv_integrand *integrand,
+enum { GOAL_LINES = 3 };
+
+void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
                          qv_fingerprint *fingerprint) {
   const qv_collision *c = &integrand->collision;
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], scale[32] = "ht/2";
@@ -22,17 +26,34 @@ void qv_take_fingerprint(const qv_options *options, const qv_integrand *integran
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "process %s", c->reaction->spelling);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "energy %.15g", c->energy);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "cuts %s", cuts);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "pdf %.300s", c->pdf ? options->pdf : "none");
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "pdf %.300s", pdf);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "scale %s", scale);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "parameters %s", parameters);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "seed %" PRIu64, options->seed);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "events %" PRIu64 " %sweighted", options->events,
-           options->weighted ? "" : "un");
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "accuracy %.15g", options->accuracy);
+  line += GOAL_LINES;
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", integrand->setup.about.code);
   snprintf(*line, QV_FINGERPRINT_WIDTH, "precision %s",
-           qv_precision_names[options->settings.precision]);
+           qv_precision_names[integrand->setup.settings.precision]);
+}
+
+void qv_add_goal(qv_goal goal, qv_fingerprint *fingerprint) {
+  char(*line)[QV_FINGERPRINT_WIDTH] = fingerprint->lines + QV_GRID_LINES;
+  memset(line, 0, GOAL_LINES * sizeof *line);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "seed %" PRIu64, goal.seed);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "events %" PRIu64 " %sweighted", goal.events,
+           goal.weighted ? "" : "un");
+  snprintf(*line, QV_FINGERPRINT_WIDTH, "accuracy %.15g", goal.accuracy);
+}
+
+qv_status qv_match_ranks(const qv_crew *crew, const qv_fingerprint *fingerprint, qv_error *error) {
+  _Alignas(int64_t) qv_fingerprint first = *fingerprint;
+  qv_crew_share(crew, 0, &first, sizeof first);
+  qv_status status = QV_OK;
+  for (int k = 0; k < QV_FINGERPRINT_LINES && status == QV_OK; k++)
+    if (strcmp(first.lines[k], fingerprint->lines[k]) != 0)
+      status = QV_FAIL(error, QV_BAD_INPUT, "it has '%s', but rank 0 has '%s'",
+                       fingerprint->lines[k], first.lines[k]);
+  return qv_crew_agree(crew, status, error);
 }
 
 static bool is_same_word(const char *a, const char *b) {

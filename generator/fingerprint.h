@@ -2,8 +2,7 @@
 #ifndef QV_GENERATOR_FINGERPRINT_H
 #define QV_GENERATOR_FINGERPRINT_H
 
-#include "apps/cli/options.h"
-#include "generator/integrand.h"
+#include "generator/integration.h"
 
 enum { QV_GRID_LINES = 7, QV_FINGERPRINT_LINES = 12, QV_FINGERPRINT_WIDTH = 400 };
 
@@ -12,8 +11,13 @@ typedef struct {
   char lines[QV_FINGERPRINT_LINES][QV_FINGERPRINT_WIDTH];
 } qv_fingerprint;
 
-void qv_take_fingerprint(const qv_options *options, const qv_integrand *integrand,
+// All but the lines of the goal, which the second adds.
+void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
                          qv_fingerprint *fingerprint);
+void qv_add_goal(qv_goal goal, qv_fingerprint *fingerprint);
+
+// Ranks may differ in their threads, but not in what they compute. Every rank must call this.
+qv_status qv_match_ranks(const qv_crew *crew, const qv_fingerprint *fingerprint, qv_error *error);
 
 // Fails, and names the difference, unless a stored line means what the fingerprint's does.
 qv_status qv_match_line(const qv_fingerprint *fingerprint, int line, const char *stored,

@@ -8,12 +8,12 @@ enum { WORKER_TRIALS = 2048, MOST_TRIALS = 1 << 17 };
 
 static qv_status check_beams(const qv_collision *c, qv_error *error) {
   if (c->reaction->has_protons && !c->pdf)
-    return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p or j needs --pdf");
+    return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p or j needs a pdf");
   for (int leg = 0; c->pdf && leg < QV_INCOMING; leg++) {
     const qv_particle *beam = c->reaction->processes[0].particle[leg];
     if (beam->family == QV_LEPTON || qv_mass(&c->parameters, beam) > 0)
       return QV_FAIL(error, QV_BAD_INPUT,
-                     "--pdf needs gluons or massless quarks to come in, not %s", beam->name);
+                     "a pdf needs gluons or massless quarks to come in, not %s", beam->name);
   }
   return QV_OK;
 }
@@ -230,10 +230,8 @@ qv_status qv_find_values(qv_integrand *integrand, qv_error *error) {
 double qv_contribution(const qv_integrand *integrand, size_t point,
                        const qv_subprocess *subprocess) {
   double value = values_of(integrand, subprocess->process, subprocess->swapped)[point];
-  for (int beam = 0; integrand->collision.pdf && beam < QV_INCOMING; beam++) {
-    const int id = subprocess->ids[beam];
-    value *= integrand->xf[point][beam][QV_GLUON_PLACE + (id == QV_GLUON_CODE ? 0 : id)];
-  }
+  for (int beam = 0; integrand->collision.pdf && beam < QV_INCOMING; beam++)
+    value *= integrand->xf[point][beam][qv_parton_place(subprocess->ids[beam])];
   return value;
 }
 

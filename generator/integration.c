@@ -28,6 +28,7 @@ static const double ROUND_WEIGHTS[QV_MAX_FINALS + 1] = {0, 0, 2e6, 1e6, 2.5e5, 5
 typedef struct {
   qv_integrand *integrand;
   const qv_crew *crew;
+  qv_watcher watcher;
   qv_trials trials;     // of all ranks
   double done, step;    // the share of the work before these trials, and in them
   qv_spectrum spectrum; // of these trials
@@ -40,6 +41,12 @@ typedef struct {
 
 double qv_choice_number(uint64_t seed, uint64_t trial, qv_choice choice) {
   return qv_uniform(qv_philox(seed, trial, QV_FOR_CHOICES, 0).word[choice]);
+}
+
+qv_status qv_tell_progress(qv_watcher watcher, double share, qv_error *error) {
+  if (watcher.progress && watcher.progress(watcher.context, watcher.step, fmin(share, 1)))
+    return QV_FAIL(error, QV_STOPPED, "stopped while %s", watcher.step);
+  return QV_OK;
 }
 
 static bool learn(void *context, int worker) {
@@ -88,9 +95,8 @@ static qv_status run_share(trial_run *r, qv_error *error) {
     }
     if (r->lessons)
       f->setup.team(&f->setup, f->setup.workers, learn, r);
-    QV_TRY(r->crew->report(r->crew->context,
-                           r->done + r->step * (double)r->spectrum.trials / (double)(end - start),
-                           error));
+    QV_TRY(qv_tell_progress(
+        r->watcher, r->done + r->step * (double)r->spectrum.trials / (double)(end - start), error));
   }
   return QV_OK;
 }
@@ -100,8 +106,9 @@ static qv_status run_trials(trial_run *r, double count, qv_error *error) {
   r->trials.first += r->trials.count;
   r->trials.count = (size_t)fmin(fmax(count, SHORTEST_ROUND), LONGEST_ROUND);
   memset(&r->spectrum, 0, sizeof r->spectrum);
-  return r->crew->add(r->crew->context, run_share(r, error), (int64_t *)&r->spectrum,
-                      QV_SPECTRUM_NUMBERS, error);
+  QV_TRY(qv_crew_agree(r->crew, run_share(r, error), error));
+  qv_crew_add(r->crew, (int64_t *)&r->spectrum, QV_SPECTRUM_NUMBERS);
+  return QV_OK;
 }
 
 static int final_count(const qv_integrand *f) {
@@ -122,17 +129,16 @@ static qv_status scout(trial_run *r, qv_error *error) {
   return QV_OK;
 }
 
-static qv_status apply_lessons(const trial_run *r, qv_error *error) {
+static void apply_lessons(const trial_run *r) {
   qv_channels *channels = &r->integrand->channels;
   int64_t *sums = r->lessons[0].sums;
   for (int worker = 1; worker < r->integrand->setup.workers; worker++)
     for (uint32_t k = 0; k < channels->edge_count; k++)
       sums[k] += r->lessons[worker].sums[k];
-  QV_TRY(r->crew->add(r->crew->context, QV_OK, sums, channels->edge_count, error));
+  qv_crew_add(r->crew, sums, channels->edge_count);
   qv_adapt_channels(channels, sums, r->power);
   for (int worker = 0; worker < r->integrand->setup.workers; worker++)
     memset(r->lessons[worker].sums, 0, channels->edge_count * sizeof *sums);
-  return QV_OK;
 }
 
 // Later steps are longer. The weights of the last ones give the ceiling.
@@ -148,7 +154,7 @@ static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, int *ceiling, 
     r->step = 2.0 * step / (ADAPTING_STEPS * (ADAPTING_STEPS + 1));
     QV_TRY(run_trials(r, r->step * ADAPTING_WEIGHTS[final_count(r->integrand)] * trials_per_weight,
                       error));
-    QV_TRY(apply_lessons(r, error));
+    apply_lessons(r);
     if (step >= FIRST_CEILING_STEP)
       qv_merge_spectrum(&late, &r->spectrum);
     r->done += r->step;
@@ -159,17 +165,23 @@ static qv_status adapt_in_steps(trial_run *r, qv_lesson *lessons, int *ceiling, 
              : QV_FAIL(error, QV_BAD_INPUT, "the cross section is below 1e-30 pb");
 }
 
-qv_status qv_adapt(qv_integrand *integrand, const qv_crew *crew, int *ceiling, qv_error *error) {
+qv_status qv_adapt_grid(qv_integrand *integrand, const qv_crew *crew, qv_watcher watcher,
+                        int *ceiling, qv_error *error) {
   const int workers = integrand->setup.workers;
   qv_lesson *lessons = calloc((size_t)workers, sizeof *lessons);
   bool made = lessons;
   for (int k = 0; made && k < workers; k++)
     made = qv_make_lesson(&integrand->channels, &lessons[k]);
-  trial_run r = {
-      .integrand = integrand, .crew = crew, .trials.purpose = QV_FOR_ADAPTING, .typical_weight = 1};
-  qv_status status = crew->add(
-      crew->context, made ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the grids"),
-      NULL, 0, error);
+  trial_run r = {.integrand = integrand,
+                 .crew = crew,
+                 .watcher = watcher,
+                 .trials.purpose = QV_FOR_ADAPTING,
+                 .typical_weight = 1};
+  qv_status status =
+      qv_crew_agree(crew,
+                    made ? qv_tell_progress(watcher, 0, error)
+                         : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the grids"),
+                    error);
   if (made && status == QV_OK)
     status = adapt_in_steps(&r, lessons, ceiling, error);
   for (int k = 0; lessons && k < workers; k++)
@@ -193,8 +205,9 @@ bool qv_is_reached(const qv_goal *goal, const qv_production *production) {
   return shortfall(goal, qv_summarise_run(production)) <= 1;
 }
 
-qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, const qv_goal *goal,
-                       qv_production *production, qv_candidates *candidates, qv_error *error) {
+qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, qv_watcher watcher,
+                       const qv_goal *goal, qv_production *production, qv_candidates *candidates,
+                       qv_error *error) {
   const qv_spectrum_summary s = qv_summarise_run(production);
   const double so_far = (double)production->spectrum.trials, in_all = so_far * shortfall(goal, s);
   const bool wants_events = (uint64_t)s.kept < goal->events;
@@ -204,6 +217,7 @@ qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, const qv_go
     count = fmin(count, so_far * MOST_CANDIDATES / fmax((double)s.kept, 1));
   trial_run r = {.integrand = integrand,
                  .crew = crew,
+                 .watcher = watcher,
                  .trials = {goal->seed, (uint64_t)production->spectrum.trials, QV_FOR_CHANNELS, 0},
                  .done = so_far > 0 ? so_far / in_all : 0,
                  .step = so_far > 0 ? fmin(count, in_all - so_far) / in_all : 0,

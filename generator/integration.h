@@ -5,21 +5,22 @@
 #define QV_GENERATOR_INTEGRATION_H
 
 #include "generator/integrand.h"
+#include "run/crew.h"
 #include "sampling/statistics/spectrum.h"
 
-// The ranks that work together. Each must make the same calls.
+// Who is told the share of a step that is done, as in qv_callbacks.
 typedef struct {
-  int rank, size;
+  int (*progress)(void *context, const char *step, double share); // or NULL
   void *context;
-  // Gives every rank the first failure of any or else, in `numbers`, the sums of theirs.
-  qv_status (*add)(void *context, qv_status status, int64_t *numbers, size_t count,
-                   qv_error *error);
-  // Is told the share of the work that is done, now and then. A failure stops the work.
-  qv_status (*report)(void *context, double share, qv_error *error);
-} qv_crew;
+  const char *step;
+} qv_watcher;
+
+// Fails if the watcher wants the work stopped.
+qv_status qv_tell_progress(qv_watcher watcher, double share, qv_error *error);
 
 // Depends on no seed. Gives the level of the spectrum that suits as a ceiling for unweighting.
-qv_status qv_adapt(qv_integrand *integrand, const qv_crew *crew, int *ceiling, qv_error *error);
+qv_status qv_adapt_grid(qv_integrand *integrand, const qv_crew *crew, qv_watcher watcher,
+                        int *ceiling, qv_error *error);
 
 typedef struct {
   uint64_t seed, events;
@@ -52,7 +53,8 @@ qv_spectrum_summary qv_summarise_run(const qv_production *production);
 bool qv_is_reached(const qv_goal *goal, const qv_production *production);
 
 // Runs a round, and replaces `candidates` with this rank's. Those of a later rank are later trials.
-qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, const qv_goal *goal,
-                       qv_production *production, qv_candidates *candidates, qv_error *error);
+qv_status qv_run_round(qv_integrand *integrand, const qv_crew *crew, qv_watcher watcher,
+                       const qv_goal *goal, qv_production *production, qv_candidates *candidates,
+                       qv_error *error);
 
 #endif

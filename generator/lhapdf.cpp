@@ -1,5 +1,5 @@
-// All of Quiver's calls of LHAPDF. This is a module that is loaded only for --pdf.
-#include "generator/lhapdf.h"
+// All of Quiver's calls of LHAPDF. This is a module that is loaded only for proton beams.
+#include "generator/pdf.h"
 
 #include <LHAPDF/LHAPDF.h>
 
@@ -45,6 +45,10 @@ bool is_count(const std::string &text) {
          text.find_first_not_of("0123456789") == std::string::npos;
 }
 
+void close_set(void *handle) {
+  delete static_cast<Set *>(handle);
+}
+
 qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
   return guarded(error, [&] {
     LHAPDF::setVerbosity(0);
@@ -65,14 +69,13 @@ qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
     set->greatest_q2 = set->pdf->q2Max();
     set->xf.resize(QV_PARTONS);
     const int number = std::max(set->pdf->lhapdfID(), 0);
-    *opened = {set.release(), number, densities, alpha_s};
+    unsigned absent = 0;
+    for (int place = 0; place < QV_PARTONS; place++)
+      absent |= unsigned(!set->pdf->hasFlavor(place - QV_GLUON_PLACE)) << place;
+    *opened = {set.release(), number, absent, densities, alpha_s, close_set};
   });
-}
-
-void close_set(qv_pdf *pdf) {
-  delete static_cast<Set *>(pdf->set);
 }
 
 } // namespace
 
-extern "C" const qv_pdf_library qv_lhapdf = {open_set, close_set};
+extern "C" const qv_pdf_library qv_lhapdf = {open_set};

@@ -1,19 +1,25 @@
-// Takes the place of binding.c in a build without hwloc.
-#include "apps/cli/placement.h"
+#include "node/binding.h"
 
-qv_status qv_binding_open(const qv_ranks *ranks, bool may_bind, bool for_gpu, qv_binding **binding,
-                          int *cpus, qv_error *error) {
-  (void)ranks, (void)may_bind, (void)for_gpu, (void)error;
+bool qv_open_binding(bool may_bind, int most_threads, qv_binding **binding) {
+  (void)may_bind, (void)most_threads;
   *binding = NULL;
-  *cpus = 0;
-  return QV_OK;
+  return true;
 }
 
-void qv_bind_workers(qv_binding *binding, const qv_ranks *ranks, const qv_setup *setup,
-                     qv_placement *placement) {
-  (void)binding, (void)ranks, (void)setup, (void)placement;
-}
-
-void qv_binding_close(qv_binding *binding) {
+void qv_close_binding(qv_binding *binding) {
   (void)binding;
+}
+
+int qv_take_share(qv_binding *binding, qv_neighbours neighbours) {
+  (void)binding, (void)neighbours;
+  return 0;
+}
+
+void qv_bind_thread(qv_binding *binding, int thread, int threads, const char *bus_id) {
+  (void)binding, (void)thread, (void)threads, (void)bus_id;
+}
+
+void qv_read_placement(const qv_binding *binding, qv_neighbours neighbours,
+                       qv_placement *placement) {
+  (void)binding, (void)neighbours, (void)placement;
 }

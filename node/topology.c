@@ -13,8 +13,8 @@ static qv_cpu_set from_bitmap(hwloc_const_bitmap_t bitmap) {
   return cpus;
 }
 
-qv_status qv_topology_open(bool with_pci, qv_topology **topology, qv_error *error) {
-  qv_topology *t = *topology = calloc(1, sizeof *t);
+qv_topology *qv_topology_open(bool with_pci) {
+  qv_topology *t = calloc(1, sizeof *t);
   if (t && hwloc_topology_init(&t->hwloc) == 0) {
     // Looking for caches and other devices is slow, and the x86 probe moves the thread about.
     hwloc_topology_set_cache_types_filter(t->hwloc, HWLOC_TYPE_FILTER_KEEP_NONE);
@@ -22,12 +22,10 @@ qv_status qv_topology_open(bool with_pci, qv_topology **topology, qv_error *erro
     if (with_pci)
       hwloc_topology_set_type_filter(t->hwloc, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
     if (hwloc_topology_load(t->hwloc) == 0)
-      return QV_OK;
+      return t;
   }
   qv_topology_close(t);
-  *topology = NULL;
-  return QV_FAIL(error, QV_UNAVAILABLE,
-                 "hwloc cannot read the topology of this node: --bind none runs without it");
+  return NULL;
 }
 
 void qv_topology_close(qv_topology *topology) {
@@ -51,7 +49,7 @@ qv_cpu_set qv_thread_cpus(const qv_topology *topology) {
   return cpus;
 }
 
-bool qv_bind_thread(const qv_topology *topology, const qv_cpu_set *cpus) {
+bool qv_bind_to_cpus(const qv_topology *topology, const qv_cpu_set *cpus) {
   hwloc_bitmap_t bitmap = hwloc_bitmap_alloc();
   const bool bound = bitmap && hwloc_bitmap_from_ulongs(bitmap, QV_CPU_WORDS, cpus->word) == 0 &&
                      hwloc_set_cpubind(topology->hwloc, bitmap, HWLOC_CPUBIND_THREAD) == 0;

@@ -3,14 +3,13 @@
 #ifndef QV_NODE_TOPOLOGY_H
 #define QV_NODE_TOPOLOGY_H
 
-#include "core/status.h"
 #include "node/cpu_set.h"
 
 #include <stddef.h>
 
 typedef struct qv_topology qv_topology;
 
-qv_status qv_topology_open(bool with_pci, qv_topology **topology, qv_error *error);
+qv_topology *qv_topology_open(bool with_pci); // NULL on failure
 void qv_topology_close(qv_topology *topology);
 
 // All CPUs that the cgroup allows, and those that the calling thread is bound to.
@@ -18,7 +17,7 @@ qv_cpu_set qv_node_cpus(const qv_topology *topology);
 qv_cpu_set qv_thread_cpus(const qv_topology *topology);
 
 // Binds the calling thread. Threads that it starts later inherit the binding.
-bool qv_bind_thread(const qv_topology *topology, const qv_cpu_set *cpus);
+bool qv_bind_to_cpus(const qv_topology *topology, const qv_cpu_set *cpus);
 
 // The cores, and the NUMA nodes, that these CPUs are on.
 int qv_core_count(const qv_topology *topology, const qv_cpu_set *cpus);

@@ -75,7 +75,7 @@ qv_status qv_sampler_open(qv_engine *engine, int workers, const qv_source *sourc
   *sampler = NULL;
   if (source->random == QV_CURAND_DEVICE && !engine->setup.samples_on_device)
     return QV_FAIL(error, QV_UNAVAILABLE,
-                   "--curdev needs Rambo on a GPU; --curhst gives the same numbers on the host");
+                   "curdev needs Rambo on a GPU; curhst gives the same numbers on the host");
   qv_sampler *s = *sampler = calloc(1, sizeof *s);
   if (!s)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the sampler");

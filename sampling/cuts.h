@@ -12,8 +12,6 @@ typedef struct {
   double mmjj, mmll;       // least mass of two jets, and of a lepton with its antiparticle
 } qv_cuts;
 
-bool qv_has_cuts(qv_cuts cuts);
-
 // The least angle, or share of the energy, that integration resolves: 1 - cos(theta) has four
 // digits left there. And the eta of that angle.
 #define QV_FINEST_CUT 1e-6
@@ -21,15 +19,6 @@ bool qv_has_cuts(qv_cuts cuts);
 
 // The cuts without those that are finer than that.
 qv_cuts qv_resolved_cuts(qv_cuts cuts, double energy);
-
-// Reads "ptj=20,etaj=5,drjj=0.4", or "none". "madgraph" stands for its defaults, which later cuts
-// may change. As in MadGraph, a negative etaj or etal is no cut.
-qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error);
-
-enum { QV_CUTS_TEXT = 256 };
-
-// The text that qv_parse_cuts reads.
-void qv_format_cuts(qv_cuts cuts, char text[QV_CUTS_TEXT]);
 
 // The cuts of one process, as plain data for a kernel.
 typedef struct {

@@ -1,5 +1,5 @@
 // Writes options back as a command line.
-#include "apps/cli/options.h"
+#include "apps/check/options.h"
 #include "events/escapes.h"
 
 #include <inttypes.h>
@@ -25,19 +25,19 @@ static void print_physics(const qv_options *o) {
     named++;
   fputs(" --process ", stdout);
   qv_write_shell_word(stdout, named->name ? named->name : o->process.spelling);
-  if (o->energy != QV_DEFAULT_ENERGY)
-    print_real("--energy", o->energy);
-  if (o->card_path) {
+  if (o->job->energy != QV_DEFAULT_ENERGY)
+    print_real("--energy", o->job->energy);
+  if (o->command.card_path) {
     fputs(" --param-card ", stdout);
-    qv_write_shell_word(stdout, o->card_path);
+    qv_write_shell_word(stdout, o->command.card_path);
   }
-  if (o->alpha_s_given)
+  if (o->job->alpha_s > 0)
     print_real("--alphas", o->parameters.alpha_s);
   if (o->massless)
     fputs(" --rambo massless", stdout);
   char cuts[QV_CUTS_TEXT];
-  qv_format_cuts(o->cuts, cuts);
-  if (qv_has_cuts(o->cuts))
+  qv_format_cuts(o->job->cuts, cuts);
+  if (qv_has_cuts(o->job->cuts))
     printf(" --cuts %s", cuts);
   fputs(generators[o->random], stdout);
   if (o->seed != QV_DEFAULT_SEED)
@@ -46,7 +46,7 @@ static void print_physics(const qv_options *o) {
 
 void qv_print_command(const qv_options *options) {
   const qv_settings *s = &options->settings;
-  qv_write_shell_word(stdout, options->path);
+  qv_write_shell_word(stdout, options->command.path);
   print_physics(options);
   printf(" --backend %s --layout %s", s->backend, qv_layout_names[s->layout]);
   if (s->precision)

@@ -4,7 +4,6 @@
 #include "apps/cli/about.h"
 #include "timing/clock.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 static const char LISTING[] = "the temporary file of --verbose";
@@ -12,7 +11,7 @@ static const char LISTING[] = "the temporary file of --verbose";
 static void print_parameters(const qv_options *options) {
   // A card's other values are not read, so those of the defaults would mislead.
   const qv_parameter_set shown =
-      options->card_path ? qv_needed_parameters(&options->process) : QV_ALL_PARAMETERS;
+      options->command.card_path ? qv_needed_parameters(&options->process) : QV_ALL_PARAMETERS;
   printf("# iterations: %" PRIu64 "\nsm model parameters:\n", options->iterations);
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     if (shown >> k & 1)
@@ -23,12 +22,12 @@ static void print_parameters(const qv_options *options) {
 static void write_dump_header(FILE *out, const qv_options *options) {
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];
   qv_format_parameters(&options->parameters, qv_needed_parameters(&options->process), parameters);
-  qv_format_cuts(options->cuts, cuts);
+  qv_format_cuts(options->job->cuts, cuts);
   fprintf(out,
           "# process: %s\n# generator: Quiver %s, momenta format 1\n# parameters: %s\n"
           "# sample: energy %.10g, rambo %s, cuts %s, seed %" PRIu64 ", first event %" PRIu64 "\n"
           "# columns: E px py pz (GeV) of each particle in process order, alpha_s, |M|^2\n",
-          options->process.spelling, qv_version(), parameters, options->energy,
+          options->process.spelling, qv_version(), parameters, options->job->energy,
           options->massless ? "massless" : "massive", cuts, options->seed, options->first_event);
 }
 
@@ -36,10 +35,10 @@ qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
                                qv_event_output *output, qv_error *error) {
   *output = (qv_event_output){.options = options, .ranks = ranks};
   if (options->dump_path && ranks->rank) {
-    output->dump =
-        (qv_output_file){.stream = tmpfile(), .path = "the temporary file of --dump-momenta"};
+    output->dump = (qv_output_file){.stream = qv_open_scratch(error),
+                                    .path = "the temporary file of --dump-momenta"};
     if (!output->dump.stream)
-      return QV_FAIL(error, QV_IO_FAILED, "cannot make %s: %s", output->dump.path, strerror(errno));
+      return QV_IO_FAILED;
   } else if (options->dump_path) {
     QV_TRY(qv_output_open(options->dump_path, &output->dump, error));
     write_dump_header(output->dump.stream, options);
@@ -47,11 +46,8 @@ qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
   if (!options->verbose)
     return QV_OK;
   print_parameters(options);
-  output->listing = tmpfile();
-  if (output->listing)
-    return QV_OK;
-  qv_describe(error, "cannot make %s: %s", LISTING, strerror(errno));
-  return qv_event_output_close(output, QV_IO_FAILED, error);
+  output->listing = qv_open_scratch(error);
+  return output->listing ? QV_OK : QV_IO_FAILED;
 }
 
 static void check(qv_event_output *output, FILE *stream, const char *name) {
@@ -68,7 +64,7 @@ static void list_event(FILE *out, const qv_process *process, const double *p, do
   qv_print_rule(out, '-');
 }
 
-void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *events) {
+void qv_print_events(qv_event_output *output, size_t count, const qv_fetched *events) {
   const double start = qv_now();
   const qv_options *options = output->options;
   const size_t width = 4 * (size_t)options->process.leg_count;

@@ -3,7 +3,7 @@
 #ifndef QV_APPS_CHECK_EVENT_OUTPUT_H
 #define QV_APPS_CHECK_EVENT_OUTPUT_H
 
-#include "apps/cli/options.h"
+#include "apps/check/options.h"
 #include "apps/cli/ranks.h"
 #include "events/output_file.h"
 #include "run/benchmark.h"
@@ -20,7 +20,7 @@ typedef struct {
 
 qv_status qv_event_output_open(const qv_options *options, const qv_ranks *ranks,
                                qv_event_output *output, qv_error *error);
-void qv_write_events(qv_event_output *output, size_t count, const qv_fetched *events);
+void qv_print_events(qv_event_output *output, size_t count, const qv_fetched *events);
 void qv_end_iteration(qv_event_output *output, const qv_result *so_far);
 
 // Appends the other ranks' events to rank 0's dump, with a note after those of a rank whose share

@@ -1,4 +1,4 @@
-// --explain: the plan of a process.
+// --explain and --debug: the plan of a process.
 #include "apps/check/commands.h"
 #include "apps/check/stage_names.h"
 #include "core/forms.h"
@@ -52,4 +52,18 @@ void qv_explain(const qv_session *session) {
   printf("%-27s = %.4f sec\n", "Planning time", engine->plan_seconds);
   if (*session->trouble.message)
     printf("WARNING! The plan cannot run here: %s\n", session->trouble.message);
+}
+
+void qv_print_setup(const qv_engine *engine) {
+  const qv_setup *setup = &engine->setup;
+  const qv_plan *plan = engine->plan;
+  fprintf(stderr, "Backend %s: %d workers, batches of %zu events\n", setup->backend->name,
+          setup->workers, setup->batch_events);
+  fprintf(stderr, "Plan for %s: %d colour flows, %" PRIu64 " operations an event",
+          plan->process.spelling, plan->flow_count, plan->multiply_adds);
+  if (plan->program.unrolled)
+    fprintf(stderr, ", unrolled\n");
+  else
+    fprintf(stderr, " in %" PRIu32 " stages, %" PRIu32 " reals of workspace\n",
+            plan->program.stage_count, plan->program.slot_count);
 }

@@ -38,9 +38,9 @@ typedef struct {
 } evaluation;
 
 static void warn_about(evaluation *e, const qv_plan *plan, const qv_file_event *event) {
-  const char *program = e->options->program, *name = e->file.text->name;
-  const bool overrides = event->has_alpha_s && e->options->alpha_s_given;
-  const bool lacks = !event->has_alpha_s && !e->options->alpha_s_given &&
+  const char *program = e->options->command.program, *name = e->file.text->name;
+  const bool overrides = event->has_alpha_s && e->options->job->alpha_s > 0;
+  const bool lacks = !event->has_alpha_s && e->options->job->alpha_s == 0 &&
                      e->file.format == QV_LHE && qv_alpha_s_order(&plan->process);
   if (overrides && !e->warned_of_alpha_s)
     fprintf(stderr, "%s: warning: %s gives alpha_s for each event, so --alphas is not used\n",
@@ -157,7 +157,7 @@ static qv_status conclude(const evaluation *e, qv_error *error) {
     return QV_FAIL(error, QV_BAD_INPUT, "%s has no events%s", name,
                    validating ? ", so nothing was compared" : "");
   if (!e->events || e->file.unclosed)
-    fprintf(stderr, "%s: warning: %s has no %s\n", options->program, name,
+    fprintf(stderr, "%s: warning: %s has no %s\n", options->command.program, name,
             e->events ? "closing tag, so events may be missing" : "events");
   if (validating)
     printf("%s: %" PRIu64 " events of %s compared, tolerance %g\n"
@@ -185,14 +185,20 @@ static qv_status evaluate_file(evaluation *e, qv_error *error) {
   return conclude(e, error);
 }
 
-qv_status qv_file_command(const qv_options *options, qv_engine *engine, qv_error *error) {
-  evaluation *e = calloc(1, sizeof *e);
-  if (!e)
-    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events");
+static qv_status open_file(evaluation *e, qv_session *session, qv_options *o, qv_error *error) {
+  QV_TRY(qv_open_events(o->momenta_path, &o->process, o->mode == QV_VALIDATE, &e->file, error));
+  QV_TRY(qv_open_session(session, error));
+  if (o->debug)
+    qv_print_setup(&session->engine);
+  return QV_OK;
+}
+
+qv_status qv_file_command(qv_session *session, qv_options *options, qv_error *error) {
+  evaluation *e = qv_must_allocate(session->ranks, 1, sizeof *e);
   e->options = e->subprocesses.options = options;
-  e->subprocesses.model = engine;
-  qv_status status = qv_open_events(options->momenta_path, &options->process,
-                                    options->mode == QV_VALIDATE, &e->file, error);
+  e->subprocesses.model = &session->engine;
+  e->subprocesses.listener = (qv_card_listener){qv_print_notice, &options->command, 0};
+  qv_status status = open_file(e, session, options, error);
   if (status == QV_OK)
     status = evaluate_file(e, error);
   qv_close_events(&e->file);

@@ -1,6 +1,7 @@
 #include "apps/check/findings.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 // A read through the vDSO takes 20 to 60 ns, and a system call to a slow source over 500 ns.
 static const double SLOW_CLOCK_SECONDS = 300e-9;

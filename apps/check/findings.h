@@ -2,7 +2,10 @@
 #ifndef QV_APPS_CHECK_FINDINGS_H
 #define QV_APPS_CHECK_FINDINGS_H
 
-#include "apps/cli/placement.h"
+#include "node/binding.h"
+#include "timing/clock.h"
+
+#include <stdio.h>
 
 typedef struct {
   char clock_source[32];

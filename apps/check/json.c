@@ -94,7 +94,7 @@ static void write_quiver_keys(FILE *out, const qv_report *r) {
       text(out, fact->label, "%s", fact->text);
   }
   count(out, "Ranks", (uint64_t)r->session->ranks->size);
-  measure(out, "Energy", options->energy, "GeV");
+  measure(out, "Energy", options->job->energy, "GeV");
   fprintf(out, ",\n\"AlphaS\": %.17g", options->parameters.alpha_s);
   text(out, "Parameters", "%s", r->parameters);
   text(out, "Rambo", options->massless ? "massless" : "massive");

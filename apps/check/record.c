@@ -40,7 +40,7 @@ static void write_setup(FILE *out, const qv_report *r) {
   const qv_options *options = r->options;
   const qv_setup *setup = &r->engine->setup;
   text(out, "version", qv_version());
-  strings(out, "command", options->argv, (size_t)options->argc);
+  strings(out, "command", options->command.argv, (size_t)options->command.argc);
   text(out, "compiler", r->compiler);
   text(out, "cpu", r->cpu);
   text(out, "gpu", *setup->about.device ? setup->about.device : NULL);
@@ -52,7 +52,7 @@ static void write_setup(FILE *out, const qv_report *r) {
   count(out, "threads", (uint64_t)r->result->threads);
   count(out, "ranks", (uint64_t)r->session->ranks->size);
   text(out, "process", options->process.spelling);
-  real(out, "energy_gev", options->energy);
+  real(out, "energy_gev", options->job->energy);
   real(out, "alpha_s", options->parameters.alpha_s);
   text(out, "parameters", r->parameters);
   count(out, "seed", options->seed);

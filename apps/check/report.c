@@ -53,7 +53,7 @@ static void describe_setup(qv_report *r) {
   qv_format_parameters(&r->options->parameters, qv_needed_parameters(&r->options->process),
                        r->parameters);
   qv_cpu_model(r->cpu, sizeof r->cpu);
-  qv_format_cuts(r->options->cuts, r->cuts);
+  qv_format_cuts(r->options->job->cuts, r->cuts);
   snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));
 }
 
@@ -102,7 +102,7 @@ static void find_cross_section(qv_report *r) {
   char lacks[QV_DIVERGENCE_TEXT];
   char *reason = r->no_cross_section;
   const size_t size = sizeof r->no_cross_section;
-  if (qv_find_divergence(r->engine->plan, options->cuts, options->energy, true, lacks))
+  if (qv_find_divergence(r->engine->plan, options->job->cuts, options->job->energy, true, lacks))
     snprintf(reason, size, "diverges without %s", lacks);
   else if (r->space->off_shell)
     snprintf(reason, size, "none: the massless Rambo leaves the %s off shell",

@@ -19,7 +19,7 @@ typedef struct {
 
 static void on_events(void *context, uint64_t first, size_t count, const qv_fetched *events) {
   (void)first;
-  qv_write_events(&((watcher *)context)->output, count, events);
+  qv_print_events(&((watcher *)context)->output, count, events);
 }
 
 static bool on_round(void *context, const qv_result *so_far) {

@@ -2,7 +2,7 @@
 #ifndef QV_APPS_CHECK_SESSION_H
 #define QV_APPS_CHECK_SESSION_H
 
-#include "apps/cli/placement.h"
+#include "apps/check/options.h"
 #include "run/engine.h"
 
 typedef struct {
@@ -15,5 +15,8 @@ typedef struct {
   qv_engine engine;
   qv_error trouble; // why the engine only plans, if it does
 } qv_session;
+
+// Places the rank, and opens its engine. Every rank must call this.
+qv_status qv_open_session(qv_session *session, qv_error *error);
 
 #endif

@@ -44,7 +44,7 @@ static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *even
   const qv_options *options = all->options;
   qv_process process;
   QV_TRY(process_of(event, &process, error));
-  if (options->process_given)
+  if (options->job->process_given)
     return QV_FAIL(error, QV_BAD_INPUT,
                    "the event is %s, not %s: without --process, each event is taken as it is",
                    process.spelling, options->process.spelling);
@@ -52,7 +52,7 @@ static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *even
     return QV_FAIL(error, QV_BAD_INPUT, "the file has more than %d processes",
                    QV_MOST_SUBPROCESSES);
   qv_parameters parameters;
-  QV_TRY(qv_parameters_of(options, &process, &parameters, error));
+  QV_TRY(qv_job_parameters(options->job, &process, false, &parameters, error));
   qv_settings settings = options->settings;
   settings.usual_threads = all->model->setup.settings.usual_threads;
   *engine = calloc(1, sizeof **engine);
@@ -67,7 +67,7 @@ static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *even
 
 static void add_engine(qv_subprocesses *all, qv_engine *engine) {
   all->engines[all->count++] = engine;
-  qv_echo_card(all->options, &engine->plan->process, &engine->plan->parameters, &all->echoed);
+  qv_tell_card(all->options->job, &engine->plan->process, false, &all->listener);
 }
 
 // Warns, once for each parameter, if the file was made with another value.
@@ -84,16 +84,17 @@ static void compare_parameters(qv_subprocesses *all, const qv_event_file *file,
     fprintf(stderr,
             "%s: warning: %s, line %" PRIu64 " has %s = %.10g, but %.10g is used: give "
             "--param-card %s\n",
-            all->options->program, file->text->name, stated->line, qv_parameter_table[k].name,
-            stated->value, used, file->format == QV_LHE ? "this file" : "the card of that run");
+            all->options->command.program, file->text->name, stated->line,
+            qv_parameter_table[k].name, stated->value, used,
+            file->format == QV_LHE ? "this file" : "the card of that run");
   }
 }
 
 static qv_status find_engine(qv_subprocesses *all, const qv_event_file *file, qv_file_event *event,
                              qv_engine **engine, qv_error *error) {
-  if (!all->count && (file->format != QV_LHE || all->options->process_given)) {
+  if (!all->count && (file->format != QV_LHE || all->options->job->process_given)) {
     qv_parameters parameters; // only now is it known that the card has to suit this process
-    QV_TRY(qv_parameters_of(all->options, &all->options->process, &parameters, error));
+    QV_TRY(qv_job_parameters(all->options->job, &all->options->process, false, &parameters, error));
     add_engine(all, (qv_engine *)all->model);
   }
   for (int k = 0; k < all->count; k++) {

@@ -3,7 +3,7 @@
 #ifndef QV_APPS_CHECK_SUBPROCESSES_H
 #define QV_APPS_CHECK_SUBPROCESSES_H
 
-#include "apps/cli/options.h"
+#include "apps/check/options.h"
 #include "events/event_file.h"
 #include "run/engine.h"
 
@@ -14,7 +14,8 @@ typedef struct {
   const qv_engine *model; // the session's, which is not ours to close
   qv_engine *engines[QV_MOST_SUBPROCESSES];
   int count;
-  qv_parameter_set echoed, warned;
+  qv_card_listener listener;
+  qv_parameter_set warned;
 } qv_subprocesses;
 
 // Finds or makes the engine of an event, and puts the event's particles in that engine's order.

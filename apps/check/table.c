@@ -95,14 +95,15 @@ static void print_physics(const qv_report *r, FILE *out) {
   const qv_options *options = r->options;
   line(out, "HelicityComb Good/Tot", "%d/%d", r->engine->plan->helicity_count,
        1 << options->process.leg_count);
-  line(out, "Energy", "%.10g GeV", options->energy);
+  line(out, "Energy", "%.10g GeV", options->job->energy);
   line(out, "AlphaS", "%.10g", options->parameters.alpha_s);
   line(out, "Parameters", "%s (%s)", r->parameters,
-       options->card_path ? "from the card" : "MadGraph's usual ones");
+       options->command.card_path ? "from the card" : "MadGraph's usual ones");
   line(out, "PhaseSpace", "RAMBO %s", options->massless ? "MASSLESS" : "MASSIVE");
   line(out, "Seed / FirstEvent", "%" PRIu64 " / %" PRIu64, options->seed, options->first_event);
   line(out, "Cuts", "%s%s", r->cuts,
-       qv_has_cuts(options->cuts) && !r->space->cuts.legs ? " (no final particle to cut on)" : "");
+       qv_has_cuts(options->job->cuts) && !r->space->cuts.legs ? " (no final particle to cut on)"
+                                                               : "");
 }
 
 static void print_times(const qv_report *r, FILE *out) {
@@ -124,7 +125,7 @@ static void print_times(const qv_report *r, FILE *out) {
 static void print_rates(const qv_report *r, FILE *out) {
   const qv_result *result = r->result;
   line(out, "TotalEventsComputed", "%" PRIu64, result->events);
-  if (qv_has_cuts(r->options->cuts))
+  if (qv_has_cuts(r->options->job->cuts))
     line(out, "TotalEventsPassingCuts", "%" PRIu64 " (%.2f%%)", result->tally.passed,
          100.0 * (double)result->tally.passed / (double)result->events);
   one_value(out, "EvtsPerSec[Rnd+Rmb+ME](123)", r->rate[QV_TIME_123], "sec^-1");

@@ -98,7 +98,7 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
   qv_tuning tuning = {.process = options->process,
                       .parameters = options->parameters,
                       .settings = options->settings,
-                      .layout_asked = options->layout_given,
+                      .layout_asked = options->job->layout_given,
                       .on_attempt = on_attempt,
                       .context = &log};
   tuning.settings.usual_threads = qv_usual_threads(1, 0, qv_cpu_quota(""));

@@ -31,11 +31,8 @@ static void gather_all(bool on_node, const void *mine, size_t bytes, void *all) 
                 on_node ? node : MPI_COMM_WORLD);
 }
 
-static void broadcast(void *data, size_t bytes) {
-  MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, MPI_COMM_WORLD);
-}
-
-static void add(int64_t *numbers, size_t count) {
+static void add(void *unused, int64_t *numbers, size_t count) {
+  (void)unused;
   MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
 }
 
@@ -51,5 +48,4 @@ static size_t receive_bytes(int rank, void *data, size_t room) {
   return (size_t)bytes;
 }
 
-const qv_transport qv_mpi = {start,     finish, abort_all,  gather_all,
-                             broadcast, add,    send_bytes, receive_bytes};
+const qv_transport qv_mpi = {start, finish, abort_all, gather_all, add, send_bytes, receive_bytes};

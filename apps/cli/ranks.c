@@ -10,38 +10,54 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The ranks that a launcher has started: Open MPI's, MPICH's and Intel's, or Slurm's srun.
-static uint64_t launched_ranks(void) {
-  static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
-                                          "SLURM_STEP_NUM_TASKS"};
-  uint64_t size = 1;
-  for (int k = 0; k < QV_COUNT(variables); k++) {
-    const char *value = getenv(variables[k]);
-    if (value && qv_parse_count(value, &size))
-      return size;
+// What launchers set: Open MPI's, MPICH's and Intel's, and Slurm's srun. Some give only a rank.
+static const char *const size_variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                                             "SLURM_STEP_NUM_TASKS", NULL};
+static const char *const rank_variables[] = {"PMIX_RANK", "PMI_RANK", "PMI_ID", "PALS_RANKID",
+                                             NULL};
+
+// Gives the number in the first of these that is set. It adds the names of all such to `names`.
+static bool read_first(const char *const *variables, uint64_t *number, char *names, size_t size) {
+  bool found = false;
+  for (; *variables; variables++) {
+    uint64_t value = 0;
+    if (!getenv(*variables) || !qv_parse_count(getenv(*variables), &value))
+      continue;
+    *number = found ? *number : value;
+    found = true;
+    snprintf(names + strlen(names), size - strlen(names), " %s", *variables);
   }
-  return 1;
+  return found;
 }
 
+// Where only a rank is known, rank 0 may be alone, so without MPI it does the whole job.
 qv_status qv_ranks_start(const char *program, qv_ranks *ranks, qv_error *error) {
-  *ranks = (qv_ranks){.size = 1, .node_size = 1, .program = program};
-  const uint64_t launched = launched_ranks();
-  if (launched <= 1)
+  *ranks = (qv_ranks){.size = 1, .node_size = 1, .crew.size = 1, .program = program};
+  uint64_t size = 1, rank = 0;
+  char names[128] = "", launched[64];
+  const bool has_size = read_first(size_variables, &size, names, sizeof names);
+  const bool has_rank = read_first(rank_variables, &rank, names, sizeof names);
+  if (has_size ? size <= 1 : !has_rank)
     return QV_OK;
-  ranks->mpi = qv_load_module("quiver-mpi.so", "qv_mpi");
-  if (!ranks->mpi)
-    return QV_FAIL(error, QV_UNAVAILABLE,
-                   "%" PRIu64 " ranks were launched, but MPI is not available (%s): build where "
-                   "CMake finds MPI, or run without the launcher",
-                   launched, dlerror());
+  snprintf(launched, sizeof launched,
+           has_size ? "%" PRIu64 " ranks were launched" : "this was launched as rank %" PRIu64,
+           has_size ? size : rank);
+  if (!(ranks->mpi = qv_load_module("quiver-mpi.so", "qv_mpi")))
+    return !has_size && !rank
+               ? QV_OK
+               : QV_FAIL(error, QV_UNAVAILABLE,
+                         "%s, but MPI is not available (%s): build where CMake finds MPI. To run "
+                         "alone, as in a shell that a launcher started: unset%s",
+                         launched, dlerror(), names);
   ranks->mpi->start(&ranks->rank, &ranks->size, &ranks->node_rank, &ranks->node_size);
-  if ((uint64_t)ranks->size == launched)
+  ranks->crew = (qv_crew){ranks->rank, ranks->size, NULL, ranks->mpi->add};
+  if (has_size ? (uint64_t)ranks->size == size : (uint64_t)ranks->size > rank)
     return QV_OK;
   return QV_FAIL(error, QV_UNAVAILABLE,
-                 "%" PRIu64
-                 " ranks were launched, but MPI sees %d: use the launcher of the MPI that "
-                 "Quiver was built with, or give srun its --mpi option",
-                 launched, ranks->size);
+                 "%s, but MPI sees %d: use the launcher of the MPI that Quiver was built with, or "
+                 "give srun its --mpi option. To run alone, as in a shell that a launcher started: "
+                 "unset%s",
+                 launched, ranks->size, names);
 }
 
 qv_status qv_ranks_finish(const qv_ranks *ranks, qv_status status, qv_error *error) {
@@ -82,22 +98,12 @@ void qv_barrier(const qv_ranks *ranks) {
   free(qv_gather(ranks, false, "", 1));
 }
 
-qv_status qv_agree(const qv_ranks *ranks, qv_status status, qv_error *error) {
-  struct outcome {
-    qv_status status;
-    qv_error error;
-  } mine = {status, {""}};
-  if (status != QV_OK)
-    qv_describe(&mine.error, "%s", error->message);
-  struct outcome *all = qv_gather(ranks, false, &mine, sizeof mine);
-  for (int rank = 1; rank < ranks->size && all[0].status == QV_OK; rank++) {
-    all[0].status = all[rank].status;
-    qv_describe(&all[0].error, "rank %d: %s", rank, all[rank].error.message);
-  }
-  status = all[0].status;
-  *error = all[0].error;
-  free(all);
-  return status;
+static void *gather_on_node(const void *ranks, const void *mine, size_t bytes) {
+  return qv_gather(ranks, true, mine, bytes);
+}
+
+qv_neighbours qv_neighbours_of(const qv_ranks *ranks) {
+  return (qv_neighbours){ranks->node_rank, ranks->node_size, ranks, gather_on_node};
 }
 
 qv_status qv_abort_on_failure(const qv_ranks *ranks, qv_status status, const qv_error *error) {

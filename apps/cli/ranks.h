@@ -2,7 +2,8 @@
 #ifndef QV_APPS_CLI_RANKS_H
 #define QV_APPS_CLI_RANKS_H
 
-#include "core/status.h"
+#include "node/binding.h"
+#include "run/crew.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,8 +15,7 @@ typedef struct {
   void (*finish)(void);
   void (*abort)(void);
   void (*gather_all)(bool on_node, const void *mine, size_t bytes, void *all);
-  void (*broadcast)(void *data, size_t bytes); // from rank 0
-  void (*add)(int64_t *numbers, size_t count); // every rank gets the sums
+  void (*add)(void *unused, int64_t *numbers, size_t count); // every rank gets the sums
   void (*send)(int rank, const void *data, size_t bytes);
   size_t (*receive)(int rank, void *data, size_t room); // returns the bytes received
 } qv_transport;
@@ -24,6 +24,7 @@ typedef struct {
   int rank, size;
   int node_rank, node_size; // among the ranks that share this node's memory
   const qv_transport *mpi;  // NULL with one rank
+  qv_crew crew;
   const char *program;
 } qv_ranks;
 
@@ -37,11 +38,15 @@ qv_status qv_ranks_finish(const qv_ranks *ranks, qv_status status, qv_error *err
 // for the caller to free.
 void *qv_gather(const qv_ranks *ranks, bool on_node, const void *mine, size_t bytes);
 
+qv_neighbours qv_neighbours_of(const qv_ranks *ranks);
+
 void qv_barrier(const qv_ranks *ranks);
 
 // Every rank must call this. Gives all of them the first failure of any, so that rank 0 reports it
 // once.
-qv_status qv_agree(const qv_ranks *ranks, qv_status status, qv_error *error);
+static inline qv_status qv_agree(const qv_ranks *ranks, qv_status status, qv_error *error) {
+  return qv_crew_agree(&ranks->crew, status, error);
+}
 
 // For a failure that the other ranks would not learn of soon: reports it, and ends them all. It
 // returns `status` if that is QV_OK, or if there are no others.

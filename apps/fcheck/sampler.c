@@ -1,6 +1,7 @@
 // The events of fcheck: those of `check --common`. They are no part of the public interface, since
 // a user's program brings its own.
-#include "apps/cli/options.h"
+#include "apps/cli/command.h"
+#include "cards/job.h"
 #include "sampling/rambo.h"
 #include "sampling/random/stream.h"
 

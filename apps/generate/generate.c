@@ -1,147 +1,181 @@
-// `generate`: cross sections, and events in Les Houches files.
-#include "apps/cli/about.h"
+// `generate`: cross sections, and events in Les Houches files. It is a client of
+// quiver/generator.h.
+#include "apps/cli/files.h"
 #include "apps/cli/placement.h"
+#include "apps/cli/progress.h"
 #include "apps/cli/signals.h"
-#include "apps/generate/run.h"
-#include "generator/lhapdf.h"
-#include "node/modules.h"
+#include "apps/generate/options.h"
 
-#include <dlfcn.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-// What the options name.
+enum { STARTING, ADAPTING, DRAWING, WRITING, STEPS };
+
 typedef struct {
-  qv_reaction reaction;
-  const qv_pdf_library *library;
-  qv_pdf pdf;
-  qv_collision collision;
-} physics;
+  qv_generate_options *options;
+  const qv_ranks *ranks;
+  qv_share share;
+  qv_generator *generator;
+  FILE *report; // standard output, unless the events go there
+  qv_progress progress;
+  int step;
+  double since, seconds[STEPS];
+} session;
 
-// With the set's alpha_s, the parameters hold its value at the fixed scale, or else at MZ.
-static qv_status open_pdf(const qv_options *o, physics *p, qv_error *error) {
-  qv_collision *c = &p->collision;
-  if (!(p->library = qv_load_module("quiver-lhapdf.so", "qv_lhapdf")))
-    return QV_FAIL(
-        error, QV_UNAVAILABLE,
-        "--pdf needs LHAPDF (%s): build with lhapdf-config on the PATH, as the README says",
-        dlerror());
-  qv_error cause;
-  if (p->library->open(o->pdf, &p->pdf, &cause) != QV_OK)
-    return QV_FAIL(
-        error, QV_BAD_INPUT,
-        "--pdf: %s. 'lhapdf install SET' gets a set, and LHAPDF_DATA_PATH says where sets are",
-        cause.message);
-  c->pdf = &p->pdf;
-  c->running = !o->alpha_s_given;
-  return c->running ? p->pdf.alpha_s(p->pdf.set, c->scale > 0 ? c->scale : c->parameters.z_mass,
-                                     &c->parameters.alpha_s, error)
-                    : QV_OK;
+static void enter_step(session *s, int step) {
+  const double now = qv_now();
+  s->seconds[s->step] += now - s->since;
+  s->since = now;
+  s->step = step;
 }
 
-static qv_status find_physics(qv_options *o, physics *p, qv_error *error) {
-  QV_TRY(qv_find_reaction(o->reaction, &p->reaction, error));
-  o->process = p->reaction.processes[0];
-  QV_TRY(qv_parameters_of(o, &o->process, &o->parameters, error));
-  p->collision =
-      (qv_collision){&p->reaction, o->parameters, o->energy, o->cuts, NULL, o->scale, false};
-  return o->pdf ? open_pdf(o, p, error) : QV_OK;
-}
-
-// Ranks may differ in their threads, but not in what they compute.
-static qv_status check_same_job(const qv_generation *g, qv_error *error) {
-  qv_fingerprint *jobs = qv_gather(g->ranks, false, &g->job, sizeof g->job);
-  int line = 0, rank = 1;
-  for (; rank < g->ranks->size; rank++) {
-    for (line = 0;
-         line < QV_FINGERPRINT_LINES && strcmp(jobs[0].lines[line], jobs[rank].lines[line]) == 0;)
-      line++;
-    if (line < QV_FINGERPRINT_LINES)
-      break;
+static int on_progress(void *context, const char *step, double share) {
+  session *s = context;
+  if (step != s->progress.step) {
+    qv_begin_step(&s->progress, step);
+    enter_step(s, strcmp(step, "adapting") == 0  ? ADAPTING
+                  : strcmp(step, "writing") == 0 ? WRITING
+                                                 : DRAWING);
   }
-  if (rank < g->ranks->size)
-    qv_describe(error, "rank 0 has '%s', but rank %d has '%s'", jobs[0].lines[line], rank,
-                jobs[rank].lines[line]);
-  free(jobs);
-  return rank < g->ranks->size ? QV_BAD_INPUT : QV_OK;
+  qv_show_progress(&s->progress, share);
+  return qv_stop_signal();
 }
 
-static qv_status generate(qv_generation *g, const qv_collision *collision, double start,
-                          qv_error *error) {
-  const qv_options *o = g->options;
-  const bool leads = g->ranks->rank == 0;
-  qv_setup setup;
-  qv_placement placement;
-  qv_parameter_set echoed = 0;
-  if (leads)
-    qv_echo_card(o, &o->process, &o->parameters, &echoed);
-  QV_TRY(qv_place(o, g->ranks, &setup, &placement, error));
-  QV_TRY(qv_agree(g->ranks, qv_open_integrand(collision, &setup, &g->integrand, error), error));
-  qv_take_fingerprint(o, &g->integrand, &g->job);
-  QV_TRY(check_same_job(g, error));
+static void on_notice(void *context, const char *message) {
+  qv_print_notice(&((session *)context)->options->command, message);
+}
 
+static void add_over_ranks(void *context, int64_t *numbers, size_t count) {
+  ((const session *)context)->ranks->mpi->add(NULL, numbers, count);
+}
+
+static void bind_thread(void *context, int thread, int threads, const char *bus_id) {
+  qv_bind_thread(((const session *)context)->share.binding, thread, threads, bus_id);
+}
+
+static void print_settings(const session *s) {
+  const qv_generate_options *o = s->options;
+  const qv_app app = qv_generate_app();
+  qv_results r = {.size = sizeof r};
+  qv_get_results(s->generator, &r, NULL);
+  fprintf(s->report, "%sSeed = %" PRIu64 "\n%s", r.physics, o->run.seed, r.backend);
+  fflush(s->report);
+  if (o->run.events && !qv_is_given(&app, &o->command, "--seed"))
+    on_notice((void *)s, "note: without --seed, every run repeats the same events");
+}
+
+static void print_results(const session *s) {
+  const qv_generate_options *o = s->options;
+  FILE *out = s->report;
+  qv_results r = {.size = sizeof r};
+  qv_get_results(s->generator, &r, NULL);
+  fprintf(out, "CrossSection = ( %.6e +- %.6e ) pb\n", r.cross_section, r.error);
+  fprintf(out, "Trials = %" PRIu64 ", of which %" PRIu64 " pass the cuts\n", r.trials,
+          r.passing_trials);
+  if (o->output_path)
+    fprintf(out, "Events = %" PRIu64 " %sweighted, in %s\n", o->run.events,
+            o->run.weighted ? "" : "un", o->output_path);
+  if (o->run.events && !o->run.weighted)
+    fprintf(out,
+            "UnweightingEfficiency = %.3g %% of the trials that pass the cuts\n"
+            "OverweightExcess = %.3f %%\n",
+            100 * r.efficiency, 100 * r.excess);
+  const double *step = s->seconds;
+  const double total = step[STARTING] + step[ADAPTING] + step[DRAWING] + step[WRITING];
+  fprintf(out, "Time = %.2f s: start %.2f, adapting %.2f, drawing %.2f, writing %.2f\n", total,
+          step[STARTING], step[ADAPTING], step[DRAWING], step[WRITING]);
+  fprintf(out,
+          "TimeByTask = phase space %.2f s, densities %.2f, matrix elements %.2f, others %.2f\n",
+          r.phase_space_seconds, r.density_seconds, r.matrix_element_seconds,
+          total - r.phase_space_seconds - r.density_seconds - r.matrix_element_seconds);
+}
+
+static qv_status open_generator(session *s, qv_error *error) {
+  const qv_command *command = &s->options->command;
+  const qv_ranks *ranks = s->ranks;
+  QV_TRY(qv_share_node(command, ranks, !command->unbound, &s->share, error));
+  const qv_callbacks callbacks = {.size = sizeof callbacks,
+                                  .context = s,
+                                  .progress = on_progress,
+                                  .notice = on_notice,
+                                  .rank = ranks->rank,
+                                  .ranks = ranks->size,
+                                  .add = add_over_ranks,
+                                  .cpus = s->share.usual_threads,
+                                  .rank_in_node = ranks->node_rank,
+                                  .start_thread = s->share.binding ? bind_thread : NULL};
+  return qv_open_generator(command->job, &callbacks, &s->generator, error);
+}
+
+// Rank 0 says whether the grid's file is there. A path that cannot be written costs no time.
+static qv_status look_at_files(const session *s, bool *has_grid, qv_error *error) {
+  const qv_generate_options *o = s->options;
+  const bool leads = s->ranks->rank == 0;
+  int64_t found = leads && o->grid_path && access(o->grid_path, F_OK) == 0;
+  qv_crew_add(&s->ranks->crew, &found, 1);
+  *has_grid = found;
+  qv_status status = leads && o->grid_path && !found ? qv_try_output(o->grid_path, error) : QV_OK;
+  if (leads && o->output_path && status == QV_OK)
+    status = qv_try_output(o->output_path, error);
+  return qv_agree(s->ranks, status, error);
+}
+
+// A new grid is saved at once, unless the checkpoint of a resumed run may hold it.
+static qv_status generate(session *s, qv_error *error) {
+  const qv_generate_options *o = s->options;
+  bool has_grid = false;
+  QV_TRY(open_generator(s, error));
+  QV_TRY(look_at_files(s, &has_grid, error));
+  if (has_grid)
+    QV_TRY(qv_load_grid(s->generator, o->grid_path, error));
   qv_catch_stop_signals();
   signal(SIGXFSZ, SIG_IGN); // so that a limit on files is an error like a full disk
-  g->report = o->output_path && qv_is_standard_output(o->output_path) ? stderr : stdout;
-  g->progress = (qv_progress){.enabled = leads, .logs = true};
-  g->seconds[QV_STARTING] = qv_now() - start;
-  QV_TRY(qv_produce(g, error));
-  const double produced = qv_now();
-  QV_TRY(qv_agree(g->ranks, leads && o->output_path ? qv_write_events(g, error) : QV_OK, error));
-  g->seconds[QV_WRITING] = qv_now() - produced;
-  qv_hide_progress(&g->progress);
-  if (leads)
-    qv_print_results(g);
-  return QV_OK;
+  if (s->ranks->rank == 0)
+    print_settings(s);
+  if (o->grid_path && !has_grid && !o->run.resume)
+    QV_TRY(qv_save_grid(s->generator, o->grid_path, error));
+  QV_TRY(qv_start_run(s->generator, &o->run, error));
+  if (o->grid_path && !has_grid && o->run.resume)
+    QV_TRY(qv_save_grid(s->generator, o->grid_path, error));
+  return o->output_path ? qv_write_events(s->generator, o->output_path, error) : QV_OK;
 }
 
-static qv_status run(const qv_options *options, const qv_ranks *ranks, const physics *p,
-                     double start, qv_error *error) {
-  if (options->mode == QV_INFORM) {
-    if (ranks->rank == 0)
-      qv_inform(options, qv_print_generate_help);
-    return QV_OK;
-  }
-  qv_generation *g = qv_must_allocate(ranks, 1, sizeof *g);
-  g->options = options;
-  g->ranks = ranks;
-  const qv_status status = generate(g, &p->collision, start, error);
-  qv_hide_progress(&g->progress);
-  if (status != QV_OK && status != QV_BAD_INPUT && g->checkpoint.first_round &&
-      g->checkpoint.path) {
+static qv_status run(qv_command *command, const qv_ranks *ranks, qv_error *error) {
+  qv_generate_options *o = (qv_generate_options *)command;
+  char *text = qv_command_text(command);
+  o->run.command = text;
+  session s = {.options = o,
+               .ranks = ranks,
+               .report = o->output_path && qv_is_standard_output(o->output_path) ? stderr : stdout,
+               .progress = {.enabled = ranks->rank == 0, .logs = true},
+               .since = command->start};
+  const qv_status status = generate(&s, error);
+  qv_hide_progress(&s.progress);
+  enter_step(&s, WRITING);
+  if (status == QV_OK && ranks->rank == 0)
+    print_results(&s);
+  qv_close_generator(s.generator);
+  qv_close_binding(s.share.binding);
+  free(text);
+  if (status == QV_STOPPED && qv_stop_signal())
+    qv_describe(error, "stopped by signal %d", qv_stop_signal());
+  if (status != QV_OK && status != QV_BAD_INPUT && o->run.checkpoint &&
+      access(o->run.checkpoint, F_OK) == 0) {
     const qv_error cause = *error;
     qv_describe(error, "%s. The work so far is in %s: add --resume to go on", cause.message,
-                g->checkpoint.path);
+                o->run.checkpoint);
   }
-  if (g->output.stream)
-    qv_output_close(&g->output, status, error);
-  qv_close_checkpoint(&g->checkpoint, status == QV_OK);
-  qv_close_integrand(&g->integrand);
-  free(g);
   return status;
 }
 
-// LHAPDF is loaded before MPI, whose plug-ins might bring an older C++ library than it needs.
 int main(int argc, char **argv) {
-  const double start = qv_now();
-  qv_options options;
-  physics p = {0};
-  qv_error error, parsing;
-  qv_status parsed =
-      qv_parse_options(argc, argv, (qv_program_kind){.generates = true}, &options, &parsing);
-  if (parsed == QV_OK && options.mode != QV_INFORM)
-    parsed = find_physics(&options, &p, &parsing);
-  qv_ranks ranks;
-  qv_status status = qv_ranks_start(options.program, &ranks, &error);
-  if (status == QV_OK) {
-    error = parsing;
-    status = qv_agree(&ranks, parsed, &error);
-  }
-  if (status == QV_OK)
-    status = run(&options, &ranks, &p, start, &error);
-  if (p.collision.pdf)
-    p.library->close(&p.pdf);
-  qv_free_reaction(&p.reaction);
-  status = qv_ranks_finish(&ranks, status, &error);
-  return status == QV_OK ? EXIT_SUCCESS : qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_FAILURE;
+  qv_app app = qv_generate_app();
+  app.run = run;
+  qv_generate_options options = {0};
+  if (qv_run_app(&app, argc, argv, &options.command) == QV_OK)
+    return EXIT_SUCCESS;
+  return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_FAILURE;
 }

@@ -78,7 +78,7 @@ qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *er
   if (settings->mapping || settings->register_cap || settings->block_events || settings->tile ||
       settings->device || settings->rambo_place == QV_RAMBO_ON_DEVICE)
     return QV_FAIL(error, QV_BAD_INPUT,
-                   "--mapping, --maxregcount, --block-events, --tile, --device and --rmbdev need "
+                   "mapping, maxregcount, block-events, tile, device and Rambo on a device need "
                    "the backend 'cuda', not '%s'",
                    setup->backend->name);
   for (const qv_isa *isa = qv_isas; isa < qv_isas + qv_isa_count; isa++) {
@@ -86,14 +86,14 @@ qv_status qv_choose_isa(const qv_process *process, qv_setup *setup, qv_error *er
       continue;
     if (!isa->runs_here())
       return QV_FAIL(error, QV_UNAVAILABLE,
-                     "this CPU lacks the instruction set '%s': --list shows what runs here",
-                     isa->name);
+                     "this CPU lacks the instruction set '%s': its best is '%s'", isa->name,
+                     qv_best_isa()->name);
     qv_use_isa(process, isa, setup);
     return QV_OK;
   }
   return QV_FAIL(error, QV_UNAVAILABLE,
-                 "instruction set '%s' is not in this build: --list shows what runs here",
-                 settings->isa);
+                 "instruction set '%s' is not in this build: the best that runs here is '%s'",
+                 settings->isa, qv_best_isa()->name);
 }
 
 bool qv_list_cpu_candidates(int number, qv_sweep *sweep) {

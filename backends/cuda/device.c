@@ -14,18 +14,18 @@ static bool is_power_up_to(int number, int most) {
 
 static qv_status check_settings(const qv_settings *s, qv_error *error) {
   if (s->isa || s->threads)
-    return QV_FAIL(error, QV_BAD_INPUT, "--isa and --threads are for the CPU backends, not 'cuda'");
+    return QV_FAIL(error, QV_BAD_INPUT, "isa and threads are for the CPU backends, not 'cuda'");
   if (s->register_cap && (s->register_cap < QV_LEAST_CAP || s->register_cap > QV_NO_CAP))
-    return QV_FAIL(error, QV_BAD_INPUT, "--maxregcount must be from %d to %d, not %d", QV_LEAST_CAP,
+    return QV_FAIL(error, QV_BAD_INPUT, "maxregcount must be from %d to %d, not %d", QV_LEAST_CAP,
                    QV_NO_CAP, s->register_cap);
   if (!is_power_up_to(s->block_events, QV_WARP))
-    return QV_FAIL(error, QV_BAD_INPUT, "--block-events must be a power of two up to %d, not %d",
+    return QV_FAIL(error, QV_BAD_INPUT, "block-events must be a power of two up to %d, not %d",
                    QV_WARP, s->block_events);
   if (!is_power_up_to(s->tile, QV_LARGEST_TILE))
-    return QV_FAIL(error, QV_BAD_INPUT, "--tile must be a power of two up to %d, not %d",
+    return QV_FAIL(error, QV_BAD_INPUT, "tile must be a power of two up to %d, not %d",
                    QV_LARGEST_TILE, s->tile);
   if ((s->block_events || s->tile) && s->mapping == QV_THREAD_MAPPING)
-    return QV_FAIL(error, QV_BAD_INPUT, "--block-events and --tile need the mapping 'block'");
+    return QV_FAIL(error, QV_BAD_INPUT, "block-events and tile need the mapping 'block'");
   return QV_OK;
 }
 

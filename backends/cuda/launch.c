@@ -102,7 +102,7 @@ static qv_status load_kernel(const struct cudaDeviceProp *gpu, const qv_walk_lau
   return QV_FAIL(
       error, QV_UNAVAILABLE,
       "a block of %u threads cannot be launched: with %d registers the kernel's limit is "
-      "%d. Use fewer threads, or a lower --maxregcount",
+      "%d. Use fewer threads, or a lower maxregcount",
       launch->threads, kernel->registers, most_threads);
 }
 

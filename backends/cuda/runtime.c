@@ -13,7 +13,7 @@ qv_status qv_cuda_check(cudaError_t result, const char *action, qv_error *error)
                {cudaErrorNoDevice, QV_UNAVAILABLE, "No GPU is visible: see CUDA_VISIBLE_DEVICES"},
                {cudaErrorUnsupportedPtxVersion, QV_UNAVAILABLE,
                 "The NVIDIA driver is older than the CUDA toolkit"},
-               {cudaErrorMemoryAllocation, QV_NO_MEMORY, "A smaller --batch needs less"}};
+               {cudaErrorMemoryAllocation, QV_NO_MEMORY, "A smaller batch needs less"}};
   if (result == cudaSuccess)
     return QV_OK;
   cudaGetLastError(); // clears it, unless it has broken the context

@@ -95,6 +95,15 @@ qv_words qv_split_words(char *text, const char *separators) {
   return words;
 }
 
+bool qv_trim(const char *text, char *trimmed, size_t size) {
+  text += strspn(text, SPACE "\r\n");
+  size_t length = strlen(text);
+  while (length && strchr(SPACE "\r\n", text[length - 1]))
+    length--;
+  snprintf(trimmed, size, "%.*s", (int)(length < size ? length : size), text);
+  return length < size;
+}
+
 // Not tolower, which follows the locale: in Turkish, "SMINPUTS" is not "sminputs".
 bool qv_starts_with(const char *text, const char *start) {
   for (; *start; text++, start++)

@@ -40,6 +40,9 @@ typedef struct {
 // Cuts `text` up, at white space and at any of `separators`.
 qv_words qv_split_words(char *text, const char *separators);
 
+// Copies `text` without the white space and line ends around it. False if that does not fit.
+bool qv_trim(const char *text, char *trimmed, size_t size);
+
 // Whether `text` starts with `start`, which is in lower case, in any case of its letters.
 bool qv_starts_with(const char *text, const char *start);
 

@@ -24,7 +24,8 @@ typedef enum {
   QV_NO_MEMORY = 3,
   QV_IO_FAILED = 4,
   QV_DEVICE_FAILED = 5,
-  QV_BAD_RESULT = 6 // some values are not finite; the others are right
+  QV_BAD_RESULT = 6, // some values are not finite; the others are right
+  QV_STOPPED = 7     // by the caller's progress callback
 } qv_status;
 
 // A function that fails names the cause here. Pass NULL to do without.

@@ -42,7 +42,7 @@ static qv_status load(qv_curand *curand, void *cuda_stream, qv_error *error) {
     if (!address)
       return QV_FAIL(error, QV_UNAVAILABLE,
                      "cuRAND is not available (%s): add its folder to LD_LIBRARY_PATH, or use "
-                     "Philox or --common",
+                     "other random numbers",
                      dlerror());
     memcpy(symbols[k].function, &address, sizeof address);
   }

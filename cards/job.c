@@ -1,0 +1,157 @@
+#include "cards/job.h"
+
+#include "cards/cuts_text.h"
+#include "core/text/numbers.h"
+#include "core/text/text_file.h"
+#include "core/text/values.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// clang-format off
+static const char *const keys[] = {
+    "process", "energy", "cuts", "alphas", "pdf", "scale", "backend", "precision", "layout",
+    "batch", "isa", "threads", "device", "mapping", "maxregcount", "block-events", "tile"};
+enum { PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, BACKEND, PRECISION, LAYOUT,
+       BATCH, ISA, THREADS, DEVICE, MAPPING, MAXREGCOUNT, BLOCK_EVENTS, TILE };
+// clang-format on
+
+void qv_init_job(qv_job *job) {
+  *job = (qv_job){.process = "ee_mumu",
+                  .energy = QV_DEFAULT_ENERGY,
+                  .backend = qv_calling_thread_backend,
+                  .settings.backend = qv_calling_thread_backend->name};
+}
+
+static qv_status read_int(const char *text, int least, int greatest, int *number, qv_error *error) {
+  uint64_t count = 0;
+  QV_TRY(qv_read_count(text, (uint64_t)least, (uint64_t)greatest, &count, error));
+  *number = (int)count;
+  return QV_OK;
+}
+
+static qv_status apply_setting(qv_job *job, int key, const char *value, qv_error *error) {
+  qv_settings *s = &job->settings;
+  const qv_backend *backend = NULL;
+  int number = 0;
+  switch (key) {
+  case BACKEND: // one that is not built is refused only when it is needed
+    if (qv_find_backend(value, &backend, error) == QV_BAD_INPUT)
+      return QV_BAD_INPUT;
+    job->backend = backend;
+    s->backend = backend->name;
+    return QV_OK;
+  case PRECISION:
+    QV_TRY(qv_read_choice(value, qv_precision_names, QV_PRECISION_COUNT, &number, error));
+    s->precision = (qv_precision)number;
+    return QV_OK;
+  case LAYOUT:
+    QV_TRY(qv_read_choice(value, qv_layout_names, QV_LAYOUT_COUNT, &number, error));
+    s->layout = (qv_layout)number;
+    job->layout_given = true;
+    return QV_OK;
+  case MAPPING:
+    QV_TRY(qv_read_choice(value, qv_mapping_names, QV_MAPPING_COUNT, &number, error));
+    s->mapping = (qv_mapping)number;
+    return QV_OK;
+  case BATCH:
+    QV_TRY(read_int(value, QV_CHUNK, QV_MAX_BATCH, &number, error));
+    s->batch_events = (size_t)number;
+    return QV_OK;
+  case ISA:
+    s->isa = memcpy(job->isa, value, strlen(value) + 1);
+    return QV_OK;
+  case DEVICE:
+    QV_TRY(read_int(value, 0, SHRT_MAX, &number, error));
+    s->device = number + 1;
+    return QV_OK;
+  case THREADS:
+    return read_int(value, 1, QV_MAX_THREADS, &s->threads, error);
+  case MAXREGCOUNT:
+    return read_int(value, 1, INT_MAX, &s->register_cap, error);
+  default:
+    return read_int(value, 1, INT_MAX, key == TILE ? &s->tile : &s->block_events, error);
+  }
+}
+
+static qv_status apply(qv_job *job, int key, const char *value, qv_error *error) {
+  double real = 0;
+  qv_cuts cuts;
+  switch (key) {
+  case PROCESS:
+  case PDF:
+    memcpy(key == PDF ? job->pdf : job->process, value, strlen(value) + 1);
+    job->process_given |= key == PROCESS;
+    return QV_OK;
+  case ENERGY:
+    QV_TRY(qv_read_real(value, &job->energy, error));
+    job->energy_given = true;
+    return QV_OK;
+  case CUTS:
+    QV_TRY(qv_parse_cuts(value, &cuts, error));
+    job->cuts = cuts;
+    return QV_OK;
+  case ALPHAS:
+    QV_TRY(qv_read_real(value, &real, error));
+    QV_TRY(qv_check_parameter(QV_ALPHA_S, real, error));
+    job->alpha_s = real;
+    return QV_OK;
+  case SCALE:
+    if (!qv_is_word(value, "ht/2") && !(qv_parse_real(value, &real) && real >= 1e-3 && real <= 1e7))
+      return QV_FAIL(error, QV_BAD_INPUT, "'%s' is neither ht/2 nor a scale from 0.001 to 1e7 GeV",
+                     value);
+    job->scale = real;
+    return QV_OK;
+  default:
+    return apply_setting(job, key, value, error);
+  }
+}
+
+qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error *error) {
+  int found = 0;
+  while (found < QV_COUNT(keys) && !qv_is_word(key, keys[found]))
+    found++;
+  if (found == QV_COUNT(keys))
+    return QV_FAIL(error, QV_BAD_INPUT, "%.100s: there is no such key; generator.h lists them",
+                   key);
+  char trimmed[QV_LONGEST_VALUE + 1];
+  if (!qv_trim(value, trimmed, sizeof trimmed) || !*trimmed)
+    return QV_FAIL(error, QV_BAD_INPUT, "%s: it needs a value of 1 to %d characters", key,
+                   QV_LONGEST_VALUE);
+  qv_error cause;
+  const qv_status status = apply(job, found, trimmed, &cause);
+  return status == QV_OK ? QV_OK : QV_FAIL(error, status, "%s: %s", key, cause.message);
+}
+
+static qv_parameter_set from_card(const qv_job *job, const qv_process *process, bool running) {
+  const bool has_alpha_s = job->alpha_s > 0 || running;
+  return qv_needed_parameters(process) & ~((unsigned)has_alpha_s << QV_ALPHA_S);
+}
+
+qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool running,
+                            qv_parameters *parameters, qv_error *error) {
+  *parameters = qv_default_parameters();
+  if (job->alpha_s > 0)
+    parameters->alpha_s = job->alpha_s;
+  return *job->card_path
+             ? qv_apply_card(&job->card, from_card(job, process, running), parameters, error)
+             : QV_OK;
+}
+
+void qv_tell_card(const qv_job *job, const qv_process *process, bool running,
+                  qv_card_listener *listener) {
+  qv_parameters parameters;
+  if (!*job->card_path || qv_job_parameters(job, process, running, &parameters, NULL) != QV_OK)
+    return;
+  char values[QV_PARAMETERS_TEXT];
+  qv_format_parameters(&parameters, from_card(job, process, running) & ~listener->told, values);
+  listener->told |= from_card(job, process, running);
+  qv_error text, warning;
+  qv_describe(&text, "from %s: %s", job->card.name, values);
+  if (*values)
+    listener->notice(listener->context, text.message);
+  if (!qv_find_unused_mass(&job->card, process, &warning))
+    return;
+  qv_describe(&text, "warning: %s", warning.message);
+  listener->notice(listener->context, text.message);
+}

@@ -1,0 +1,51 @@
+// A job as plain data: what keys and cards have said about the physics and the backend. The public
+// functions that fill it are in generator/job.c.
+#ifndef QV_CARDS_JOB_H
+#define QV_CARDS_JOB_H
+
+#include "backends/backend.h"
+#include "cards/card.h"
+#include "quiver/generator.h"
+
+#include <limits.h>
+
+enum { QV_DEFAULT_ENERGY = 1500, QV_LONGEST_VALUE = 300 };
+
+// It points into itself, so it is never copied.
+struct qv_job {
+  char process[QV_LONGEST_VALUE + 1], pdf[QV_LONGEST_VALUE + 1]; // as typed; no PDF if empty
+  double energy;
+  qv_cuts cuts;
+  double alpha_s; // 0 for the card's, or the PDF's
+  double scale;   // 0 for ht/2
+  bool process_given, energy_given, layout_given;
+
+  char card_path[PATH_MAX]; // empty without a card
+  qv_card card;
+
+  qv_settings settings;
+  char isa[QV_LONGEST_VALUE + 1];
+  const qv_backend *backend; // the one that the settings name, built or not
+};
+
+void qv_init_job(qv_job *job);
+
+// A failure leaves the job as it was, and its message starts with the key.
+qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error *error);
+
+// The parameters of any process. `running` says that alpha_s comes from a PDF, and not the card.
+qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool running,
+                            qv_parameters *parameters, qv_error *error);
+
+// Tells which values of the card a process uses, other than the `told` ones, and warns of masses
+// that it does not use.
+typedef struct {
+  void (*notice)(void *context, const char *message);
+  void *context;
+  qv_parameter_set told;
+} qv_card_listener;
+
+void qv_tell_card(const qv_job *job, const qv_process *process, bool running,
+                  qv_card_listener *listener);
+
+#endif

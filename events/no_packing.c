@@ -1,0 +1,3 @@
+#include "events/packing.h"
+
+FILE *(*const qv_open_packing)(FILE *file) = NULL;
