@@ -131,6 +131,7 @@ typedef bool qv_turn(void *context, int worker);
 // What a backend settles on, for a process and settings.
 struct qv_setup {
   const qv_backend *backend;
+  const qv_backend *host_backend; // for work that a device leaves to the calling thread
   qv_settings settings;
   const qv_worker_calls *calls;
   // Calls turn(context, k) until it is done, for each k below `workers`, on the thread of worker k.

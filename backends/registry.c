@@ -43,8 +43,11 @@ qv_status qv_configure(const qv_process *process, const qv_settings *settings, q
   if (batch && (batch < QV_CHUNK || batch > QV_MAX_BATCH || batch & (batch - 1)))
     return QV_FAIL(error, QV_BAD_INPUT, "batch must be a power of two from %d to %d, not %zu",
                    QV_CHUNK, QV_MAX_BATCH, batch);
-  *setup =
-      (qv_setup){.backend = backend, .settings = *settings, .team = qv_serial_team, .workers = 1};
+  *setup = (qv_setup){.backend = backend,
+                      .host_backend = qv_calling_thread_backend,
+                      .settings = *settings,
+                      .team = qv_serial_team,
+                      .workers = 1};
   if (!qv_clock_open(settings->clock, &setup->clock))
     return QV_FAIL(error, QV_UNAVAILABLE,
                    "clock tsc: this CPU does not say that its counter is invariant, as may happen "

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares saved runs with the first: the ratios of their rates, and every setting that differs.
 
-A file holds the output of `check -p`, Quiver's or cudacpp's, or a record from `--json-file`. A log
-with several tables gives several runs.
+A file holds the output of `check -p`, Quiver's or cudacpp's, a record from `--json-file`, or the
+results of `-j`. A file with several tables or results gives several runs.
 """
 
 from __future__ import annotations
@@ -19,9 +19,22 @@ RESULT = re.compile(r"TotalTime|EvtsPerSec|Mean|\[Min,Max|StdDev|NumberOfRepeats
 LINE = re.compile(r"([A-Z\[].{0,27}?)\s*= (.*)")
 
 
+def lines_of_result(result: dict[str, object]) -> list[str]:
+    """A result of -j as the lines of a table, which starts with its process."""
+    lines = []
+    for key, value in {"Process": "-", **result}.items():
+        number, *unit = str(value).split() or [""]
+        text = f"( {number} )" if key.startswith(("EvtsPerSec", "Mean")) and unit else value
+        if not re.match(r"TOTAL|StdErr|Min|Max[TM]", key):
+            lines.append(f"{key} = {text}")
+    return lines
+
+
 def read_lines(path: Path) -> list[str]:
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
+        if re.match(r"\s*\[\s*[{\]]", text):
+            return [line for result in json.loads(text) for line in lines_of_result(result)]
         if not text.lstrip().startswith("{"):
             return text.splitlines()
         record = json.loads(text)
@@ -49,7 +62,7 @@ def read_tables(path: Path) -> list[Table]:
         if tables:
             tables[-1][label] = value
     tables = [table for table in tables if any(label in table for label in RATES)]
-    return tables or sys.exit(f"{path} has no table of check -p, and is no record from --json-file")
+    return tables or sys.exit(f"{path} has no table of check -p, and is no file of --json-file or -j")
 
 
 def rate(name: str, table: Table, label: str) -> float | None:

@@ -11,14 +11,15 @@ import argparse
 import math
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pylhe
-from matplotlib.figure import Figure
-from numpy.typing import NDArray
-from scipy.stats import chi2
+# The packages are imported where they are used, so that --help works without them.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+    Array = NDArray[np.float64]
+
 NAMES = ["top or lepton pT", "pair mass", "leading jet pT", "last jet pT"]
 PAIR = {6, 11, 12, 13, 14, 16}
 LEAST_P_VALUE = 0.001
@@ -26,6 +27,9 @@ LEAST_P_VALUE = 0.001
 
 def read(path: Path) -> Array:
     """A row for each event: the observables, and then its weight."""
+    import numpy as np
+    import pylhe
+
     rows = []
     for event in pylhe.LHEFile.fromfile(path).events:
         finals = [p for p in event.particles if p.status == 1]
@@ -45,6 +49,8 @@ def read(path: Path) -> Array:
 
 def shares(events: Array, column: int, edges: Array) -> tuple[Array, Array]:
     """Of each bin, with their variances. The last bin has no upper end."""
+    import numpy as np
+
     weights = events[:, -1] / events[:, -1].sum()
     bins = np.searchsorted(edges[1:-1], events[:, column])
     sums = [np.bincount(bins, weights**k, len(edges) - 1).astype(np.float64) for k in (1, 2)]
@@ -58,6 +64,11 @@ def main() -> None:
     parser.add_argument("--bins", type=int, default=20, help="%(default)s")
     parser.add_argument("--plot", type=Path, default=Path("distributions.svg"), help="%(default)s")
     options = parser.parse_args()
+
+    import numpy as np
+    from matplotlib.figure import Figure
+    from scipy.stats import chi2
+
     samples = [read(path) for path in options.files]
 
     figure = Figure(figsize=(13, 5), layout="constrained")

@@ -17,7 +17,6 @@ from functools import partial
 from pathlib import Path
 
 from cudacpp import Peer, Program, fastest, identify, run_quiver, sized
-from matplotlib.figure import Figure
 from other_codes import draw_events, fortran_process, fortran_rate, rate_of
 from runs import END_TO_END, MATRIX_ELEMENTS, Run, cpu_name, run, spread
 
@@ -134,6 +133,8 @@ def print_table(columns: dict[str, Rates], operations: dict[str, int], isas: lis
 def plot(columns: dict[str, Rates], widest: str, path: Path) -> None:
     """Each code's rate over that of Quiver's usual build."""
     names = code_names(columns)
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(9, 0.3 * len(names) + 1.5), layout="constrained")
     axes = figure.subplots()
     for marker, process in zip("osD^v", SPELLINGS):

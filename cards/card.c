@@ -12,6 +12,7 @@ typedef struct {
   qv_card *card;
   qv_text_file *file;
   qv_block block;
+  qv_card_entry inputs[2]; // SMINPUTS 4 and 6
   bool has_blocks, in_xml, in_slha, done;
 } reader;
 
@@ -28,13 +29,15 @@ static void fill_entry(qv_card_entry *entry, uint64_t line, const qv_words *word
 }
 
 // The words from `first` on are a key and its value.
-static void read_entry(const reader *r, qv_block block, const qv_words *words, int first) {
+static void read_entry(reader *r, qv_block block, const qv_words *words, int first) {
   int key = 0;
   if (!qv_parse_integer(words->word[first], &key))
     return;
   for (int k = 0; k < QV_PARAMETER_COUNT; k++)
     if (qv_parameter_table[k].block == block && qv_parameter_table[k].key == key)
       fill_entry(&r->card->entries[k], r->file->line, words, first + 1);
+  if (block == QV_SMINPUTS && (key == 4 || key == 6))
+    fill_entry(&r->inputs[key == 6], r->file->line, words, first + 1);
   if (block == QV_MASS && key > 0 && key <= QV_LAST_FERMION)
     fill_entry(&r->card->masses[key], r->file->line, words, first + 1);
 }
@@ -101,6 +104,12 @@ qv_status qv_load_card(const char *path, qv_card *card, qv_error *error) {
   QV_TRY(qv_open_text(path, &r.file, error));
   *card = (qv_card){.name = r.file->name};
   const qv_status status = qv_name_line(r.file, read_card(&r, error), error);
+  // The SLHA standard puts these two pole masses among the inputs, and a spectrum may not repeat
+  // them.
+  const qv_parameter masses[] = {QV_Z_MASS, QV_TOP_MASS};
+  for (int k = 0; k < QV_COUNT(masses); k++)
+    if (!card->entries[masses[k]].line)
+      card->entries[masses[k]] = r.inputs[k];
   card->last_line = r.file->line;
   qv_close_text(r.file);
   return status;

@@ -2,7 +2,7 @@
 add_library(quiver_apps STATIC node/node.c)
 quiver_sources(quiver_apps apps/cli about app command files placement progress ranks signals)
 quiver_sources(quiver_apps apps/check command_text diagnose_command event_output explain file_command
-  findings json measure options profile_output record report sample_command session stage_names
+  findings json measure options profile_output record report sample_command session
   subprocesses table tune_command)
 target_link_libraries(quiver_apps PUBLIC quiver_flags quiver_static)
 include(cmake/node.cmake)

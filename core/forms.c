@@ -4,16 +4,16 @@ enum { NUMBER = QV_NUMBER_OPERAND, OUTPUT = QV_OUTPUT_OPERAND };
 
 const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_CONSTANT] = {2, {NUMBER}, {{0}}, 0, {0}},
-    [QV_POLARISATION] = {8, {NUMBER}, {{0}}, 16, {0}},
-    [QV_SPINOR] = {8, {NUMBER, NUMBER}, {{0}}, 24, {0}},
-    [QV_MOMENTUM] = {4, {NUMBER, NUMBER}, {{0}}, 4, {0}},
-    [QV_PROPAGATOR] = {QV_PROPAGATOR_SIZE, {NUMBER, NUMBER, NUMBER}, {{0}}, 20, {0}},
+    [QV_POLARISATION] = {8, {NUMBER}, {{0}}, 14, {0}},
+    [QV_SPINOR] = {8, {NUMBER, NUMBER}, {{0}}, 22, {0}},
+    [QV_MOMENTUM] = {4, {NUMBER, NUMBER}, {{0}}, 0, {0}},
+    [QV_PROPAGATOR] = {QV_PROPAGATOR_SIZE, {NUMBER, NUMBER, NUMBER}, {{0}}, 9, {0}},
     [QV_PRODUCT] = {2, {2, 2}, {{0}}, 4, {0}},
     [QV_BOSON] = {4, {0}, {{1, 4}}, 0, {4}},
     [QV_FIELD] = {6, {0}, {{1, 4, 4}}, 0, {16}},
     [QV_VERTEX] = {4, {4, 6, 4, 6, 4}, {{0}}, 40, {0}},
-    [QV_FERMION] = {8, {0}, {{1, 4, 8}, {1, 8}, {QV_PROPAGATOR_SIZE}}, 0, {30, 8, 34}},
-    [QV_WEYL] = {4, {0}, {{1, 4, 4}, {1, 4}, {4}}, 0, {18, 4, 14}},
+    [QV_FERMION] = {8, {0}, {{1, 4, 8}, {1, 8}, {QV_PROPAGATOR_SIZE}}, 0, {30, 8, 32}},
+    [QV_WEYL] = {4, {0}, {{1, 4, 4}, {1, 4}, {4}}, 0, {18, 4, 12}},
     [QV_AXIAL] = {8, {8}, {{0}}, 0, {0}},
     [QV_WEYL_AXIAL] = {4, {4}, {{0}}, 0, {0}},
     [QV_BILINEAR] = {16, {8, 8}, {{0}}, 80, {0}},
@@ -25,21 +25,53 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_MIX] = {1, {0}, {{1, 1}}, 0, {1}},
 };
 
+const char *const qv_stage_names[QV_KERNEL_COUNT] = {
+    [QV_CONSTANT] = "stage_constants",
+    [QV_POLARISATION] = "stage_polarisations",
+    [QV_SPINOR] = "stage_spinors",
+    [QV_MOMENTUM] = "stage_momenta",
+    [QV_PROPAGATOR] = "stage_propagators",
+    [QV_PRODUCT] = "stage_weights",
+    [QV_BOSON] = "stage_boson_currents",
+    [QV_FIELD] = "stage_field_strengths",
+    [QV_VERTEX] = "stage_gluon_vertices",
+    [QV_WEYL_AXIAL] = "stage_massless_axial",
+    [QV_CONTRACT] = "stage_contractions",
+    [QV_FERMION] = "stage_fermion_currents",
+    [QV_WEYL] = "stage_massless_currents",
+    [QV_WEYL_BILINEAR] = "stage_massless_bilinears",
+    [QV_WEYL_CLOSE] = "stage_closing", // no plan has both
+    [QV_AXIAL] = "stage_axial",
+    [QV_BILINEAR] = "stage_bilinears",
+    [QV_BOTH_SPINS] = "stage_both_spins",
+    [QV_CLOSE] = "stage_closing",
+    [QV_MIX] = "stage_pairings",
+    [QV_BUTTERFLY] = "stage_colour_blocks",
+    [QV_COLOUR] = "stage_colour_sum"};
+
 uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns) {
   if (kernel == QV_BUTTERFLY)
     return columns * item.terms[0] * (uint32_t)__builtin_ctz(item.terms[0]);
   if (kernel == QV_COLOUR)
     return item.terms[0] *
-           (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4);
+               (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4) +
+           (columns + 3) / 4;
   uint32_t operations = kernel == QV_CLOSE && item.terms[0] ? 8 : qv_forms[kernel].operations;
   for (int kind = 0; kind < QV_TERM_KINDS; kind++)
     operations += item.terms[kind] * qv_forms[kernel].term_operations[kind];
   return operations;
 }
 
-uint64_t qv_count_operations(qv_stage stage, const qv_item *items, uint32_t columns) {
+// A momentum also adds up its legs, which its first two operands list.
+uint64_t qv_count_operations(qv_stage stage, const qv_item *items, const uint32_t *operands,
+                             uint32_t columns) {
   uint64_t operations = 0;
-  for (uint32_t k = 0; k < stage.count; k++)
-    operations += qv_item_operations(stage.kernel, items[stage.first + k], columns);
+  for (const qv_item *item = items + stage.first; item < items + stage.first + stage.count;
+       item++) {
+    operations += qv_item_operations(stage.kernel, *item, columns);
+    if (stage.kernel == QV_MOMENTUM || stage.kernel == QV_PROPAGATOR)
+      operations +=
+          4 * (uint64_t)(__builtin_popcount(operands[item->first] | operands[item->first + 1]) - 1);
+  }
   return operations;
 }

@@ -18,8 +18,15 @@ typedef struct {
 
 extern const qv_form qv_forms[QV_KERNEL_COUNT];
 
+// What profiles and the explanation of a plan call the stages of each kernel.
+extern const char *const qv_stage_names[QV_KERNEL_COUNT];
+
 // Of one event. A fused multiply-add counts once, and so does a lone addition or multiplication.
+// tests/count_operations.cpp checks these counts against the kernels.
 uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns);
-uint64_t qv_count_operations(qv_stage stage, const qv_item *items, uint32_t columns);
+uint64_t qv_count_operations(qv_stage stage, const qv_item *items, const uint32_t *operands,
+                             uint32_t columns);
+
+enum { QV_FOUR_FERMION_OPERATIONS = 126 }; // of the unrolled walk
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/plan.h"
 
+#include "core/forms.h"
 #include "core/planner/closing.h"
 #include "core/planner/colour_sum.h"
 
@@ -88,7 +89,7 @@ static void describe_four_fermions(qv_plan *plan) {
   }
   plan->program.unrolled = 1;
   plan->program.scale = 1.0 / qv_process_divisor(process);
-  plan->multiply_adds = 130;
+  plan->multiply_adds = QV_FOUR_FERMION_OPERATIONS;
 }
 
 static int compare_poles(const void *left, const void *right) {

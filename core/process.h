@@ -45,6 +45,7 @@ typedef struct {
   bool exactly_strong;     // QCD==2, where QCD=2 is a greatest order
 } qv_spelling;
 
+bool qv_has_arrow(const char *text); // as a spelling has, and a short name has not
 qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error);
 qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_error *error);
 

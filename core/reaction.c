@@ -147,7 +147,7 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
 qv_status qv_find_reaction(const char *text, qv_reaction *reaction, qv_error *error) {
   *reaction = (qv_reaction){0};
   qv_process named;
-  if (!strchr(text, '>')) {
+  if (!qv_has_arrow(text)) {
     QV_TRY(qv_find_process(text, &named, error));
     text = named.spelling;
   }

@@ -27,26 +27,85 @@ const qv_named_process qv_processes[] = {
     {NULL, NULL},
 };
 
-// Why a word that MadGraph knows is not a particle here.
-static qv_status refuse_particle(const char *word, qv_error *error) {
-  static const struct {
-    const char *names[7], *reason;
-  } known[] = {
-      {{"h"}, "is outside the scope, which has no Higgs boson"},
-      {{"ta-", "ta+"}, "is outside the scope: leptons must be massless, and the tau is not"},
-      {{"a", "z", "w+", "w-"},
-       "is outside the scope: a photon, Z or W appears only through its lepton pair"},
-      {{"p", "j"}, "stands for several particles, which only generate takes"},
-      {{"l+", "l-", "vl", "vl~", "all"}, "stands for several particles: name one"}};
-  for (int k = 0; k < QV_COUNT(known); k++)
-    for (const char *const *name = known[k].names; *name; name++)
+// Words that MadGraph knows, and why they are not particles here.
+static const struct {
+  const char *names[7], *reason;
+} others[] = {
+    {{"h"}, "is outside the scope, which has no Higgs boson"},
+    {{"ta-", "ta+"}, "is outside the scope: leptons must be massless, and the tau is not"},
+    {{"a", "z", "w+", "w-"},
+     "is outside the scope: a photon, Z or W appears only through its lepton pair"},
+    {{"p", "j"}, "stands for several particles, which only generate takes"},
+    {{"l+", "l-", "vl", "vl~", "all"}, "stands for several particles: name one"}};
+
+static const char *reason_against(const char *word) {
+  for (int k = 0; k < QV_COUNT(others); k++)
+    for (const char *const *name = others[k].names; *name; name++)
       if (qv_is_word(word, *name))
-        return QV_FAIL(error, QV_BAD_INPUT, "'%s' %s", word, known[k].reason);
-  return QV_FAIL(
-      error, QV_BAD_INPUT,
-      "unknown particle '%s'. With spaces between them, the particles are g, d u s c b t "
-      "and ve vm vt (with ~ for the antiparticle), e- e+ mu- mu+",
-      word);
+        return others[k].reason;
+  return NULL;
+}
+
+static qv_status refuse_particle(const char *word, qv_error *error) {
+  if (reason_against(word))
+    return QV_FAIL(error, QV_BAD_INPUT, "'%s' %s", word, reason_against(word));
+  return QV_FAIL(error, QV_BAD_INPUT,
+                 "unknown particle '%s'. The particles are g, d u s c b t "
+                 "and ve vm vt (with ~ for the antiparticle), e- e+ mu- mu+",
+                 word);
+}
+
+#define SPACE " \t\r\n"
+
+// The length of the arrow at the start of `text`, or 0.
+static size_t arrow_length(const char *text) {
+  const size_t dashes = strspn(text, "-");
+  return text[dashes] == '>' ? dashes + 1 : qv_starts_with(text, "\xE2\x86\x92") ? 3 : 0;
+}
+
+bool qv_has_arrow(const char *text) {
+  while (*text && !arrow_length(text))
+    text += *text == '-' ? strspn(text, "-") : 1;
+  return *text;
+}
+
+// Of the longest name at the start of `text`, or 0.
+static size_t name_length(const char *text) {
+  char name[4];
+  size_t length = strnlen(text, sizeof name - 1);
+  for (; length; length--) {
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    if (qv_find_particle(name) || reason_against(name))
+      break;
+  }
+  return length;
+}
+
+// Names may run together, as in "e+e-" or "tt~". A word that is not made of names stays whole.
+static size_t word_length(const char *text) {
+  const char *end = text;
+  while (name_length(end))
+    end += name_length(end);
+  if (end > text && (strchr(SPACE, *end) || arrow_length(end)))
+    return name_length(text);
+  while (!strchr(SPACE, *end) && !arrow_length(end))
+    end++;
+  return (size_t)(end - text);
+}
+
+// Reads "QED=2" or "QCD <= 3", and moves past it.
+static qv_status read_order(const char **text, qv_spelling *spelling, qv_error *error) {
+  const char *start = *text, *sign = start + 3 + strspn(start + 3, SPACE);
+  const char *digits = sign + strspn(sign, "<=" SPACE);
+  *text = digits + strcspn(digits, SPACE);
+  int *order = qv_starts_with(start, "qed") ? &spelling->electroweak : &spelling->strong;
+  char number[16];
+  snprintf(number, sizeof number, "%.*s", (int)(*text - digits), digits);
+  if (!qv_parse_integer(number, order) || *order < 0)
+    return QV_FAIL(error, QV_BAD_INPUT, "'%.*s' is not a coupling order such as QED=0",
+                   (int)(*text - start), start);
+  spelling->exactly_strong |= order == &spelling->strong && qv_starts_with(sign, "==");
+  return QV_OK;
 }
 
 qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error) {
@@ -56,25 +115,25 @@ qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *e
                    "'%c' is outside the scope, which has no decay chains, diagram filters, "
                    "polarisations or loops",
                    *strpbrk(text, ",/$[({@"));
+  const char *at = text + strspn(text, SPACE);
+  if (qv_starts_with(at, "generate")) // MadGraph's command
+    at += strlen("generate");
   int arrows = 0, incoming = 0;
-  for (const char *at = text + strspn(text, " \t"); *at; at += strspn(at, " \t")) {
-    char word[sizeof spelling->names[0]];
-    const int length = *at == '>' ? 1 : (int)strcspn(at, " \t>");
-    snprintf(word, sizeof word, "%.*s", length, at);
-    at += length;
-    if (*word == '>') {
+  while (*(at += strspn(at, SPACE))) {
+    if (arrow_length(at)) {
+      at += arrow_length(at);
       arrows++;
       incoming = spelling->count;
-    } else if (qv_starts_with(word, "qed") || qv_starts_with(word, "qcd")) {
-      int *order = qv_starts_with(word, "qed") ? &spelling->electroweak : &spelling->strong;
-      if (!qv_parse_integer(word + 3 + strspn(word + 3, "<="), order) || *order < 0)
-        return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a coupling order such as QED=0", word);
-      spelling->exactly_strong |= order == &spelling->strong && strstr(word, "==");
+    } else if (qv_starts_with(at, "qed") || qv_starts_with(at, "qcd")) {
+      QV_TRY(read_order(&at, spelling, error));
     } else if (spelling->count == QV_MAX_LEGS) {
       return QV_FAIL(error, QV_BAD_INPUT, "more than %d particles are outside the scope",
                      QV_MAX_LEGS);
     } else {
-      memcpy(spelling->names[spelling->count++], word, sizeof word);
+      const size_t length = word_length(at);
+      snprintf(spelling->names[spelling->count++], sizeof *spelling->names, "%.*s", (int)length,
+               at);
+      at += length;
     }
   }
   if (arrows != 1 || incoming != QV_INCOMING || spelling->count < QV_INCOMING + 2)
@@ -98,10 +157,12 @@ qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_
 }
 
 qv_status qv_find_process(const char *text, qv_process *process, qv_error *error) {
-  for (const qv_named_process *named = qv_processes; named->name; named++)
-    if (qv_is_word(text, named->name))
+  char name[16];
+  const bool is_short = qv_trim(text, name, sizeof name);
+  for (const qv_named_process *named = qv_processes; is_short && named->name; named++)
+    if (qv_is_word(name, named->name))
       text = named->spelling;
-  if (!strchr(text, '>'))
+  if (!qv_has_arrow(text))
     return QV_FAIL(
         error, QV_BAD_INPUT,
         "unknown process '%.100s': give a short name such as gg_ttgg, or MadGraph's spelling in "

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 static qv_status check_columns(const qv_event_file *file, qv_error *error) {
-  const int momenta = 4 * file->process->leg_count, count = file->words.count;
+  const int momenta = 4 * file->process.leg_count, count = file->words.count;
   double number = 0;
   const bool fits = count >= momenta && count <= momenta + 2;
   for (int k = 0; (!fits || count != file->columns) && k < count && k < QV_MOST_WORDS; k++)
@@ -16,7 +16,7 @@ static qv_status check_columns(const qv_event_file *file, qv_error *error) {
     return QV_FAIL(error, QV_BAD_INPUT,
                    "%d numbers, but %s needs %d on a line (E px py pz of each particle), then "
                    "optionally alpha_s and a reference value: %s",
-                   count, file->process->spelling, momenta,
+                   count, file->process.spelling, momenta,
                    file->has_commas ? "is the process right, and is the decimal mark a point?"
                                     : "is the process right?");
   if (file->wants_reference && count == momenta)
@@ -27,7 +27,7 @@ static qv_status check_columns(const qv_event_file *file, qv_error *error) {
 
 qv_status qv_read_columns(qv_event_file *file, qv_file_event *event, qv_error *error) {
   QV_TRY(check_columns(file, error));
-  const int momenta = 4 * file->process->leg_count, count = file->columns = file->words.count;
+  const int momenta = 4 * file->process.leg_count, count = file->columns = file->words.count;
   event->line = file->text->line;
   QV_TRY(qv_read_momenta(file, 0, 0, momenta, event, error));
   event->has_alpha_s = count > momenta + file->wants_reference;

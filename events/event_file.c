@@ -36,7 +36,7 @@ static qv_event_format format_of(const qv_event_file *file, bool in_preamble) {
     return QV_PRINTOUT;
   if (words->count == 4 && numbers == 4)
     return QV_PS_INPUT;
-  if (numbers >= 2 * file->process->leg_count || (numbers == words->count && !in_preamble))
+  if (numbers >= 2 * file->process.leg_count || (numbers == words->count && !in_preamble))
     return QV_COLUMNS;
   return QV_UNKNOWN_FORMAT;
 }
@@ -60,9 +60,10 @@ static qv_status find_format(qv_event_file *file, qv_error *error) {
   }
 }
 
-qv_status qv_open_events(const char *path, const qv_process *process, bool wants_reference,
-                         qv_event_file *file, qv_error *error) {
-  *file = (qv_event_file){.process = process, .wants_reference = wants_reference};
+qv_status qv_open_events(const char *path, const qv_process *process, bool takes_process,
+                         bool wants_reference, qv_event_file *file, qv_error *error) {
+  *file = (qv_event_file){
+      .process = *process, .takes_process = takes_process, .wants_reference = wants_reference};
   QV_TRY(qv_open_text(path, &file->text, error));
   QV_TRY(qv_name_line(file->text, find_format(file, error), error));
   if (wants_reference && (file->format == QV_LHE || file->format == QV_PS_INPUT))
@@ -94,7 +95,7 @@ static qv_status read_event(qv_event_file *file, qv_file_event *event, qv_error 
 }
 
 qv_status qv_read_event(qv_event_file *file, qv_file_event *event, qv_error *error) {
-  *event = (qv_file_event){.leg_count = file->process->leg_count};
+  *event = (qv_file_event){.leg_count = file->process.leg_count};
   QV_TRY(qv_name_line(file->text, read_event(file, event, error), error));
   if (!file->first_line)
     file->first_line = event->line;

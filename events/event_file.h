@@ -17,8 +17,8 @@ typedef enum {
 
 typedef struct {
   qv_text_file *text;
-  const qv_process *process;
-  bool wants_reference;
+  qv_process process;
+  bool takes_process, wants_reference;
   qv_event_format format;
   qv_words words; // of the current line; none at the end
   bool has_commas;
@@ -41,9 +41,10 @@ typedef struct {
   unsigned char digits[4 * QV_MAX_LEGS], reference_digits; // significant ones, as written
 } qv_file_event;
 
-// "-" is standard input. `path` and `process` must outlive the file. Close it even on failure.
-qv_status qv_open_events(const char *path, const qv_process *process, bool wants_reference,
-                         qv_event_file *file, qv_error *error);
+// "-" is standard input. `path` must outlive the file. With `takes_process`, a comment "# process:
+// P" above the first event replaces `process`. Close the file even on failure.
+qv_status qv_open_events(const char *path, const qv_process *process, bool takes_process,
+                         bool wants_reference, qv_event_file *file, qv_error *error);
 void qv_close_events(qv_event_file *file);
 
 // Reads the next event. A failure names the file and the line.

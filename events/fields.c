@@ -6,9 +6,19 @@
 #include <math.h>
 #include <string.h>
 
+// A comment that names no process of the scope is only a comment.
+static void note_process(qv_event_file *file) {
+  const char *comment = file->text->comment + strspn(file->text->comment, " \t");
+  qv_process stated;
+  if (file->takes_process && !file->format && qv_starts_with(comment, "process:") &&
+      qv_find_process(comment + strlen("process:"), &stated, NULL) == QV_OK)
+    file->process = stated;
+}
+
 qv_status qv_next_words(qv_event_file *file, qv_error *error) {
   do {
     QV_TRY(qv_read_line(file->text, error));
+    note_process(file);
     file->has_commas = strchr(file->text->text, ',') != NULL;
     file->words = qv_split_words(file->text->text, ",;\"");
   } while (!file->words.count && !file->text->at_end);

@@ -13,7 +13,7 @@ static qv_status wrong_particle_count(const qv_event_file *file, const qv_file_e
   return QV_FAIL(error, QV_BAD_INPUT,
                  "the event from line %" PRIu64 " has %s %d particles, but %s has %d: is "
                  "the process right?",
-                 event->line, more_or_only, found, file->process->spelling, event->leg_count);
+                 event->line, more_or_only, found, file->process.spelling, event->leg_count);
 }
 
 qv_status qv_read_ps_input(qv_event_file *file, qv_file_event *event, qv_error *error) {

@@ -68,7 +68,8 @@ qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
     set->least_q2 = set->pdf->q2Min();
     set->greatest_q2 = set->pdf->q2Max();
     set->xf.resize(QV_PARTONS);
-    const int number = std::max(set->pdf->lhapdfID(), 0);
+    // Without an index, LHAPDF would count the members from -1.
+    const int number = set->pdf->set().lhapdfID() > 0 ? std::max(set->pdf->lhapdfID(), 0) : 0;
     unsigned absent = 0;
     for (int place = 0; place < QV_PARTONS; place++)
       absent |= unsigned(!set->pdf->hasFlavor(place - QV_GLUON_PLACE)) << place;

@@ -1,6 +1,7 @@
 // The public functions that make and describe an engine.
 #include "core/growing.h"
 #include "core/helicities.h"
+#include "core/text/values.h"
 #include "run/engine.h"
 
 #include <limits.h>
@@ -13,8 +14,14 @@ static qv_status read_options(const qv_engine_options *theirs, qv_settings *sett
   if (options.threads < 0 || options.device < 0 || options.device == INT_MAX)
     return QV_FAIL(error, QV_BAD_INPUT, "threads = %d or device = %d is out of range",
                    options.threads, options.device);
+  int precision = QV_IN_DOUBLE;
+  qv_error cause;
+  if (options.precision && qv_read_choice(options.precision, qv_precision_names, QV_PRECISION_COUNT,
+                                          &precision, &cause) != QV_OK)
+    return QV_FAIL(error, QV_BAD_INPUT, "precision: %s", cause.message);
   *settings =
       (qv_settings){.backend = options.backend ? options.backend : qv_calling_thread_backend->name,
+                    .precision = (qv_precision)precision,
                     .isa = options.isa,
                     .threads = options.threads,
                     .device = options.device ? options.device + 1 : 0,

@@ -108,8 +108,17 @@ void qv_end_iteration(qv_event_output *output, const qv_result *so_far) {
   output->seconds += qv_now() - start;
 }
 
+// Gives the bytes of as many whole lines as surely fit.
+static size_t read_lines(FILE *in, char *buffer, size_t room) {
+  enum { LONGEST_LINE = 2048 };
+  size_t used = 0;
+  while (used + LONGEST_LINE <= room && fgets(buffer + used, LONGEST_LINE, in))
+    used += strlen(buffer + used);
+  return used;
+}
+
 // The ranks have consecutive events. An empty message ends a rank's text.
-void qv_gather_events(qv_event_output *output, bool partial) {
+void qv_gather_events(qv_event_output *output, bool partial, bool hurry) {
   const qv_ranks *ranks = output->ranks;
   FILE *dump = output->dump.stream;
   char buffer[1 << 16];
@@ -121,8 +130,11 @@ void qv_gather_events(qv_event_output *output, bool partial) {
     check(output, dump, output->dump.path);
     rewind(dump);
     do
-      ranks->mpi->send(0, buffer, bytes = fread(buffer, 1, sizeof buffer, dump));
+      ranks->mpi->send(0, buffer, bytes = read_lines(dump, buffer, sizeof buffer));
     while (bytes);
+  } else if (dump && hurry && output->status == QV_OK) {
+    output->status = qv_output_publish(&output->dump, &output->error);
+    setvbuf(dump, NULL, _IONBF, 0);
   }
   for (int rank = 1; dump && ranks->rank == 0 && rank < ranks->size; rank++)
     while ((bytes = ranks->mpi->receive(rank, buffer, sizeof buffer)))
@@ -131,11 +143,8 @@ void qv_gather_events(qv_event_output *output, bool partial) {
 }
 
 qv_status qv_event_output_close(qv_event_output *output, qv_status status, qv_error *error) {
-
   if (output->listing)
     fclose(output->listing);
-  if (!output->dump.stream)
-    return status;
-
-  return qv_output_close(&output->dump, status, error);
+  output->listing = NULL;
+  return output->dump.stream ? qv_output_close(&output->dump, status, error) : status;
 }

@@ -24,8 +24,9 @@ void qv_print_events(qv_event_output *output, size_t count, const qv_fetched *ev
 void qv_end_iteration(qv_event_output *output, const qv_result *so_far);
 
 // Appends the other ranks' events to rank 0's dump, with a note after those of a rank whose share
-// is `partial`. Every rank must call this.
-void qv_gather_events(qv_event_output *output, bool partial);
+// is `partial`. In a `hurry`, the dump is put in place first, and grows by whole lines. Every rank
+// must call this.
+void qv_gather_events(qv_event_output *output, bool partial, bool hurry);
 
 // Keeps the dump if `status` is QV_OK.
 qv_status qv_event_output_close(qv_event_output *output, qv_status status, qv_error *error);

@@ -1,6 +1,5 @@
 // --explain and --debug: the plan of a process.
 #include "apps/check/commands.h"
-#include "apps/check/stage_names.h"
 #include "core/forms.h"
 
 #include <inttypes.h>
@@ -12,7 +11,8 @@ static void print_stages(const qv_program *program) {
   printf("%6s  %-26s %10s %14s\n", "stage", "computes", "count", "multiply-adds");
   for (uint32_t k = 0; k < program->stage_count; k++) {
     const qv_stage stage = program->stages[k];
-    const uint64_t operations = qv_count_operations(stage, program->items, program->columns);
+    const uint64_t operations =
+        qv_count_operations(stage, program->items, program->operands, program->columns);
     printf("%6" PRIu32 "  %-26s %10" PRIu32 " %14" PRIu64 "\n", k + 1, qv_stage_names[stage.kernel],
            stage.count, operations);
     totals[stage.kernel].stages++;

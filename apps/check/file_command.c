@@ -186,7 +186,12 @@ static qv_status evaluate_file(evaluation *e, qv_error *error) {
 }
 
 static qv_status open_file(evaluation *e, qv_session *session, qv_options *o, qv_error *error) {
-  QV_TRY(qv_open_events(o->momenta_path, &o->process, o->mode == QV_VALIDATE, &e->file, error));
+  QV_TRY(qv_open_events(o->momenta_path, &o->process, !o->job->process_given,
+                        o->mode == QV_VALIDATE, &e->file, error));
+  o->process = e->file.process;
+  const qv_status suits = qv_job_parameters(o->job, &o->process, false, &o->parameters, error);
+  if (e->file.format != QV_LHE) // whose events name their own processes
+    QV_TRY(suits);
   QV_TRY(qv_open_session(session, error));
   if (o->debug)
     qv_print_setup(&session->engine);

@@ -1,6 +1,6 @@
 #include "apps/check/profile_output.h"
 
-#include "apps/check/stage_names.h"
+#include "core/forms.h"
 #include "events/output_file.h"
 #include "run/phase_shares.h"
 #include "timing/profile.h"

@@ -14,6 +14,7 @@ typedef struct {
   qv_progress progress;
   bool dots, data_on_stdout;
   uint64_t events, share; // of this rank: so far, and in all
+  double run_end;
   char step[48];
 } watcher;
 
@@ -65,26 +66,46 @@ static qv_status open_outputs(const qv_session *session, watcher *w, qv_output_f
   return QV_OK;
 }
 
-// Runs this rank's share, and gives every rank the result of all.
+static void print_table(const qv_report *report) {
+  if (report->options->performance || report->options->min_time > 0 || report->partial)
+    qv_print_table(report, stdout);
+  fflush(stdout);
+}
+
+static qv_status store_report(const qv_report *report, qv_output_file *record, qv_error *error) {
+  if (record->stream)
+    QV_TRY(qv_output_close(record, qv_write_record(report, record->stream, error), error));
+  return report->options->json ? qv_append_json(report, error) : QV_OK;
+}
+
+// After an interrupt, a launcher may kill the ranks within a second. So the report then goes before
+// the dump, which takes long to gather. Otherwise it follows, and only if the dump is whole.
 static qv_status run(qv_session *session, qv_benchmark *benchmark, watcher *w,
-                     qv_measurement *measurement, qv_error *error) {
-  const qv_status status = qv_measure(session, benchmark, measurement, error);
+                     qv_measurement *measurement, qv_output_file *record, qv_error *error) {
+  const qv_ranks *ranks = session->ranks;
+  qv_status status = qv_measure(session, benchmark, measurement, error);
   qv_hide_progress(&w->progress);
   if (w->dots && measurement->result.events)
     putchar('\n');
   QV_TRY(status);
-  qv_gather_events(&w->output, w->events < benchmark->events);
-  *error = w->output.error;
-  return qv_agree(session->ranks, w->output.status, error);
-}
-
-static qv_status report_run(const qv_report *report, FILE *record, qv_error *error) {
-  const qv_options *options = report->options;
-  if (options->performance || options->min_time > 0 || report->partial)
-    qv_print_table(report, stdout);
-  if (record)
-    QV_TRY(qv_write_record(report, record, error));
-  return options->json ? qv_append_json(report, error) : QV_OK;
+  w->run_end = qv_now();
+  const qv_report report =
+      qv_make_report(session, &benchmark->source.space, measurement, w->output.seconds);
+  const bool hurries = report.partial && ranks->size > 1 && !w->data_on_stdout;
+  if (hurries && ranks->rank == 0) {
+    print_table(&report);
+    status = store_report(&report, record, error);
+  }
+  qv_gather_events(&w->output, w->events < benchmark->events, hurries);
+  qv_error dumping = w->output.error;
+  const qv_status dumped =
+      qv_event_output_close(&w->output, qv_agree(ranks, w->output.status, &dumping), &dumping);
+  if (dumped != QV_OK)
+    return QV_FAIL(error, dumped, "%s", dumping.message);
+  if (hurries || ranks->rank)
+    return status;
+  print_table(&report);
+  return store_report(&report, record, error);
 }
 
 qv_status qv_sample_command(qv_session *session, qv_error *error) {
@@ -109,23 +130,17 @@ qv_status qv_sample_command(qv_session *session, qv_error *error) {
   qv_measurement measurement = {0};
   qv_status status = qv_agree(ranks, open_outputs(session, &w, &record, error), error);
   if (status == QV_OK)
-    status = run(session, &benchmark, &w, &measurement, error);
-  const double run_end = qv_now();
-  status = qv_event_output_close(&w.output, status, error);
-  if (status == QV_OK && ranks->rank == 0) {
-    const qv_report report =
-        qv_make_report(session, &benchmark.source.space, &measurement, w.output.seconds);
-    status = report_run(&report, record.stream, error);
-  }
+    status = run(session, &benchmark, &w, &measurement, &record, error);
+  qv_event_output_close(&w.output, QV_IO_FAILED, NULL); // these are still open only after a failure
   if (record.stream)
-    status = qv_output_close(&record, status, error);
+    qv_output_close(&record, QV_IO_FAILED, NULL);
   status = qv_agree(ranks, status, error);
   if (status == QV_OK && options->profile_path)
-    status =
-        qv_write_profile(session,
-                         (qv_profile_input){&measurement, benchmark.profile, w.output.seconds,
-                                            qv_now() - run_end, w.data_on_stdout ? stderr : stdout},
-                         error);
+    status = qv_write_profile(session,
+                              (qv_profile_input){&measurement, benchmark.profile, w.output.seconds,
+                                                 qv_now() - w.run_end,
+                                                 w.data_on_stdout ? stderr : stdout},
+                              error);
   free(benchmark.profile);
   QV_TRY(status);
   return refuse_abnormal(options, &measurement.result.tally, error);

@@ -92,11 +92,8 @@ static void compare_parameters(qv_subprocesses *all, const qv_event_file *file,
 
 static qv_status find_engine(qv_subprocesses *all, const qv_event_file *file, qv_file_event *event,
                              qv_engine **engine, qv_error *error) {
-  if (!all->count && (file->format != QV_LHE || all->options->job->process_given)) {
-    qv_parameters parameters; // only now is it known that the card has to suit this process
-    QV_TRY(qv_job_parameters(all->options->job, &all->options->process, false, &parameters, error));
+  if (!all->count && (file->format != QV_LHE || all->options->job->process_given))
     add_engine(all, (qv_engine *)all->model);
-  }
   for (int k = 0; k < all->count; k++) {
     *engine = all->engines[k];
     if (file->format != QV_LHE || reorder(&(*engine)->plan->process, event))

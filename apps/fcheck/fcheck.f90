@@ -43,6 +43,7 @@ program fcheck
     //"[--rambo massive|massless] BLOCKS THREADS ITERATIONS"
   character(:), allocatable :: process, card, backend, rambo
   character(1024) :: message
+  logical :: process_given = .false.
   integer(int64) :: numbers(3)
   type(qv_parameters) :: parameters
   type(qv_engine) :: engine
@@ -76,14 +77,19 @@ contains
     integer :: length
     call get_command_argument(place, length=length)
     allocate (character(length) :: argument)
-    if (length > 0) call get_command_argument(place, argument)
+    if (length == 0) return
+    call get_command_argument(place, argument)
+    if (argument(length:) == achar(13)) argument = argument(:length - 1) ! from a script with CRLF
   end function
 
   subroutine set_flag(flag, value)
     character(*), intent(in) :: flag, value
     select case (flag)
     case ("--process")
+      if (process_given .and. process /= value) write (error_unit, "(3a)") &
+        "fcheck: warning: --process is given twice: '", value, "' counts"
       process = value
+      process_given = .true.
     case ("--param-card")
       card = value
     case ("--backend")

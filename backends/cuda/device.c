@@ -87,8 +87,9 @@ static void size_batches(const qv_process *process, size_t free_bytes, qv_setup 
 
 qv_status qv_configure_host_rambo(const qv_process *process, const qv_setup *gpu, qv_setup *host,
                                   qv_error *error) {
-  QV_TRY(qv_configure(process, &(qv_settings){.backend = qv_calling_thread_backend->name}, host,
-                      error));
+  *host = (qv_setup){
+      .backend = gpu->host_backend, .team = qv_serial_team, .workers = 1, .clock = gpu->clock};
+  QV_TRY(host->backend->configure(process, host, error));
   qv_set_batch(host, gpu->batch_events, host->page);
   return QV_OK;
 }

@@ -148,5 +148,6 @@ void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns) {
   if (!stage.count)
     return;
   qv_append(schedule->arena, &schedule->stages, &stage, sizeof stage);
-  schedule->multiply_adds += qv_count_operations(stage, schedule->items.data, columns);
+  schedule->multiply_adds +=
+      qv_count_operations(stage, schedule->items.data, schedule->operands.data, columns);
 }

@@ -57,11 +57,13 @@ qv_status qv_read_line(qv_text_file *file, qv_error *error) {
   file->at_end = c == EOF;
   file->line -= file->at_end && file->line > 1;
 
-  size_t length = 0;
+  size_t length = 0, noted = 0;
   for (bool in_comment = false; c != EOF && c != '\n' && c != '\r';) {
     if (c == '\0')
       return QV_FAIL(error, QV_BAD_INPUT,
                      "this is not plain text: unpack it, or save it as ASCII or UTF-8");
+    if (in_comment && noted < sizeof file->comment - 1)
+      file->comment[noted++] = (char)c;
     in_comment |= c == '#';
     if (!in_comment && length == QV_LONGEST_LINE)
       return QV_FAIL(error, QV_BAD_INPUT, "the line is longer than %d bytes", QV_LONGEST_LINE);
@@ -71,7 +73,7 @@ qv_status qv_read_line(qv_text_file *file, qv_error *error) {
       length = 0;
     QV_TRY(read_byte(file, &c, error));
   }
-  file->text[length] = '\0';
+  file->text[length] = file->comment[noted] = '\0';
   file->after_return = c == '\r';
   return QV_OK;
 }

@@ -15,6 +15,7 @@ typedef struct {
   bool at_end;
   // Without its end, its byte-order mark and its comment, which runs from '#' and has any length.
   char text[QV_LONGEST_LINE + 1];
+  char comment[128]; // the start of that, after the '#'
 
   void *input;
   bool after_return;

@@ -33,6 +33,7 @@ module quiver
     integer(c_size_t) :: size = 0
     type(c_ptr) :: backend = c_null_ptr, isa = c_null_ptr
     integer(c_int) :: threads = 0, device = 0
+    type(c_ptr) :: precision = c_null_ptr
   end type
 
   type, bind(c) :: c_details
@@ -161,15 +162,15 @@ contains
     call give_message(error, message)
   end function
 
-  integer function qv_open(engine, process, parameters, backend, isa, threads, device, message) &
-      result(status)
+  integer function qv_open(engine, process, parameters, backend, isa, threads, device, message, &
+                           precision) result(status)
     type(qv_engine), intent(out) :: engine
     character(*), intent(in) :: process
     type(qv_parameters), intent(in), optional :: parameters
-    character(*), intent(in), optional :: backend, isa
+    character(*), intent(in), optional :: backend, isa, precision
     integer, intent(in), optional :: threads, device
     character(*), intent(out), optional :: message
-    character(kind=c_char), allocatable, target :: backend_text(:), isa_text(:)
+    character(kind=c_char), allocatable, target :: backend_text(:), isa_text(:), precision_text(:)
     type(qv_parameters) :: chosen
     type(c_options) :: options
     type(c_error) :: error
@@ -178,6 +179,7 @@ contains
     options%size = c_sizeof(options)
     options%backend = c_text(backend, backend_text)
     options%isa = c_text(isa, isa_text)
+    options%precision = c_text(precision, precision_text)
     if (present(threads)) options%threads = threads
     if (present(device)) options%device = device
     status = c_open(trim(process)//c_null_char, chosen, options, engine%handle, error)

@@ -60,6 +60,9 @@ typedef struct {
   const char *isa;     // "avx512", "avx2", "sse4" or "neon"; by default the best that runs here
   int threads;         // for "openmp"; by default OpenMP's number
   int device;          // for "cuda", from 0
+  // "double" (the default) or "float". Float is within 1e-3, and redoes in double the events that
+  // would not be. The details of qv_evaluate_details are always in double.
+  const char *precision;
 } qv_engine_options;
 
 // A process with its parameters, ready to run on a backend.

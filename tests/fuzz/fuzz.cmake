@@ -1,5 +1,5 @@
 # The readers, compiled again with coverage. The test is a short seeded run from the sample files.
-set(readers cards/card.c core/text/numbers.c core/text/text_file.c events/columns.c
+set(readers cards/card.c core/spelling.c core/text/numbers.c core/text/text_file.c events/columns.c
   events/event_file.c events/fields.c events/lhe_input.c events/particle_rows.c)
 list(TRANSFORM readers PREPEND ../)
 add_executable(fuzz_readers fuzz/fuzz_readers.c ${readers})
