@@ -1,3 +1,4 @@
+enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
@@ -38,7 +39,7 @@ function(quiver_test name)
   run_test(${name} ${name} ${ARGN})
 endfunction()
 
-foreach(name cards command_line gcheck generate laws long long_generate madgraph_files momenta_files
+foreach(name cards command_line drivers gcheck generate laws long long_generate madgraph_files momenta_files
     reactions resume numerics planner processes reference timing tuner waves)
   quiver_test(${name})
 endforeach()
@@ -63,17 +64,24 @@ endif()
 foreach(name awkward_events channels float phase_space reproducibility)
   quiver_test(${name} ${with_cuda})
 endforeach()
+target_sources(test_planner PRIVATE count_operations.cpp)
+target_link_libraries(test_planner PRIVATE stdc++)
+target_compile_options(test_planner PRIVATE -O1)
 target_compile_options(test_waves PRIVATE -O1) # it holds every kernel
 add_library(slow_clock MODULE slow_clock.c)
 target_link_libraries(slow_clock PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(quiver_test_support slow_clock)
 
 find_package(Threads REQUIRED)
-add_executable(test_library test_library.c support/shell.c)
-target_compile_definitions(test_library PRIVATE
-  $<TARGET_PROPERTY:quiver_test_support,INTERFACE_COMPILE_DEFINITIONS>)
-target_link_libraries(test_library PRIVATE quiver quiver_flags m Threads::Threads PkgConfig::CRITERION)
-add_test(NAME library COMMAND test_library --jobs 1)
+foreach(name library generator release) # these see only the shared library
+  add_executable(test_${name} test_${name}.c support/lhe.c support/shell.c)
+  target_compile_definitions(test_${name} PRIVATE
+    $<TARGET_PROPERTY:quiver_test_support,INTERFACE_COMPILE_DEFINITIONS>)
+  target_link_libraries(test_${name} PRIVATE
+    quiver quiver_flags m Threads::Threads PkgConfig::CRITERION)
+  add_dependencies(test_${name} check gcheck generate)
+  run_test(${name} ${name})
+endforeach()
 
 if(QUIVER_HAVE_FORTRAN)
   add_executable(module_test module_test.f90)

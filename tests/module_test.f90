@@ -17,6 +17,8 @@ program module_test
   call require(qv_read_card("absent", parameters, "gg_tt", message) == qv_io_failed)
   call require(message(:18) == "cannot read absent")
   call require(qv_open(engine, "gg_ttg", backend="scalar", isa="avx2") == qv_bad_input)
+  call require(qv_open(engine, "gg_ttg", precision="half ", message=message) == qv_bad_input)
+  call require(message(:17) == "precision: 'half'")
   call require(qv_evaluate(engine, p, values) == qv_bad_input)
   call require(qv_open(engine, "g g > t t~ g   ", backend="simd  ", threads=1) == qv_ok)
   call require(all(qv_get_particles(engine) == [21, 21, 6, -6, 21]))

@@ -147,7 +147,7 @@ static qv_file_event first_event(const char *path) {
   const qv_process process = process_of("gg_tt");
   qv_event_file file;
   qv_file_event event;
-  MUST(qv_open_events(path, &process, false, &file, &error));
+  MUST(qv_open_events(path, &process, false, false, &file, &error));
   MUST(qv_read_event(&file, &event, &error));
   qv_close_events(&file);
   return event;

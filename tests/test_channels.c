@@ -1,4 +1,5 @@
 // The adaptive phase space and the integration, against flat Rambo and closed formulas.
+#include "cards/cuts_text.h"
 #include "sampling/random/philox.h"
 #include "tests/support/events.h"
 #include "tests/support/generation.h"
@@ -26,7 +27,7 @@ static void close_problem(problem *p) {
 
 static qv_spectrum_summary cross_section(problem *p, double accuracy) {
   int ceiling = 0;
-  MUST(qv_adapt(&p->integrand, &lone_crew, &ceiling, &error));
+  MUST(qv_adapt_grid(&p->integrand, &lone_crew, (qv_watcher){0}, &ceiling, &error));
   return integrate(&p->integrand, ceiling, (qv_goal){.seed = 1, .accuracy = accuracy});
 }
 
@@ -153,7 +154,7 @@ Test(channels, the_pulls_of_50_seeds_have_a_width_near_one) {
   problem p;
   open_problem("gg_tt", "none", 1500, NULL, NULL, &p);
   int ceiling = 0;
-  MUST(qv_adapt(&p.integrand, &lone_crew, &ceiling, &error));
+  MUST(qv_adapt_grid(&p.integrand, &lone_crew, (qv_watcher){0}, &ceiling, &error));
   double sum = 0, squares = 0;
   for (uint64_t seed = 0; seed < 50; seed++) {
     const qv_spectrum_summary found =

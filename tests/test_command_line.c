@@ -212,7 +212,7 @@ Test(command, bad_input_is_refused_with_its_cause) {
                             {"check 1 --backend scalar --isa avx2", "cannot use"},
                             {"check 1 --isa vmx", "not in this build"},
                             {"check 1 --threads 0", "--threads"},
-                            {"check 1 --curdev", "--curhst gives the same numbers"},
+                            {"check 1 --curdev", "curhst gives the same numbers"},
                             {"check 1 --rmbdev", "need the backend 'cuda'"},
                             {"check 1 --maxregcount 128", "need the backend 'cuda'"},
                             {"check 1 --batch 100", "power of two"},

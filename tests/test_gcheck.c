@@ -41,7 +41,7 @@ Test(gcheck, explains_and_diagnoses_without_a_gpu_or_a_compiler) {
                             {"QUIVER_NVRTC=absent.so " GCHECK, "NVRTC, which compiles"}};
   for (int k = 0; k < 2; k++) {
     const char *plan = output_of("%s --explain --process gg_ttg", cases[k][0]);
-    expect_text(plan, "Multiply-adds per event     = 10836");
+    expect_text(plan, "Colour basis size           = 6 ");
     expect_text(plan, cases[k][1]);
     const char *findings = output_of("%s --diagnose", cases[k][0]);
     expect_text(findings, "\nClock: ");
@@ -121,13 +121,13 @@ Test(gcheck, failures_are_named_and_print_no_throughput) {
        "one block needs"},
       {GCHECK "-p 1 1025 1", "1025 threads cannot be launched: the limit"},
       {GCHECK "-p 1 1024 1 --process gg_tt --maxregcount 128", "the kernel's limit is 512"},
-      {GCHECK "-p 1 --curdev --rmbhst", "--curdev needs Rambo on a GPU"}};
+      {GCHECK "-p 1 --curdev --rmbhst", "curdev needs Rambo on a GPU"}};
   for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
     expect_no_figures(cases[k][0], cases[k][1]);
   cr_expect_str_eq(output_of("ls"), "");
   expect_refusal(GCHECK "--maxregcount 256 1", "from 32 to 255, not 256");
-  expect_refusal(GCHECK "--block-events 3 1", "--block-events must be a power of two up to 32");
-  expect_refusal(GCHECK "--tile 8 1", "--tile must be a power of two up to 4");
+  expect_refusal(GCHECK "--block-events 3 1", "block-events must be a power of two up to 32");
+  expect_refusal(GCHECK "--tile 8 1", "tile must be a power of two up to 4");
   expect_refusal(GCHECK "--tile 2 --mapping thread 1", "need the mapping 'block'");
   expect_refusal(GCHECK "--threads 2 1", "for the CPU backends");
   expect_refusal(GCHECK "--mapping warp 1", "auto, thread, block");

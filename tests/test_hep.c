@@ -69,6 +69,19 @@ Test(hep, real_readers_get_every_event) {
               "\nEvents = 0 0\n");
 }
 
+Test(hep, a_set_without_an_index_or_a_flavour_is_no_silent_fault) {
+  output_of(
+      "set=$LHAPDF_DATA_PATH/NNPDF23_lo_as_0130_qed; mkdir mine; "
+      "sed '/SetIndex/d; s/NumMembers: 1/NumMembers: 3/; s/-4, //; s/ 4, / /' $set/*.info > "
+      "mine/mine.info; awk 'NF == 14 {$3 = $11 = \"\"} 1' $set/*0000.dat > mine/mine_0002.dat");
+  const outcome *result =
+      run("LHAPDF_DATA_PATH=. generate --process 'p p > t t~' --pdf mine/2 --events 1 --output -");
+  expect_text(result->out, "e+02 0 0 0 0 -4 1\n");
+  expect_text(result->err, "warning: no energy is given, so the protons collide at 1500 GeV");
+  expect_text(result->err, "warning: mine/2 has no density for c, so");
+  expect_text(result->err, "warning: mine/2 has no density for c~, so");
+}
+
 Test(hep, sets_and_beams_that_cannot_be_used_are_refused) {
   expect_refusal("generate --process gg_tt --pdf absent", "absent");
   expect_refusal("generate --process gg_tt --pdf 247007", "NNPDF23_lo_as_0130_qed/7");

@@ -51,6 +51,27 @@ static bool agrees(const reference *r, const double *values) {
   return good;
 }
 
+Test(library, float_is_within_its_bound_and_is_not_double) {
+  qv_engine *engine = NULL;
+  qv_error error;
+  qv_engine_options options = {.size = sizeof options, .precision = "half"};
+  cr_expect(qv_open("gg_ttg", NULL, &options, &engine, &error) == QV_BAD_INPUT);
+  expect_text(error.message, "precision: 'half' is not among the choices: double, float");
+  options.precision = "Float";
+  cr_assert(qv_open("gg_ttg", NULL, &options, &engine, &error) == QV_OK);
+  const reference r = read_reference(engine, QV_DATA "/gg_ttg.txt");
+  double values[EVENTS], flows[EVENTS * 6];
+  cr_assert(qv_evaluate(engine, EVENTS, r.momenta, r.alpha_s, values, &error) == QV_OK);
+  for (int k = 0; k < EVENTS; k++)
+    cr_expect(fabs(values[k] / r.truth[k] - 1) < 1e-3);
+  cr_expect(!agrees(&r, values));
+  const qv_details details = {.size = sizeof details, .flow_weights = flows};
+  cr_assert(qv_evaluate_details(engine, EVENTS, r.momenta, r.alpha_s, values, &details, &error) ==
+            QV_OK);
+  cr_expect(agrees(&r, values));
+  qv_close(engine);
+}
+
 static void *work_alone(void *argument) {
   const char **job = argument; // card, reference
   for (int round = 0; round < 20; round++) {

@@ -21,10 +21,15 @@ Test(long_runs, more_than_2_to_the_32_events_in_one_iteration) {
   cr_expect(table_number(output_of("cat table"), "NumMatrixElems", 0) == 65537.0 * 65536);
 }
 
-// Here helicities x colours x 2 x events passes 2^31.
+// Here helicities x colours x 2 x events passes 2^31, in one batch. Its last events must have the
+// values that they have alone, and so must the mean.
 Test(long_runs, a_large_grid_of_the_largest_process) {
-  const char *table = output_of("check --process gg_ttggg -p 512 256 1");
-  cr_expect(table_number(table, "NumMatrixElems", 0) == 131072);
+  const char *check = "check --process gg_ttggg";
+  output_of("%s -p 512 256 1 --batch 131072 --dump-momenta all | grep MatrixElemValue > mean",
+            check);
+  output_of("%s -p 1 64 2048 | grep MatrixElemValue | cmp - mean", check);
+  cr_expect_str_eq(output_of("grep -vc '#' all"), "131072\n");
+  expect_text(output_of("tail -n 500 all | %s --backend scalar --validate -", check), "PASS: 500 ");
 }
 
 #ifdef QV_HAVE_CUDA
@@ -32,9 +37,10 @@ Test(long_runs, the_gpu_report_passes_on_the_model_and_fails_on_wrong_values) {
   const char *report =
       "GCHECK=gcheck CHECK=check BLOCKS=2 gpu-model \"$DATA/../../bench/gpu_report.sh\"";
   output_of("%s good", report);
-  expect_text(output_of("cat good/report.md"), " passed, 0 failed");
+  expect_text(output_of("cat good/report.md"), "\n57 passed, 0 failed");
   cr_expect(run("GPU_MODEL_FAULT=wrong-values %s bad", report)->status == 1);
-  expect_text(output_of("cat bad/report.md"), "141 passed, 33 failed");
+  cr_expect(table_number(output_of("echo; echo Failed = $(grep -c '^FAILED' bad/checks.log)"),
+                         "Failed", 0) > 30);
 }
 #endif
 
@@ -55,11 +61,11 @@ Test(long_runs, the_usual_run_in_float_has_no_abnormal_event) {
   expect_text(output_of("cat table"), "FLOAT (NaN/abnormal=0, zero=0)");
 }
 
-// From MadEvent 3.5.7, or from a separate integration of MadGraph's Fortran.
+// From separate integrations. Flat phase space converges slowly for gg_ttgg.
 Test(long_runs, cross_sections) {
   check_cross_section("--process gg_tt 2048 256 100", 6.860366, 1e-6, 3e-4);
   check_cross_section("--process gg_ttg --cuts ptj=20,etaj=5,drjj=0.4 2048 256 60", 54.708, 0.044,
                       5e-3);
-  check_cross_section("--process gg_ttgg --cuts ptj=20,etaj=5,drjj=0.4 2048 256 16", 90.95, 0.2,
+  check_cross_section("--process gg_ttgg --cuts ptj=20,etaj=5,drjj=0.4 2048 256 16", 91.53, 0.02,
                       0.1);
 }

@@ -112,8 +112,8 @@ Test(mpi, an_error_on_one_rank_ends_all_with_its_message) {
                      " : -n 1 env GPU_MODEL_FAULT=crash gpu-model gcheck --batch 64" ENDLESS,
                      "rank 1: CUDA could not");
 #endif
-  expect_one_message("mpirun -n 1 check 1 : -n 1 check --help",
-                     "ranks 0 and 1 were given different");
+  expect_one_message("mpirun -n 1 check 1 : -n 1 check 2", "ranks 0 and 1 were given different");
+  expect_one_message("mpirun -n 1 check 1 : -n 1 check --help", "only some ranks");
   expect_one_message("mpirun -n 2 check --momenta -", "need a single rank");
 }
 
@@ -122,6 +122,29 @@ Test(mpi, without_a_launcher_mpi_is_not_loaded) {
   cr_expect(strcmp(output_of("mpirun -n 2 env LD_DEBUG=files check 1 2>&1 | grep -c 'libmpi'"),
                    "0\n") != 0);
   expect_refusal("cp \"$(command -v check)\" . && PMI_SIZE=2 ./check 1", "MPI is not available");
+}
+
+Test(mpi, a_launcher_that_sets_only_a_rank_gives_one_job) {
+  cr_expect_str_eq(
+      output_of("mpirun -n 2 env -u OMPI_COMM_WORLD_SIZE check -p 64 64 1 | grep 'MPI ranks'"),
+      "MPI ranks                   = 2\n");
+  output_of("cp \"$(command -v check)\" . && PMI_ID=0 ./check 1"); // it has no module beside it
+  expect_refusal("PALS_RANKID=1 ./check 1", "launched as rank 1, but MPI is not available");
+  expect_refusal("PALS_RANKID=1 check 1", "launched as rank 1, but MPI sees 1");
+  expect_refusal("SLURM_STEP_NUM_TASKS=4 PMI_RANK=0 ./check 1",
+                 "unset SLURM_STEP_NUM_TASKS PMI_RANK\n");
+}
+
+// The ranks are killed as soon as the dump appears, as a launcher may do.
+Test(mpi, an_interrupt_gives_the_table_and_rank_0s_events_before_it_gathers_the_rest) {
+  const char *job = "check --threads 1 --dump-momenta d 65536 65536 1 >> table";
+  output_of("mpirun -n 2 sh -c 'echo $$ > pid$OMPI_COMM_WORLD_RANK; exec %s' > log 2>&1 & "
+            "until find . -name 'd.*.part' -size +20000k | grep -q .; do sleep 0.05; done; "
+            "kill -TERM $(cat pid0 pid1); until [ -e d ]; do :; done; "
+            "kill -KILL $(cat pid0 pid1) 2> log; wait; true",
+            job);
+  expect_text(output_of("cat table"), "PARTIAL RESULTS");
+  expect_text(output_of("sed '/# PARTIAL/q' d | tail -n 1000 | check --validate -"), "PASS: 999");
 }
 
 // TCP takes five to thirty times as long as shared memory, and the least of many trips is judged.
@@ -144,5 +167,5 @@ Test(mpi, generate_gives_the_same_events_on_any_ranks) {
               "'1,/<init>/d' events.lhe | cmp - alone",
               ranks, job);
   expect_refusal("mpirun -n 1 generate --seed 1 : -n 1 generate --seed 2",
-                 "rank 0 has 'seed 1', but rank 1 has 'seed 2'");
+                 "rank 1: it has 'seed 2', but rank 0 has 'seed 1'");
 }

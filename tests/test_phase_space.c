@@ -1,4 +1,5 @@
 // Rambo, cuts and cross sections.
+#include "cards/cuts_text.h"
 #include "sampling/divergences.h"
 #include "sampling/rambo.h"
 #include "tests/support/events.h"

@@ -19,9 +19,8 @@ static void expect_cpus(qv_cpu_set cpus, const char *list) {
 
 Test(placement, shares_and_gpus_of_two_sockets) {
   setenv("HWLOC_XMLFILE", QV_DATA "/two-sockets.xml", 1);
-  qv_topology *t = NULL;
-  qv_error error;
-  cr_assert(qv_topology_open(true, &t, &error) == QV_OK);
+  qv_topology *t = qv_topology_open(true);
+  cr_assert(t);
   const qv_cpu_set all = qv_node_cpus(t), some = {{0x0133}}; // CPUs 0, 1, 4, 5 and 8
   cr_expect(qv_core_count(t, &all) == 8 && qv_numa_count(t, &all) == 2 &&
             qv_core_count(t, &some) == 4);
@@ -80,12 +79,20 @@ Test(placement, threads_stay_in_the_mask_and_are_pinned_only_if_they_fill_it) {
     cr_skip_test("needs CPUs 0 and 1, on two cores");
   cr_expect_str_eq(masks("taskset -c 0,1", ""), "0 1\n");
   cr_expect_str_eq(masks("taskset -c 1", ""), "1\n");
+  cr_expect_str_eq(
+      output_of("taskset -c 0,1 generate --process gg_ttgg --cuts madgraph > log & "
+                "until [ -s log ]; do sleep 0.02; done; "
+                "awk '/Cpus_allowed_list/ {print $2}' /proc/$!/task/*/status | sort | xargs; "
+                "kill -KILL $!; wait $! 2> log || true"),
+      "0 1\n");
   cr_expect_str_eq(masks("taskset -c 1", "--threads 2"), "1 1\n");
   cr_expect_str_eq(masks("taskset -c 0,1", "--threads 1"), "0-1\n");
   cr_expect_str_eq(masks("taskset -c 0,1", "--threads 3"), "0-1 0-1 0-1\n");
   cr_expect_str_eq(masks("taskset -c 0,1", "--bind none"), "0-1 0-1\n");
   cr_expect_str_eq(masks("OMP_PLACES={1} taskset -c 0,1", "--threads 2"), "1 1\n");
   cr_expect_str_eq(masks("OMP_PROC_BIND=false taskset -c 0,1", ""), "0-1 0-1\n");
+  cr_expect_str_eq(masks("GOMP_CPU_AFFINITY=0-1 OMP_NUM_THREADS=2", ""), "0 1\n");
+  expect_text(output_of("KMP_AFFINITY=compact check -p 1"), "left alone because of KMP_AFFINITY\n");
   expect_text(output_of("taskset -c 0,1 check -p 1"), "= free on CPUs 0-1\n");
   expect_text(output_of("taskset -c 0,1 check -p 8 256 1"), "= pinned to CPUs 0-1\n");
 

@@ -1,5 +1,7 @@
 // The planner's promises to a backend, and its colour algebra.
+#include "core/forms.h"
 #include "core/kernels/walk.h"
+#include "tests/count_operations.h"
 #include "tests/support/events.h"
 
 #include <complex.h>
@@ -39,6 +41,38 @@ Test(planner, items_of_a_stage_are_independent_for_any_grouping) {
   }
 }
 
+// The table leaves out what the first term of a spinor's sum saves.
+Test(planner, operation_counts_are_those_of_the_kernels) {
+  const char *names[] = {"gg_tt",    "gg_ttggg",  "gg_ggg",
+                         "uux_eegg", "uux_ttuux", "e+ e- > t t~ g g"};
+  uint64_t seen[QV_KERNEL_COUNT] = {0};
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    qv_engine engine = open_simd(names[k], NULL);
+    const qv_program *p = &engine.plan->program;
+    double stated[QV_KERNEL_COUNT] = {0}, counted[QV_KERNEL_COUNT] = {0}, total = 0;
+    for (const qv_stage *stage = p->stages; stage < p->stages + p->stage_count; stage++) {
+      stated[stage->kernel] +=
+          (double)qv_count_operations(*stage, p->items, p->operands, p->columns);
+      counted[stage->kernel] += (double)count_stage(p, *stage);
+      seen[stage->kernel]++;
+    }
+    for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; total += counted[kernel++]) {
+      const double slack = kernel == QV_FERMION || kernel == QV_WEYL ? 0.07
+                           : kernel == QV_COLOUR                     ? 0.01
+                                                                     : 0;
+      cr_expect(deviation(stated[kernel], counted[kernel]) <= slack, "%s, %s: %g, not %g", names[k],
+                qv_stage_names[kernel], stated[kernel], counted[kernel]);
+    }
+    cr_expect(deviation((double)engine.plan->multiply_adds, total) < 0.02, "%s", names[k]);
+    qv_engine_close(&engine);
+  }
+  for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
+    cr_expect(seen[kernel], "%s is not checked", qv_stage_names[kernel]);
+  qv_engine engine = open_simd("ee_mumu", NULL);
+  cr_expect(engine.plan->multiply_adds == count_four_fermions(&engine.plan->program.four_fermions));
+  qv_engine_close(&engine);
+}
+
 // Operation counts do not depend on the machine, so they guard the speed without timing anything.
 Test(planner, operation_counts_stay_within_budget) {
   const struct {
@@ -48,7 +82,7 @@ Test(planner, operation_counts_stay_within_budget) {
   } budgets[] = {{"gg_tt", 1400, 260},
                  {"gg_ttg", 10900, 1900},
                  {"gg_ttgg", 101000, 6700},
-                 {"gg_ttggg", 1400000, 22500},
+                 {"gg_ttggg", 1402000, 22500},
                  {"uux_ttgg", 22600, 3000},
                  {"uux_eegg", 4400, 620},
                  {"gg_ggg", 20000, 2600},

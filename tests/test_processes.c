@@ -196,6 +196,12 @@ Test(processes, spellings) {
   const char *cases[][2] = {{"G G>T T~", "g g > t t~"},
                             {"\tu  u~ > t t~ QED=0", "u u~ > t t~"},
                             {"u d~ > e+ ve g qed<=2 QCD=99", "u d~ > e+ ve g"},
+                            {"generate u u~ -> t t~ QED = 0\r\n", "u u~ > t t~"},
+                            {"e+e->mu+mu-", "e+ e- > mu+ mu-"},
+                            {"e+ e- --> mu+mu-", "e+ e- > mu+ mu-"},
+                            {"uu~-->veve~ QCD <= 0", "u u~ > ve ve~"},
+                            {"gg\xE2\x86\x92tt~gg", "g g > t t~ g g"},
+                            {" gg_tt\r", "g g > t t~"},
                             {"UUX_EEGG", "u u~ > e+ e- g g"}};
   for (int k = 0; k < QV_COUNT(cases); k++)
     cr_expect_str_eq(process_of(cases[k][0]).spelling, cases[k][1]);
@@ -203,7 +209,7 @@ Test(processes, spellings) {
 
 Test(processes, refusals_give_the_reason) {
   const char *cases[][2] = {{"g g > t tbar", "unknown particle 'tbar'"},
-                            {"gg > t t~ g", "two particles"},
+                            {"g > t t~ g", "two particles"},
                             {"g g t t~", "in quotes"},
                             {"g g > t t~ g g g g g", "more than 8 particles"},
                             {"g g > t t~ h", "Higgs"},

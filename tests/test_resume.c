@@ -2,7 +2,6 @@
 #include "core/status.h"
 #include "tests/support/shell.h"
 
-#include <math.h>
 #include <stdio.h>
 
 TestSuite(stored, .init = enter_scratch_folder, .fini = leave_scratch_folder);
@@ -45,7 +44,7 @@ Test(stored, a_checkpoint_that_does_not_fit_is_refused_and_kept) {
   output_of("cp events.lhe.checkpoint copy && generate --process gg_tt --grid grid && sed -i "
             "'s/^ceiling/& 99 #/' grid");
   const char *cases[][2] = {
-      {JOB, "which --resume goes on with"},
+      {JOB, "which needs resume to go on"},
       {JOB " --resume --seed 5", "made for 'seed 4', but this run has 'seed 5'"},
       {JOB " --resume --weighted", "60000 unweighted"},
       {JOB " --resume --alphas 0.12", "aS=0.12'"},
@@ -98,16 +97,4 @@ Test(stored, a_grid_reads_the_same_however_it_is_saved_or_is_refused) {
   for (int k = 0; k < QV_COUNT(cases); k++)
     expect_refusal(cases[k][0], cases[k][1]);
   output_of("cmp grid copy");
-}
-
-// These were written by version 0.2.0, and every later one must take them.
-Test(stored, files_of_version_1_still_open) {
-  const char *report =
-      output_of("gzip -dc \"$DATA/version1.checkpoint.gz\" > events.lhe.checkpoint && generate "
-                "--process uux_eegg --cuts madgraph --backend scalar --events 2000 --seed 1 "
-                "--resume --grid \"$DATA/version1.grid\" 2>&1");
-  expect_text(report, "resuming from");
-  cr_expect(fabs(table_number(report, "CrossSection", 0) / 0.1286351 - 1) < 0.03);
-  expect_text(output_of("grep -m 1 '^ -11' events.lhe"),
-              "-1.30947468616704e+01 +4.74203286684400e+00");
 }

@@ -1,5 +1,4 @@
 # The GPU model, and the script gpu-model that runs a command on it.
-enable_language(CXX)
 set(QUIVER_CUDA_TOOLS "" CACHE PATH "Where cuobjdump and nvdisasm are, if the CUDA toolkit lacks them")
 configure_file(gpu_model/gpu-model.in gpu-model @ONLY)
 

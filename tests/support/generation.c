@@ -5,24 +5,14 @@
 
 #include <stdlib.h>
 
-static qv_status add_alone(void *context, qv_status status, int64_t *numbers, size_t count,
-                           qv_error *error) {
-  (void)context, (void)numbers, (void)count, (void)error;
-  return status;
-}
-
-static qv_status go_on(void *context, double share, qv_error *error) {
-  (void)context, (void)share, (void)error;
-  return QV_OK;
-}
-
-const qv_crew lone_crew = {0, 1, NULL, add_alone, go_on};
+const qv_crew lone_crew = {.size = 1};
 
 qv_spectrum_summary integrate(qv_integrand *integrand, int ceiling, qv_goal goal) {
   qv_production production = {.ceiling = ceiling};
   qv_candidates candidates = {0};
   while (!qv_is_reached(&goal, &production))
-    MUST(qv_run_round(integrand, &lone_crew, &goal, &production, &candidates, &error));
+    MUST(qv_run_round(integrand, &lone_crew, (qv_watcher){0}, &goal, &production, &candidates,
+                      &error));
   free(candidates.all);
   return qv_summarise_run(&production);
 }
