@@ -73,7 +73,7 @@ Test(hep, a_set_without_an_index_or_a_flavour_is_no_silent_fault) {
   output_of(
       "set=$LHAPDF_DATA_PATH/NNPDF23_lo_as_0130_qed; mkdir mine; "
       "sed '/SetIndex/d; s/NumMembers: 1/NumMembers: 3/; s/-4, //; s/ 4, / /' $set/*.info > "
-      "mine/mine.info; awk 'NF == 14 {$3 = $11 = \"\"} 1' $set/*0000.dat > mine/mine_0002.dat");
+      "mine/mine.info; awk 'NF == 14 {$3 = $10 = \"\"} 1' $set/*0000.dat > mine/mine_0002.dat");
   const outcome *result =
       run("LHAPDF_DATA_PATH=. generate --process 'p p > t t~' --pdf mine/2 --events 1 --output -");
   expect_text(result->out, "e+02 0 0 0 0 -4 1\n");

@@ -16,6 +16,8 @@ for example in c:c fortran:f90; do
     >"example.${example#*:}"
 done
 
+sed -n '/^```c$/,/^```$/{/^```/!p}' "$source/docs/generator-library.md" >events.c
+
 # The examples' value by the closed formula, with t1 = 0.26, t2 = 0.74 and rho = 4 m^2 / s = 0.36.
 expected=$(awk 'BEGIN {t = 0.26 * 0.74; rho = 0.36; g2 = 4 * atan2(0, -1) * 0.1
   printf "%.8f", g2^2 * (1 / (6 * t) - 3 / 8) * (1 - 2 * t + rho - rho^2 / (4 * t))}')
@@ -39,9 +41,9 @@ installed)
   tar -xf quiver-*.tar.gz
   prefix=$(echo "$scratch"/quiver-*/)
   library=$(find "$prefix" -name libquiver.so.0)
-  # It exports the functions of the header, and nothing else.
+  # It exports the functions of the headers, and nothing else.
   diff <(nm -D --defined-only "$library" | awk '{print $3}' | sort) \
-    <(grep -o '^QV_API [^(]*' "$prefix/include/quiver/quiver.h" | grep -o 'qv_[a-z_]*$' | sort)
+    <(grep -oh '^QV_API [^(]*' "$prefix"/include/quiver/*.h | grep -o 'qv_[a-z_]*$' | sort)
   consume C -DCMAKE_PREFIX_PATH="$prefix"
   consume Fortran -DCMAKE_PREFIX_PATH="$prefix"
 
@@ -50,8 +52,9 @@ installed)
   {
     cc example.c -o static $(pkg-config --static --cflags --libs quiver | sed 's/-lquiver/-l:libquiver.a/')
     cc -std=c99 -Wall -Wextra -Werror example.c -o shared $(pkg-config --cflags --libs quiver)
+    cc -std=c99 -Wall -Wextra -Werror events.c -o events $(pkg-config --cflags --libs quiver)
     gfortran example.f90 -o fortran $(pkg-config --cflags --libs quiver-fortran)
-    echo '#include <quiver/quiver.h>
+    echo '#include <quiver/generator.h>
       int main() { return !*qv_version(); }' |
       c++ -x c++ - -o cxx -Wall -Wpedantic -Werror $(pkg-config --cflags --libs quiver)
   }
@@ -60,6 +63,9 @@ installed)
   check ./shared
   check ./fortran
   ./cxx
+  # The cross section of MadGraph's Fortran is 6.860 pb.
+  ./events | tee result
+  awk '{exit !($3 < 0.008 && ($1 - 6.860)^2 < 9 * $3^2 && $5 == 1000 && $12 == 750)}' result
   ;;
 fetched)
   copy_source
