@@ -15,7 +15,9 @@ add_library(quiver_test_support STATIC
   support/events.c support/formulas.c support/generation.c support/lhe.c
   support/shell.c $<TARGET_OBJECTS:quiver_portable8> $<TARGET_OBJECTS:quiver_portable8_float>)
 target_link_libraries(quiver_test_support PUBLIC quiver_apps PkgConfig::CRITERION)
-target_compile_definitions(quiver_test_support PUBLIC
+# `.disabled = SANITIZED` marks a test whose time goes into statistics or into compiling device code,
+# and whose host code other tests run as well.
+target_compile_definitions(quiver_test_support PUBLIC SANITIZED=$<BOOL:${QUIVER_SANITIZE}>
   $<$<BOOL:${QUIVER_HAVE_OPENMP}>:QV_HAVE_OPENMP> $<$<BOOL:${QUIVER_HAVE_ZLIB}>:QV_HAVE_ZLIB>
   $<$<BOOL:${QUIVER_HAVE_CUDA}>:QV_HAVE_CUDA>
   "QV_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"" "QV_PROGRAMS=\"${PROJECT_BINARY_DIR}\"")

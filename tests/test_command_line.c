@@ -169,7 +169,7 @@ Test(command, an_interrupt_prints_the_table_so_far) {
 }
 
 // The two runs go on side by side until the one on a terminal has drawn its bar twice.
-Test(command, progress_shows_on_a_terminal_only) {
+Test(command, progress_shows_on_a_terminal_only, .disabled = SANITIZED) {
   const char *command = "check --process gg_ttgg --threads 1 65536 65536 1";
   output_of("touch screen; %s > table 2> log & plain=$!; "
             "script -qc 'echo $$ > pid; exec %s' /dev/null > screen & "

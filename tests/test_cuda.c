@@ -32,7 +32,7 @@ static long fact(const qv_engine *engine, const char *label) {
 }
 
 // In the model all memory starts as NaN, so padding that leaked into a result would show.
-Test(cuda, any_count_with_any_block_size_and_cap) {
+Test(cuda, any_count_with_any_block_size_and_cap, .disabled = SANITIZED) {
   const uint64_t threads[] = {1, 33, 256, 512, 1024};
   const int caps[] = {100, 100, 0, 0, 0}, chosen[] = {100, 100, 0, 128, 64};
   const size_t counts[] = {1, 255, 257};
@@ -51,7 +51,7 @@ Test(cuda, any_count_with_any_block_size_and_cap) {
   }
 }
 
-Test(cuda, any_events_a_block_and_any_tile) {
+Test(cuda, any_events_a_block_and_any_tile, .disabled = SANITIZED) {
   const int events[] = {1, 4, 32}, tiles[] = {4, 1, 2};
   for (int k = 0; k < QV_COUNT(events); k++) {
     qv_engine engine = open_cuda("uux_ttg", (qv_settings){.block_events = events[k],
@@ -65,7 +65,7 @@ Test(cuda, any_events_a_block_and_any_tile) {
 }
 
 // A spill, or an array that the compiler failed to resolve, would cost much of the speed.
-Test(cuda, the_default_kernels_keep_everything_in_registers) {
+Test(cuda, the_default_kernels_keep_everything_in_registers, .disabled = SANITIZED) {
   const char *names[] = {"gg_ttg", "gg_ttgg", "gg_ttggg"};
   for (int k = 0; k < QV_COUNT(names); k++) {
     qv_engine engine = open_cuda(names[k], (qv_settings){.blocks = 1, .block_threads = 256});
@@ -76,7 +76,7 @@ Test(cuda, the_default_kernels_keep_everything_in_registers) {
   }
 }
 
-Test(cuda, eight_particles) {
+Test(cuda, eight_particles, .disabled = SANITIZED) {
   qv_engine engine =
       open_cuda("g g > t t~ g g g g", (qv_settings){.blocks = 1, .block_threads = 256});
   cr_assert(deviation_from_cpu(&engine, 2) < 1e-10);
@@ -109,7 +109,7 @@ static qv_benchmark with_cuts(const qv_engine *engine, uint64_t iteration_events
   return benchmark;
 }
 
-Test(cuda, block_sizes_batches_and_layouts_change_no_bit) {
+Test(cuda, block_sizes_batches_and_layouts_change_no_bit, .disabled = SANITIZED) {
   enum { EVENTS = 1155 };
   const qv_settings grids[] = {
       {.blocks = 15, .block_threads = 77},

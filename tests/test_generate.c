@@ -10,7 +10,7 @@ TestSuite(generate, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 #define JETS " --cuts ptj=20,etaj=5,drjj=0.4"
 
 // From a separate integration of MadGraph's Fortran.
-Test(generate, cross_sections) {
+Test(generate, cross_sections, .disabled = SANITIZED) {
   expect_cross_section("", 2e-4, 0.04722784, 0);
   expect_cross_section("--process gg_tt", 2e-4, 6.860366, 0);
   expect_cross_section("--process gg_ttg" JETS, 0.003, 54.708, 0.044);
@@ -20,7 +20,7 @@ Test(generate, cross_sections) {
   cr_expect_str_eq(output_of("ls"), "");
 }
 
-Test(generate, cross_sections_are_those_of_flat_rambo) {
+Test(generate, cross_sections_are_those_of_flat_rambo, .disabled = SANITIZED) {
   const char *cases[] = {"--process 'u d~ > e+ ve g' --energy 130 --cuts ptj=10,ptl=5,drjl=1",
                          "--process 'b g > b g' --energy 40 --cuts ptj=8"};
   for (int k = 0; k < QV_COUNT(cases); k++) {

@@ -28,6 +28,10 @@ Test(stored, a_run_that_was_stopped_gives_the_events_of_a_whole_one) {
       output_of("printf damage | dd of=events.lhe.checkpoint bs=1 seek=9000000 conv=notrunc 2>&1");
     expect_text(output_of(JOB " --resume --backend simd 2>&1 && " SAME_EVENTS), "resuming from");
   }
+}
+
+Test(stored, a_run_that_was_killed_gives_them_too, .disabled = SANITIZED) {
+  output_of(JOB " && sed '1,/<init>/d' events.lhe > whole");
   for (int k = 0; k < 2; k++) {
     const outcome *killed =
         run("rm events.lhe; " JOB " & until find . -name '*.checkpoint' -size +999k | grep -q .; "

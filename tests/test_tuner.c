@@ -58,7 +58,7 @@ Test(tuner, gpu_sweep) {
   expect_text(output_of("tail -n 1 out | gpu-model sh"), "SIGMA_SM_UUX_TTX_CUDA");
 }
 
-Test(tuner, the_gpu_sweep_covers_the_choices_of_waves) {
+Test(tuner, the_gpu_sweep_covers_the_choices_of_waves, .disabled = SANITIZED) {
   output_of("gpu-model gcheck --tune --process uux_tt --tile 1 --maxregcount 100 --layout aos "
             "--csv sweep.csv 1 64 1 > out");
   check_sweep("assert values('block_events') >= {'1', '2', '4', '8', '16', '32'}; "

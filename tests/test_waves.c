@@ -175,7 +175,7 @@ Test(waves, any_process_with_any_choices_has_the_cpus_value) {
   cr_assert(fitting > 45);
 }
 
-Test(waves, the_classic_processes_fit_an_a100) {
+Test(waves, the_classic_processes_fit_an_a100, .disabled = SANITIZED) {
   const char *names[] = {"gg_tt",    "gg_ttg",        "gg_ttgg",
                          "gg_ttggg", "g g > g g g g", "u u~ > u u~ u u~"};
   for (int k = 0; k < QV_COUNT(names); k++)
