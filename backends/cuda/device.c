@@ -85,15 +85,6 @@ static void size_batches(const qv_process *process, size_t free_bytes, qv_setup 
   setup->workers = settings->fetches_events && batch < grid ? 2 : 1;
 }
 
-qv_status qv_configure_host_rambo(const qv_process *process, const qv_setup *gpu, qv_setup *host,
-                                  qv_error *error) {
-  *host = (qv_setup){
-      .backend = gpu->host_backend, .team = qv_serial_team, .workers = 1, .clock = gpu->clock};
-  QV_TRY(host->backend->configure(process, host, error));
-  qv_set_batch(host, gpu->batch_events, host->page);
-  return QV_OK;
-}
-
 static qv_status configure(const qv_process *process, qv_setup *setup, qv_error *error) {
   qv_settings *settings = &setup->settings;
   QV_TRY(check_settings(settings, error));

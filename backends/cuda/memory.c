@@ -108,6 +108,15 @@ static qv_status copy_program(qv_cuda_worker *w, const qv_program *p, qv_error *
   return copy_plan(w, to->constants, p->constants, p->constant_count * sizeof(double), error);
 }
 
+qv_status qv_configure_host_rambo(const qv_process *process, const qv_setup *gpu, qv_setup *host,
+                                  qv_error *error) {
+  *host = (qv_setup){
+      .backend = gpu->host_backend, .team = qv_serial_team, .workers = 1, .clock = gpu->clock};
+  QV_TRY(host->backend->configure(process, host, error));
+  qv_set_batch(host, gpu->batch_events, host->page);
+  return QV_OK;
+}
+
 static qv_status open_host_rambo(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   QV_TRY(qv_configure_host_rambo(&plan->process, &w->setup, &w->host_setup, error));
   return w->host_setup.calls->open(plan, &w->host_setup, &w->host, error);
