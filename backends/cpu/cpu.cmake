@@ -44,7 +44,8 @@ foreach(isa IN LISTS QUIVER_ISAS)
   quiver_isa_library(${isa} ${isa_${isa}})
   target_compile_definitions(quiver_core PRIVATE QV_WITH_${isa})
 endforeach()
-target_sources(quiver_core PRIVATE backends/cpu/describe.c backends/cpu/dispatch.c)
+target_sources(quiver_core PRIVATE
+  backends/cpu/describe.c backends/cpu/dispatch.c backends/cpu/one_thread.c)
 
 if(QUIVER_OPENMP)
   find_package(OpenMP QUIET COMPONENTS C)
