@@ -18,14 +18,20 @@ RATE = "matrix_elements_per_second"
 
 
 def read_sweep(path: Path) -> list[Row]:
-    """The settings that ran and gave right values."""
+    """The settings that ran and gave right values, also after a spreadsheet has saved them."""
     try:
-        with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-            rows = [row for row in csv.DictReader(file) if any(row.values())]
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").strip().splitlines(True)
+        reader = csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
+        header = [name.strip().lower() for name in next(reader, [])]
+        rows = [dict(zip(header, map(str.strip, row))) for row in reader if "".join(row).strip()]
     except (OSError, csv.Error) as error:
         sys.exit(f"cannot read {path}: {error}")
-    if any(row.get("format") != "1" for row in rows):
-        sys.exit(f"{path} is not a comma-separated sweep of format 1, as --tune --csv writes it")
+    for number, row in enumerate(rows, 1):
+        for column in ("format", "status", RATE):
+            if column not in row:
+                sys.exit(f"{path} is not a sweep of --tune --csv: row {number} has no '{column}'")
+        if row["format"] != "1":
+            sys.exit(f"{path}, row {number}: the format is '{row['format']}', but only 1 is known")
     rows = [row for row in rows if row["status"] == "ok"]
     return rows or sys.exit(f"{path} has no setting that ran")
 
