@@ -62,7 +62,9 @@ def read_tables(path: Path) -> list[Table]:
         if tables:
             tables[-1][label] = value
     tables = [table for table in tables if any(label in table for label in RATES)]
-    return tables or sys.exit(f"{path} has no table of check -p, and is no file of --json-file or -j")
+    return tables or sys.exit(
+        f"{path} has no table of check -p, and is no file of --json-file or -j"
+    )
 
 
 def rate(name: str, table: Table, label: str) -> float | None:

@@ -11,6 +11,7 @@ namespace {
 uint64_t operations;
 
 struct Counted {
+  // NOLINTNEXTLINE(misc-non-private-member-variables-in-classes): a plain value, like a double
   enum Kind : uint64_t { ZERO, ONE, CONSTANT, VALUE, PRODUCT } kind;
   Counted() = default;
   Counted(Kind kind) : kind(kind) {}

@@ -56,7 +56,8 @@ Test(planner, operation_counts_are_those_of_the_kernels) {
       counted[stage->kernel] += (double)count_stage(p, *stage);
       seen[stage->kernel]++;
     }
-    for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; total += counted[kernel++]) {
+    for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++) {
+      total += counted[kernel];
       const double slack = kernel == QV_FERMION || kernel == QV_WEYL ? 0.07
                            : kernel == QV_COLOUR                     ? 0.01
                                                                      : 0;
