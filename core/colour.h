@@ -4,7 +4,7 @@
 
 #include "core/process.h"
 
-enum { QV_NO_LEG = 15 };
+enum { QV_NO_LEG = QV_MAX_LEGS };
 
 // A leg for each leg, or QV_NO_LEG.
 //
@@ -28,6 +28,27 @@ static inline qv_legs qv_linked(qv_links links, qv_legs legs) {
   return targets & ~qv_leg(QV_NO_LEG);
 }
 
+// Whether so many colour links enter and leave a set of legs.
+static inline bool qv_links_cross(const qv_process *process, qv_links flow, qv_legs legs,
+                                  int entering, int leaving) {
+  const int inner = qv_leg_total(qv_linked(flow, legs) & legs);
+  const qv_legs targets = process->gluons | (process->quarks & ~process->barred);
+  const qv_legs sources = process->gluons | (process->quarks & process->barred);
+  return qv_leg_total(legs & targets) == inner + entering &&
+         qv_leg_total(legs & sources) == inner + leaving;
+}
+
+// The links that stay inside `legs`, in four bits a leg: all that a current of those legs knows.
+static inline uint64_t qv_links_key(qv_links links, qv_legs legs) {
+  uint64_t key = 0;
+  for (qv_legs rest = legs; rest; rest &= rest - 1) {
+    const int leg = qv_first_leg(rest);
+    if (legs & qv_leg(links.to[leg]))
+      key |= (uint64_t)(links.to[leg] ^ leg) << 4 * leg;
+  }
+  return key;
+}
+
 // Writes the flows whose amplitudes are computed, unless `flows` is NULL, and returns their number.
 int qv_list_flows(const qv_process *process, qv_links *flows);
 
@@ -36,7 +57,7 @@ typedef struct {
   double weight;
 } qv_flow_term;
 
-enum { QV_MOST_FLOW_TERMS = 1 << (QV_MAX_LEGS - 2) };
+enum { QV_MOST_FLOW_TERMS = 1 << (QV_MAX_PART_LEGS - 2) };
 
 // What a listed flow stands for, and the number of terms: with quarks the flow itself, and without
 // the traces of its nested commutator.

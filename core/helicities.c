@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // The colour sum's kernels take the complex amplitudes of so many helicities side by side.
-enum { SIDE_BY_SIDE = QV_AMPLITUDE_SIZE / 2, MOST_ROWS = 1 << QV_MAX_LEGS };
+enum { SIDE_BY_SIDE = QV_AMPLITUDE_SIZE / 2, MOST_ROWS = 1 << QV_MAX_PART_LEGS };
 
 // A flow of the plan adds `weight` times its amplitude to a flow of the table.
 typedef struct {

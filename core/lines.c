@@ -84,7 +84,7 @@ static bool line_allows(const qv_process *process, const qv_parameters *paramete
 }
 
 int qv_list_helicities(const qv_process *process, const qv_parameters *parameters,
-                       bool allowed[1 << QV_MAX_LEGS]) {
+                       bool allowed[1 << QV_MAX_PART_LEGS]) {
   qv_pairing pairings[QV_MAX_PAIRINGS];
   const int pairing_count = qv_list_pairings(process, pairings);
   int count = 0;

@@ -32,6 +32,6 @@ qv_legs qv_chiral_legs(const qv_process *process, const qv_parameters *parameter
 // Marks, by `spins`, the helicity combinations that chirality allows, and returns their number. It
 // depends on no momenta.
 int qv_list_helicities(const qv_process *process, const qv_parameters *parameters,
-                       bool allowed[1 << QV_MAX_LEGS]);
+                       bool allowed[1 << QV_MAX_PART_LEGS]);
 
 #endif

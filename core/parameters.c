@@ -5,8 +5,11 @@
 
 #define FIELD(name) offsetof(qv_parameters, name)
 
-const char *const qv_block_names[QV_OTHER_BLOCK] = {
-    [QV_MASS] = "MASS", [QV_DECAY] = "DECAY", [QV_SMINPUTS] = "SMINPUTS"};
+const char *const qv_block_names[QV_OTHER_BLOCK] = {[QV_MASS] = "MASS",
+                                                    [QV_DECAY] = "DECAY",
+                                                    [QV_SMINPUTS] = "SMINPUTS",
+                                                    [QV_YUKAWA] = "YUKAWA",
+                                                    [QV_WOLFENSTEIN] = "WOLFENSTEIN"};
 
 // The ranges are far wider than any use, and keep every power of a value inside a double's range.
 const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT] = {
@@ -20,10 +23,26 @@ const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT] = {
     [QV_FERMI_CONSTANT] = {"Gf", "mdl_Gf", QV_SMINPUTS, 2, FIELD(fermi_constant), 1.16639e-5, 1e-14,
                            1},
     [QV_ALPHA_S] = {"aS", "aS", QV_SMINPUTS, 3, FIELD(alpha_s), 0.118, 0.01, 1},
+    [QV_TAU_MASS] = {"MTA", "mdl_MTA", QV_MASS, 15, FIELD(tau_mass), 1.777, 0, 1e7},
+    [QV_HIGGS_MASS] = {"MH", "mdl_MH", QV_MASS, 25, FIELD(higgs_mass), 125, 0, 1e7},
+    [QV_HIGGS_WIDTH] = {"WH", "mdl_WH", QV_DECAY, 25, FIELD(higgs_width), 6.382339e-3, 0, 1e7},
+    [QV_BOTTOM_YUKAWA] = {"ymb", "mdl_ymb", QV_YUKAWA, 5, FIELD(bottom_yukawa), NAN, -1e7, 1e7},
+    [QV_TOP_YUKAWA] = {"ymt", "mdl_ymt", QV_YUKAWA, 6, FIELD(top_yukawa), NAN, -1e7, 1e7},
+    [QV_TAU_YUKAWA] = {"ymtau", "mdl_ymtau", QV_YUKAWA, 15, FIELD(tau_yukawa), NAN, -1e7, 1e7},
+    [QV_CKM_LAMBDA] = {"lamWS", "mdl_lamWS", QV_WOLFENSTEIN, 1, FIELD(ckm_lambda), 0, -1, 1},
+    [QV_CKM_A] = {"AWS", "mdl_AWS", QV_WOLFENSTEIN, 2, FIELD(ckm_a), 0, -10, 10},
+    [QV_CKM_RHO] = {"rhoWS", "mdl_rhoWS", QV_WOLFENSTEIN, 3, FIELD(ckm_rho), 0, -10, 10},
+    [QV_CKM_ETA] = {"etaWS", "mdl_etaWS", QV_WOLFENSTEIN, 4, FIELD(ckm_eta), 0, -10, 10},
 };
 
 double qv_get_parameter(const qv_parameters *parameters, qv_parameter parameter) {
-  return *(const double *)((const char *)parameters + qv_parameter_table[parameter].offset);
+  const double value =
+      *(const double *)((const char *)parameters + qv_parameter_table[parameter].offset);
+  if (!isnan(value) || qv_parameter_table[parameter].block != QV_YUKAWA)
+    return value;
+  return parameter == QV_BOTTOM_YUKAWA ? parameters->bottom_mass
+         : parameter == QV_TOP_YUKAWA  ? parameters->top_mass
+                                       : parameters->tau_mass;
 }
 
 void qv_set_parameter(qv_parameters *parameters, qv_parameter parameter, double value) {

@@ -14,13 +14,23 @@ typedef enum {
   QV_INVERSE_ALPHA,
   QV_FERMI_CONSTANT,
   QV_ALPHA_S,
+  QV_TAU_MASS,
+  QV_HIGGS_MASS,
+  QV_HIGGS_WIDTH,
+  QV_BOTTOM_YUKAWA,
+  QV_TOP_YUKAWA,
+  QV_TAU_YUKAWA,
+  QV_CKM_LAMBDA,
+  QV_CKM_A,
+  QV_CKM_RHO,
+  QV_CKM_ETA,
   QV_PARAMETER_COUNT
 } qv_parameter;
 
 typedef unsigned qv_parameter_set; // bit k is parameter k
 enum { QV_ALL_PARAMETERS = (1 << QV_PARAMETER_COUNT) - 1 };
 
-typedef enum { QV_MASS, QV_DECAY, QV_SMINPUTS, QV_OTHER_BLOCK } qv_block;
+typedef enum { QV_MASS, QV_DECAY, QV_SMINPUTS, QV_YUKAWA, QV_WOLFENSTEIN, QV_OTHER_BLOCK } qv_block;
 extern const char *const qv_block_names[QV_OTHER_BLOCK];
 
 typedef struct {
@@ -36,6 +46,7 @@ extern const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT];
 // MadGraph's default param_card.dat.
 qv_parameters qv_default_parameters(void);
 
+// A Yukawa mass that is NaN gives the pole mass.
 double qv_get_parameter(const qv_parameters *parameters, qv_parameter parameter);
 void qv_set_parameter(qv_parameters *parameters, qv_parameter parameter, double value);
 
@@ -48,7 +59,7 @@ qv_status qv_check_parameters(const qv_parameters *parameters, qv_error *error);
 // sin^2 of the weak mixing angle. It is NaN if the parameters give no W mass.
 double qv_weak_mixing(const qv_parameters *parameters);
 
-enum { QV_PARAMETERS_TEXT = 320 };
+enum { QV_PARAMETERS_TEXT = 600 };
 
 // "MT=173 WT=1.4915 aS=0.118"
 void qv_format_parameters(const qv_parameters *parameters, qv_parameter_set shown,

@@ -148,7 +148,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   plan->state_count = (int)states.count;
   plan->partner = closing.pairings[0].partner;
   plan->closing_leg = closing.closing_leg;
-  bool allowed[1 << QV_MAX_LEGS];
+  bool allowed[1 << QV_MAX_PART_LEGS];
   plan->helicity_count = qv_list_helicities(process, &plan->parameters, allowed);
   plan->program.columns = closing.columns;
   qv_reserve(&planner->arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));

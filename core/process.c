@@ -1,5 +1,7 @@
 #include "core/process.h"
 
+#include "core/diagrams.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,9 +16,9 @@ static void add_leg(qv_process *process, const qv_particle *particle) {
     process->gluons |= qv_leg(leg);
   else if (particle->family == QV_QUARK)
     process->quarks |= qv_leg(leg);
-  else
+  else if (particle->family == QV_LEPTON)
     process->leptons |= qv_leg(leg);
-  if (particle->family != QV_GLUON && (particle->id > 0) == (leg >= QV_INCOMING))
+  if (qv_is_fermion(particle) && (particle->id > 0) == (leg >= QV_INCOMING))
     process->barred |= qv_leg(leg);
 
   const size_t used = strlen(process->spelling);
@@ -98,7 +100,46 @@ qv_status qv_make_process(const qv_particle *const *particles, int count, qv_pro
   for (int leg = 0; leg < count; leg++)
     add_leg(process, particles[leg]);
   QV_TRY(qv_check_laws(process, error));
+  process->part_count = 1;
+  process->parts[0].legs = qv_all_legs(process);
+  const qv_parameters usual = qv_default_parameters();
+  int empty = 0;
+  if (qv_survey_diagrams(process, &usual, &empty) != QV_OK)
+    return QV_FAIL(error, QV_BAD_INPUT, "it has no tree diagram");
   return check_scope(process, error);
+}
+
+bool qv_is_plain(const qv_process *process) {
+  const qv_part *part = process->parts;
+  qv_legs taus = 0, electrons = 0, muons = 0;
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    taus |= abs(process->particle[leg]->id) == QV_TAU ? qv_leg(leg) : 0;
+    electrons |= abs(process->particle[leg]->id) == 11 ? qv_leg(leg) : 0;
+    muons |= abs(process->particle[leg]->id) == 13 ? qv_leg(leg) : 0;
+  }
+  if (process->part_count > 1 || part->forbidden | part->forbidden_s | part->required ||
+      process->leg_count < 4 || taus ||
+      (process->gluons | process->quarks | process->leptons) != qv_all_legs(process))
+    return false;
+  if (process->leptons == qv_all_legs(process))
+    return process->leg_count == 4 && qv_leg_total(electrons) == 2 && qv_leg_total(muons) == 2;
+  return qv_leg_total(process->leptons) <= 2 &&
+         part->most_order == qv_leg_total(process->leptons) &&
+         qv_leg_total(process->quarks) <= 2 * MOST_QUARK_LINES;
+}
+
+bool qv_mixes_orders(const qv_process *process) {
+  bool mixes = false;
+  for (int k = 0; k < process->part_count; k++)
+    mixes |= process->parts[k].least_order != process->parts[k].most_order;
+  return mixes;
+}
+
+int qv_alpha_s_order(const qv_process *process) {
+  int order = process->leg_count - 2;
+  for (int k = 0; k < process->part_count; k++)
+    order -= process->parts[k].least_order;
+  return order;
 }
 
 int qv_process_divisor(const qv_process *process) {

@@ -11,12 +11,32 @@ enum { QV_INCOMING = 2 }; // the first two legs
 
 typedef unsigned qv_legs; // a set of legs: bit k is leg k
 
+// The production, or one decay, and which of its diagrams count. A diagram's *order* is its power
+// of e, which MadGraph calls QED. Its power of g_s is `vertices` less that.
+typedef struct {
+  qv_legs legs;                // those that it ends in: all of them for the production
+  const qv_particle *parent;   // NULL for the production
+  qv_species forbidden;        // "/ h": not inside a diagram, and neither is its antiparticle
+  qv_species forbidden_s;      // "$$ t": not in an s-channel
+  qv_species required;         // "> z >": each in an s-channel
+  bool states_orders;          // otherwise only the lowest order counts
+  int least_order, most_order; // as stated, and in a finished process as they occur
+  int lowest_order, vertices;  // in a finished process
+} qv_part;
+
+enum { QV_MAX_PARTS = QV_MAX_LEGS - QV_INCOMING, QV_SPELLING_SIZE = 400 };
+
+// Decay products take their parent's place among the legs.
 typedef struct {
   int leg_count;
   const qv_particle *particle[QV_MAX_LEGS];
-  char spelling[8 * QV_MAX_LEGS]; // "g g > t t~"
+  char spelling[QV_SPELLING_SIZE]; // "g g > t t~"
   qv_legs gluons, quarks, leptons;
   qv_legs barred; // outgoing fermions and incoming antifermions: each starts a fermion line
+  int part_count;
+  qv_part parts[QV_MAX_PARTS]; // the production first, and a decay before those of its products
+  qv_parameter_set needed;     // the parameters that its values depend on
+  bool needs_double;           // whether its diagrams can cancel more than float allows
 } qv_process;
 
 typedef struct {
@@ -68,10 +88,15 @@ double qv_total_mass(const qv_process *process, const qv_parameters *parameters,
 // The sum of the incoming or of the final masses, whichever is greater.
 double qv_threshold(const qv_process *process, const qv_parameters *parameters);
 
-// |M|^2 goes with alpha_s to this power.
-static inline int qv_alpha_s_order(const qv_process *process) {
-  return process->leg_count - (process->leptons ? 4 : 2);
-}
+// Whether it is QCD with up to three quark lines and at most one massless lepton pair, at the
+// lowest order and without decays or filters, or else a crossing of e+ e- > mu+ mu-.
+bool qv_is_plain(const qv_process *process);
+
+// Whether its diagrams differ in their powers of alpha_s.
+bool qv_mixes_orders(const qv_process *process);
+
+// |M|^2 goes with alpha_s to this power. If it mixes orders, this is the greatest.
+int qv_alpha_s_order(const qv_process *process);
 
 // |M|^2 is in GeV to this power.
 static inline int qv_gev_power(const qv_process *process) {

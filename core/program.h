@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-  QV_MAX_LEGS = 8,
+  QV_MAX_LEGS = 16,     // of a process with all its decays
+  QV_MAX_PART_LEGS = 8, // of its production, and of each decay with its parent
   // An amplitude is the spin components of the closing line, four or on a massless line two. Their
   // real parts come first, and then the imaginary ones that widths and axial couplings give.
   QV_AMPLITUDE_SIZE = 8

@@ -69,7 +69,7 @@ const qv_current *qv_boson_current(qv_planner *planner, qv_routing routing, qv_b
     return NULL;
   const int adjoint = boson == QV_U3_GLUON;
   if (!qv_has_whole_lines(process, routing, legs) ||
-      !qv_links_cross(process, routing, legs, adjoint, adjoint))
+      !qv_links_cross(process, routing.flow, legs, adjoint, adjoint))
     return NULL;
   qv_memo *memo = qv_look_up(planner, QV_MEMO_BOSON, boson, legs, qv_inner_links(routing, legs));
   return memo->known ? memo->value : qv_remember(memo, build_boson(planner, routing, boson, legs));

@@ -32,9 +32,9 @@ static size_t *tabulate_symmetries(qv_planner *planner, const qv_links *flows, s
 
 static double overlap(qv_planner *planner, qv_links a, qv_links b) {
   qv_rename_gluons(planner->process, &a, &b);
-  uint64_t key[2];
-  memcpy(key, (qv_links[]){a, b}, sizeof key);
-  qv_memo *memo = qv_look_up(planner, QV_MEMO_OVERLAP, 0, key[0], key[1]);
+  const qv_legs all = qv_all_legs(planner->process);
+  qv_memo *memo =
+      qv_look_up(planner, QV_MEMO_OVERLAP, 0, qv_links_key(a, all), qv_links_key(b, all));
   if (!memo->known) {
     double *value = qv_allocate(&planner->arena, 1, sizeof *value);
     *value = qv_flow_overlap(planner->process, a, b);

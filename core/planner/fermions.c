@@ -93,7 +93,7 @@ static const qv_current *fermion(qv_planner *planner, qv_routing routing, int en
   const qv_legs all = legs | qv_leg(end);
   const bool coloured = process->quarks & qv_leg(end), barred = process->barred & qv_leg(end);
   if (!qv_has_whole_lines(process, routing, legs) ||
-      !qv_links_cross(process, routing, all, coloured && !barred, coloured && barred))
+      !qv_links_cross(process, routing.flow, all, coloured && !barred, coloured && barred))
     return NULL;
   qv_memo *memo = qv_look_up(planner, QV_MEMO_FERMION, (unsigned)end + QV_MAX_LEGS * form, legs,
                              qv_inner_links(routing, all));

@@ -43,6 +43,10 @@ typedef struct {
   double z_mass, z_width, w_width;
   double inverse_alpha, fermi_constant; // G_F in GeV^-2
   double alpha_s;                       // for events that come without their own
+  double tau_mass, higgs_mass, higgs_width;
+  double bottom_yukawa, top_yukawa,
+      tau_yukawa;                             // as masses; NaN, the default, follows the pole mass
+  double ckm_lambda, ckm_a, ckm_rho, ckm_eta; // Wolfenstein's; without lambda, quarks do not mix
 } qv_parameters;
 
 // Gives MadGraph's default values. `size` is sizeof(qv_parameters).

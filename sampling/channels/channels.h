@@ -10,7 +10,7 @@
 #include "sampling/phase_space.h"
 
 enum {
-  QV_MAX_FINALS = QV_MAX_LEGS - QV_INCOMING,
+  QV_MAX_FINALS = QV_MAX_PART_LEGS - QV_INCOMING,
   QV_CLUSTERS = 1 << QV_MAX_FINALS, // a cluster is a set of final legs: bit k is leg k + 2
   QV_BINS = 32,
   QV_MOST_CHOICES = 1024 // of a node: with six final legs there can be 856 channels
@@ -61,7 +61,7 @@ typedef struct qv_point {
   uint64_t trial;
   double weight;   // of phase space without factors of 2 pi; with proton beams, times dx1 dx2
   double rapidity; // of the partons' rest frame, which the momenta are in
-  double momenta[4 * QV_MAX_LEGS];
+  double momenta[4 * QV_MAX_PART_LEGS];
 } qv_point;
 
 // With flat grids and equal weights. The poles may repeat.
