@@ -4,6 +4,7 @@ enum { NUMBER = QV_NUMBER_OPERAND, OUTPUT = QV_OUTPUT_OPERAND };
 
 const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_CONSTANT] = {2, {NUMBER}, {{0}}, 0, {0}},
+    [QV_COUPLING] = {2, {0}, {{0}}, 1, {0}},
     [QV_POLARISATION] = {8, {NUMBER}, {{0}}, 14, {0}},
     [QV_SPINOR] = {8, {NUMBER, NUMBER}, {{0}}, 22, {0}},
     [QV_MOMENTUM] = {4, {NUMBER, NUMBER}, {{0}}, 0, {0}},
@@ -27,6 +28,7 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
 
 const char *const qv_stage_names[QV_KERNEL_COUNT] = {
     [QV_CONSTANT] = "stage_constants",
+    [QV_COUPLING] = "stage_coupling",
     [QV_POLARISATION] = "stage_polarisations",
     [QV_SPINOR] = "stage_spinors",
     [QV_MOMENTUM] = "stage_momenta",

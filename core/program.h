@@ -19,6 +19,7 @@ enum {
 // Brackets hold terms: an item has terms[k] of the k-th kind. w is a real weight, z a complex one.
 typedef enum {
   QV_CONSTANT,     // #value -> 2
+  QV_COUPLING,     // -> 2: the event's 4 pi alpha_s, as a complex number
   QV_POLARISATION, // leg -> two vectors
   QV_SPINOR,       // leg, #signed mass -> spinor
   QV_MOMENTUM,     // legs added, legs subtracted -> vector

@@ -17,7 +17,7 @@ void qv_every_kernel(const qv_program *program, const qv_phase_space *space, qv_
                                          qv_rambo(space, random, event).weight);
   event.at[0] =
       qv_normalisation(program, weight) *
-      (qv_walk(program, event, work) + qv_four_fermion_sum(&program->four_fermions, event));
+      (qv_walk(program, event, weight, work) + qv_four_fermion_sum(&program->four_fermions, event));
   qv_add_chunks(tally, 0, 1, numbers, numbers, numbers);
   qv_copy_event(qv_plain_pages(numbers, 4), 0, qv_plain_pages(numbers, 4), 1);
 }

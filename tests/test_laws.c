@@ -105,7 +105,8 @@ static double longitudinal_value(const qv_plan *plan, double *momenta, uint32_t 
   double sum = 0;
   for (const qv_stage *stage = program->stages; stage < program->stages + program->stage_count;
        stage++) {
-    sum += qv_run_stage(program, *stage, 0, 1, (qv_event){momenta, 1}, work);
+    sum +=
+        qv_run_stage(program, *stage, 0, 1, (qv_event){momenta, 1}, plan->parameters.alpha_s, work);
     for (uint32_t k = 0; k < stage->count; k++) {
       const qv_item item = program->items[stage->first + k];
       if (stage->kernel == QV_POLARISATION && program->operands[item.first] == gluon)

@@ -17,7 +17,7 @@ static double walk_backwards(const qv_plan *plan, double *momenta) {
   for (uint32_t s = 0; s < program->stage_count; s++)
     for (uint32_t k = program->stages[s].count; k--;)
       sum += qv_run_stage(program, program->stages[s], k, UINT32_MAX - k, (qv_event){momenta, 1},
-                          work);
+                          plan->parameters.alpha_s, work);
   free(work.at);
   return sum * qv_normalisation(program, plan->parameters.alpha_s);
 }

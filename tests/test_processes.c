@@ -56,7 +56,8 @@ static double crossed_sum(const qv_plan *crossed, double *momenta, int a, int b)
       constants[op[1]] *= (int)op[0] == a || (int)op[0] == b ? -1 : 1;
     }
     const bool external = s->kernel == QV_SPINOR || s->kernel == QV_POLARISATION;
-    sum += qv_run_stage(&changed, *s, 0, 1, (qv_event){external ? physical : continued, 1}, work);
+    sum +=
+        qv_run_stage(&changed, *s, 0, 1, (qv_event){external ? physical : continued, 1}, NAN, work);
   }
   free(work.at);
   free(constants);

@@ -64,7 +64,8 @@ static void run_item(const machine *m, const uint32_t *a, uint32_t count, const 
     frame[reals - 1] =
         qv_colour_tile(work, program.constants + op[0], op + 1, a[3] + a[4], a[3], a[1]);
   else
-    qv_run_stage(&program, (qv_stage){(qv_kernel)a[0], 0, 1}, 0, 1, m->event, work);
+    qv_run_stage(&program, (qv_stage){(qv_kernel)a[0], 0, 1}, 0, 1, m->event,
+                 m->plan->parameters.alpha_s, work);
 }
 
 static void run_bundle(machine *m, const qv_shape *shape) {

@@ -11,10 +11,18 @@ static void keep_amplitudes(cpu_worker *w, size_t first) {
                   as_pages(w->walk.workspace, slots), lane);
 }
 
+// Of the vector of events from `first` on.
+static qv_double alpha_s_from(const cpu_worker *w, size_t first) {
+  return w->running_alpha_s ? *(const qv_double *)(w->alpha_s + first)
+                            : qv_splat_double(w->plan->parameters.alpha_s);
+}
+
 static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double *sums) {
   qv_double buffer[4 * QV_MAX_LEGS];
   const qv_event event = load_vector(momenta, first, buffer);
-  QV_FOR_THIS_ISA(qv_walk_double)(&w->walk, (double *)event.at, event.stride * QV_LANES, sums);
+  qv_double alpha_s = alpha_s_from(w, first);
+  QV_FOR_THIS_ISA(qv_walk_double)
+  (&w->walk, (double *)event.at, event.stride * QV_LANES, qv_lanes(&alpha_s), sums);
   w->walk.clock = NULL;
 }
 
@@ -22,15 +30,16 @@ static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double
 static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t count,
                           double *sums) {
   enum { PARTS = QV_FLOAT_LANES / QV_LANES };
-  _Alignas(sizeof(qv_double[PARTS])) qv_double wide[4 * QV_MAX_LEGS][PARTS];
+  _Alignas(sizeof(qv_double[PARTS])) qv_double wide[4 * QV_MAX_LEGS][PARTS], alpha_s[PARTS];
   for (size_t part = 0; part < PARTS; part++) {
     qv_double buffer[4 * QV_MAX_LEGS];
-    const size_t start = first + part * QV_LANES;
-    const qv_event event = load_vector(momenta, start < count ? start : first, buffer);
+    const size_t start = first + part * QV_LANES < count ? first + part * QV_LANES : first;
+    const qv_event event = load_vector(momenta, start, buffer);
+    alpha_s[part] = alpha_s_from(w, start);
     for (size_t k = 0; k < momenta.width; k++)
       wide[k][part] = event.at[k * event.stride];
   }
-  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, sums);
+  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, qv_lanes(alpha_s), sums);
   w->walk.clock = NULL;
 }
 
@@ -70,7 +79,7 @@ void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
   qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
   for (size_t k = 0; k < count; k += QV_LANES) {
     if (w->running_alpha_s)
-      factor = qv_normalisation(program, *(const qv_double *)(w->alpha_s + k));
+      factor = qv_normalisation(program, alpha_s_from(w, k));
     *(qv_double *)(values + k) *= factor;
   }
   for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)

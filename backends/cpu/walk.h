@@ -18,7 +18,8 @@ typedef struct {
 
 // As qv_walk. Number k of the events is the vector at momenta[k * page]. Arrays are aligned to
 // their vectors of doubles.
-typedef void qv_walk_function(const qv_cpu_walk *walk, double *momenta, size_t page, double *sums);
+typedef void qv_walk_function(const qv_cpu_walk *walk, double *momenta, size_t page,
+                              const double *alpha_s, double *sums);
 
 qv_walk_function QV_FOR_THIS_ISA(qv_walk_double), QV_FOR_THIS_ISA(qv_walk_float);
 

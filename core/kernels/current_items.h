@@ -2,6 +2,7 @@
 #ifndef QV_CORE_KERNELS_CURRENT_ITEMS_H
 #define QV_CORE_KERNELS_CURRENT_ITEMS_H
 
+#include "core/kernels/elementary.h"
 #include "core/kernels/precision.h"
 #include "core/kernels/vertices.h"
 #include "core/kernels/wavefunctions.h"
@@ -10,6 +11,14 @@
 QV_KERNEL void qv_constant_item(const double *constants, const uint32_t *op, qv_slots out) {
   qv_store_complex(out, 0,
                    qv_complex_of(qv_splat(constants[op[0]]), qv_splat(constants[op[0] + 1])));
+}
+
+QV_KERNEL qv_double qv_g_squared(qv_double alpha_s) {
+  return qv_splat_double(4 * QV_PI) * alpha_s;
+}
+
+QV_KERNEL void qv_coupling_item(qv_double alpha_s, qv_slots out) {
+  qv_store_complex(out, 0, qv_complex_of(qv_narrow(qv_g_squared(alpha_s)), qv_splat(0.0)));
 }
 
 QV_KERNEL void qv_product_item(qv_slots work, const uint32_t *op, qv_slots out) {

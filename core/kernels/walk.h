@@ -5,12 +5,12 @@
 #include "core/kernels/closing_items.h"
 #include "core/kernels/colour_items.h"
 #include "core/kernels/current_items.h"
-#include "core/kernels/elementary.h"
 #include "core/kernels/four_fermions.h"
 
 // What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
 #define QV_FOR_KERNELS(X)                                                                          \
   X(QV_CONSTANT, qv_constant_item(constants, op, out))                                             \
+  X(QV_COUPLING, qv_coupling_item(alpha_s, out))                                                   \
   X(QV_POLARISATION, qv_polarisation_item(event, op, out))                                         \
   X(QV_SPINOR, qv_spinor_item(event, constants, op, out))                                          \
   X(QV_MOMENTUM, qv_momentum_item(event, op, out))                                                 \
@@ -47,7 +47,7 @@
 
 // Runs items start, start + step, ... of a stage, and returns their share of the colour sum.
 QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32_t start,
-                               uint32_t step, qv_event event, qv_slots work) {
+                               uint32_t step, qv_event event, qv_double alpha_s, qv_slots work) {
   const qv_item *items = program->items + stage.first;
   const uint32_t *operands = program->operands;
   const double *constants = program->constants;
@@ -63,7 +63,7 @@ QV_KERNEL qv_real qv_run_stage(const qv_program *program, qv_stage stage, uint32
 
 // What turns a sum of squared amplitudes into |M|^2: couplings, averages and symmetry factors.
 QV_KERNEL qv_double qv_normalisation(const qv_program *program, qv_double alpha_s) {
-  const qv_double g_squared = qv_splat_double(4 * QV_PI) * alpha_s;
+  const qv_double g_squared = qv_g_squared(alpha_s);
   qv_double factor = qv_splat_double(program->scale);
   for (uint32_t k = 0; k < program->alpha_s_order; k++)
     factor = factor * g_squared;
@@ -72,10 +72,11 @@ QV_KERNEL qv_double qv_normalisation(const qv_program *program, qv_double alpha_
 
 // The sum of squared amplitudes of an event that one thread works through alone. `work` needs
 // slot_count slots, and no initial values.
-QV_KERNEL qv_double qv_walk(const qv_program *program, qv_event event, qv_slots work) {
+QV_KERNEL qv_double qv_walk(const qv_program *program, qv_event event, qv_double alpha_s,
+                            qv_slots work) {
   qv_real sum = qv_splat(0.0);
   for (uint32_t k = 0; k < program->stage_count; k++)
-    sum += qv_run_stage(program, program->stages[k], 0, 1, event, work);
+    sum += qv_run_stage(program, program->stages[k], 0, 1, event, alpha_s, work);
   return qv_finish_sum(event, program->leg_count, qv_widen(sum));
 }
 

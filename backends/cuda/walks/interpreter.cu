@@ -15,7 +15,9 @@ QV_ENTRY_POINT walk(QV_IN_PLACE qv_launch launch) {
   const qv_slots work = {(qv_real *)launch.scratch + qv_thread_number(), threads};
   for (uint32_t place = qv_thread_number(); place < events; place += threads) {
     const uint32_t event = listed_event(launch, place);
-    store_value(launch, event, qv_walk(&launch.program, qv_event_at(launch.momenta, event), work));
+    store_value(launch, event,
+                qv_walk(&launch.program, qv_event_at(launch.momenta, event),
+                        alpha_s_of(launch, event), work));
     store_amplitudes(launch, event, work);
   }
 }
@@ -38,6 +40,7 @@ QV_ENTRY_POINT walk(QV_IN_PLACE qv_launch launch) {
        first += gridDim.x * QV_BLOCK_EVENTS) {
     const uint32_t event = listed_event(launch, min(first + lane, events - 1));
     const qv_event momenta = qv_event_at(launch.momenta, event);
+    const double alpha_s = alpha_s_of(launch, event);
     for (uint32_t seat = threadIdx.x; seat < PARTIAL_SUMS; seat += blockDim.x)
       partial_sums[seat] = 0; // only this thread adds to it
     for (uint32_t k = 0; k < program->stage_count; k++) {
@@ -45,7 +48,7 @@ QV_ENTRY_POINT walk(QV_IN_PLACE qv_launch launch) {
       const uint32_t seats = stage.kernel == QV_COLOUR ? PARTIAL_SUMS : blockDim.x;
       for (uint32_t seat = threadIdx.x; seat < seats; seat += blockDim.x) {
         const qv_real sum = qv_run_stage(program, stage, seat / QV_BLOCK_EVENTS,
-                                         seats / QV_BLOCK_EVENTS, momenta, work);
+                                         seats / QV_BLOCK_EVENTS, momenta, alpha_s, work);
         if (stage.kernel == QV_COLOUR)
           partial_sums[seat] += qv_widen(sum);
       }

@@ -10,7 +10,7 @@ QV_ENTRY_POINT walk(const qv_launch launch) {
   const uint32_t number = listed_event(launch, qv_thread_number());
   double momenta[4 * QV_LEGS];
   const qv_event event = fetch_event(launch, number, momenta);
-  const double *constants = fixed_constants;
+  const double *constants = fixed_constants, alpha_s = alpha_s_of(launch, number);
   const auto finish = [&](double sum) { store_value(launch, number, sum); };
   QV_SHAPES
 }

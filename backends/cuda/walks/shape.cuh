@@ -28,7 +28,7 @@ template <uint32_t count> QV_DEVICE qv_real sum_of(const qv_real *reals) {
 template <qv_kernel kernel, uint32_t columns, uint32_t first_out, uint16_t a, uint16_t b,
           uint16_t c, uint16_t d, uint32_t... operands, uint32_t reals>
 QV_DEVICE void run_item(qv_real (&frame)[reals], const uint32_t *numbers, const double *constants,
-                        qv_event event) {
+                        qv_event event, double alpha_s) {
   const qv_item item = {first_out, 0, {a, b, c, d}};
   const uint32_t op[] = {
       (operands & QV_FROM_ENTRY ? numbers[operands ^ QV_FROM_ENTRY] : operands)..., 0};
@@ -51,6 +51,6 @@ QV_DEVICE void run_item(qv_real (&frame)[reals], const uint32_t *numbers, const 
 #define QV_FINISH(reals) finish(qv_finish_sum(event, QV_LEGS, qv_widen(frame[0])));
 #define QV_NUMBER(to, number) numbers[to] = number;
 #define QV_ITEM(kernel, ...)                                                                       \
-  run_item<(qv_kernel)kernel, __VA_ARGS__>(frame, numbers, constants, event);
+  run_item<(qv_kernel)kernel, __VA_ARGS__>(frame, numbers, constants, event, alpha_s);
 
 #endif

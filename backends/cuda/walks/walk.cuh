@@ -25,14 +25,17 @@ QV_DEVICE uint32_t listed_event(const qv_launch &launch, uint32_t place) {
   return launch.survivors ? launch.survivors[1 + place] : place;
 }
 
+QV_DEVICE double alpha_s_of(const qv_launch &launch, uint32_t event) {
+  return launch.running_alpha_s ? launch.running_alpha_s[event] : launch.alpha_s;
+}
+
 // `sum` has been through qv_finish_sum.
 QV_DEVICE void store_value(const qv_launch &launch, uint32_t event, double sum) {
-  const double alpha_s = launch.running_alpha_s ? launch.running_alpha_s[event] : launch.alpha_s;
   qv_program program = launch.program;
 #ifdef QV_ALPHA_S_ORDER
   program.alpha_s_order = QV_ALPHA_S_ORDER;
 #endif
-  launch.values[event] = qv_normalisation(&program, alpha_s) * sum;
+  launch.values[event] = qv_normalisation(&program, alpha_s_of(launch, event)) * sum;
   if (QV_IS_FLOAT && !isfinite(sum))
     launch.redo[1 + atomicAdd(launch.redo, 1U)] = event;
 }

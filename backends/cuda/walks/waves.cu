@@ -67,9 +67,8 @@ QV_DEVICE uint32_t bundle_number(const task_head &head, const uint4 *task) {
 #define QV_END_SHAPE() break; }
 // clang-format on
 
-// Lanes past the last event repeat it, and their results are dropped.
-QV_DEVICE void bring_momenta(const qv_launch &launch, uint32_t place) {
-  const qv_event from = qv_event_at(launch.momenta, listed_event(launch, place));
+QV_DEVICE void bring_momenta(const qv_launch &launch, uint32_t event) {
+  const qv_event from = qv_event_at(launch.momenta, event);
   for (uint32_t k = threadIdx.x; k < MOMENTA; k += blockDim.x)
     shared_memory[k] = from.at[k / QV_BLOCK_EVENTS * (uint32_t)from.stride];
 }
@@ -89,9 +88,12 @@ QV_ENTRY_POINT walk(const qv_launch launch) {
       if (first + lane < events)
         store_value(launch, listed_event(launch, first + lane), sum);
     };
+    // Lanes past the last event repeat it, and their results are dropped.
+    const uint32_t number = listed_event(launch, min(first + lane, events - 1));
+    const double alpha_s = alpha_s_of(launch, number);
     const uint4 *task = first_task;
     task_head head = fetch_head(task);
-    bring_momenta(launch, min(first + lane, events - 1));
+    bring_momenta(launch, number);
     __syncthreads();
     for (uint32_t control = 0; !(control >> QV_LAST_SHIFT);) {
       control = bundle_number<1>(head, task);
