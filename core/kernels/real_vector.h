@@ -16,10 +16,10 @@ typedef int64_t qv_mask __attribute__((vector_size(QV_LANES * sizeof(int64_t))))
 #define QV_PARTS 1
 #endif
 #define QV_PART_LANES (QV_LANES / QV_PARTS)
-typedef double qv_part __attribute__((vector_size(QV_PART_LANES * sizeof(double))));
+typedef double qv_native __attribute__((vector_size(QV_PART_LANES * sizeof(double))));
 typedef union {
   qv_double whole;
-  qv_part part[QV_PARTS];
+  qv_native part[QV_PARTS];
 } qv_parts;
 
 // The two operations that compilers do not reliably find from plain C.
@@ -65,7 +65,7 @@ QV_KERNEL qv_mask qv_less(qv_double a, qv_double b) {
   const qv_parts y = {b};
   QV_UNROLL
   for (size_t k = 0; k < QV_PARTS; k++)
-    x.part[k] = (qv_part)(x.part[k] < y.part[k]);
+    x.part[k] = (qv_native)(x.part[k] < y.part[k]);
   return (qv_mask)x.whole;
 }
 
@@ -74,7 +74,7 @@ QV_KERNEL qv_double qv_sqrt(qv_double x) {
   qv_parts root = {x};
   QV_UNROLL
   for (size_t k = 0; k < QV_PARTS; k++)
-    root.part[k] = (qv_part)QV_SQRT(root.part[k]);
+    root.part[k] = (qv_native)QV_SQRT(root.part[k]);
   return root.whole;
 #else
   for (int lane = 0; lane < QV_LANES; lane++)
