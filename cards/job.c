@@ -125,7 +125,7 @@ qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error
 
 static qv_parameter_set from_card(const qv_job *job, const qv_process *process, bool running) {
   const bool has_alpha_s = job->alpha_s > 0 || running;
-  return qv_needed_parameters(process) & ~((unsigned)has_alpha_s << QV_ALPHA_S);
+  return process->needed & ~((unsigned)has_alpha_s << QV_ALPHA_S);
 }
 
 qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool running,

@@ -22,11 +22,10 @@ qv_status qv_read_card(const char *path, const char *process, qv_parameters *par
   QV_TRY(qv_take_struct("qv_parameters", parameters, &read, sizeof read, error));
   qv_process parsed = {0};
   if (process)
-    QV_TRY(qv_find_process(process, &parsed, error));
+    QV_TRY(qv_find_process(process, NULL, &parsed, error));
   qv_card card;
   QV_TRY(qv_load_card(path, &card, error));
-  QV_TRY(qv_apply_card(&card, process ? qv_needed_parameters(&parsed) : QV_ALL_PARAMETERS, &read,
-                       error));
+  QV_TRY(qv_apply_card(&card, process ? parsed.needed : QV_ALL_PARAMETERS, &read, error));
   give_parameters(read, parameters, parameters->size);
   if (!qv_find_unused_mass(&card, process ? &parsed : NULL, error))
     error->message[0] = '\0';

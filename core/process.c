@@ -64,49 +64,21 @@ qv_status qv_check_laws(const qv_process *process, qv_error *error) {
   return QV_OK;
 }
 
-static qv_status check_scope(const qv_process *process, qv_error *error) {
-  const int leptons = qv_leg_total(process->leptons);
-  int changes = 0; // of a quark's flavour
-  for (int up = 2; up <= QV_TOP; up += 2)
-    changes += abs(net_fermions(process, up, up));
-  qv_legs electrons = 0, muons = 0;
-  for (int leg = 0; leg < process->leg_count; leg++) {
-    electrons |= abs(process->particle[leg]->id) == 11 ? qv_leg(leg) : 0;
-    muons |= abs(process->particle[leg]->id) == 13 ? qv_leg(leg) : 0;
-  }
-  if (process->leg_count == 4 && qv_leg_total(electrons) == 2 && qv_leg_total(muons) == 2)
-    return QV_OK;
-  if (leptons > 2)
-    return QV_FAIL(
-        error, QV_BAD_INPUT,
-        "more than one lepton pair is outside the scope, but for e+ e- > mu+ mu- and its "
-        "crossings");
-  if (leptons && !process->quarks)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "it has no tree diagram: gluons meet leptons only through quarks");
-  if (changes > qv_has_w(process))
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "a W between quark lines is outside the scope: a flavour can change only "
-                   "through the lepton pair");
-  if (qv_leg_total(process->quarks) > 2 * MOST_QUARK_LINES)
-    return QV_FAIL(error, QV_UNAVAILABLE, "more than %d quark lines are outside the scope",
-                   MOST_QUARK_LINES);
-  return QV_OK;
-}
-
-qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
-                          qv_error *error) {
+qv_status qv_make_process(const qv_particle *const *particles, int count,
+                          const qv_parameters *parameters, qv_process *process, qv_error *error) {
   *process = (qv_process){0};
+  if (count > QV_MAX_PART_LEGS)
+    return QV_FAIL(error, QV_BAD_INPUT, "it has more than %d particles", QV_MAX_PART_LEGS);
   for (int leg = 0; leg < count; leg++)
     add_leg(process, particles[leg]);
-  QV_TRY(qv_check_laws(process, error));
+  const qv_parameters usual = qv_default_parameters();
   process->part_count = 1;
   process->parts[0].legs = qv_all_legs(process);
-  const qv_parameters usual = qv_default_parameters();
   int empty = 0;
-  if (qv_survey_diagrams(process, &usual, &empty) != QV_OK)
-    return QV_FAIL(error, QV_BAD_INPUT, "it has no tree diagram");
-  return check_scope(process, error);
+  if (qv_survey_diagrams(process, parameters ? parameters : &usual, &empty) == QV_OK)
+    return QV_OK;
+  QV_TRY(qv_check_laws(process, error));
+  return QV_FAIL(error, QV_BAD_INPUT, "it has no tree diagram");
 }
 
 bool qv_is_plain(const qv_process *process) {
@@ -143,10 +115,14 @@ int qv_alpha_s_order(const qv_process *process) {
 }
 
 int qv_process_divisor(const qv_process *process) {
-  static const int colours[] = {[QV_GLUON] = 8, [QV_QUARK] = 3, [QV_LEPTON] = 1};
+  static const int colours[] = {[QV_GLUON] = 8,
+                                [QV_QUARK] = 3,
+                                [QV_LEPTON] = 1,
+                                [QV_VECTOR_BOSON] = 1,
+                                [QV_SCALAR_BOSON] = 1};
   int divisor = 1;
   for (int leg = 0; leg < QV_INCOMING; leg++)
-    divisor *= 2 * colours[process->particle[leg]->family];
+    divisor *= qv_spin_states(process->particle[leg]) * colours[process->particle[leg]->family];
   for (int leg = QV_INCOMING; leg < process->leg_count; leg++) {
     int alike = 0;
     for (int earlier = QV_INCOMING; earlier <= leg; earlier++)
@@ -154,21 +130,6 @@ int qv_process_divisor(const qv_process *process) {
     divisor *= alike;
   }
   return divisor;
-}
-
-qv_parameter_set qv_needed_parameters(const qv_process *process) {
-  qv_parameter_set needed = qv_alpha_s_order(process) ? 1U << QV_ALPHA_S : 0;
-  const bool has_fermion_propagators = process->gluons || process->leg_count > 4;
-  for (int leg = 0; leg < process->leg_count; leg++) {
-    if (abs(process->particle[leg]->id) == QV_TOP)
-      needed |= 1U << QV_TOP_MASS | (unsigned)has_fermion_propagators << QV_TOP_WIDTH;
-    if (abs(process->particle[leg]->id) == QV_BOTTOM)
-      needed |= 1U << QV_BOTTOM_MASS;
-  }
-  if (process->leptons)
-    needed |= 1U << QV_Z_MASS | 1U << QV_INVERSE_ALPHA | 1U << QV_FERMI_CONSTANT |
-              1U << (qv_has_w(process) ? QV_W_WIDTH : QV_Z_WIDTH);
-  return needed;
 }
 
 double qv_total_mass(const qv_process *process, const qv_parameters *parameters, qv_legs legs) {

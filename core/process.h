@@ -46,16 +46,17 @@ typedef struct {
 // The processes that have a short name. The list ends with a NULL name.
 extern const qv_named_process qv_processes[];
 
-// Refuses particles that break a conservation law, or lie outside the scope. The status is
-// QV_UNAVAILABLE if there are diagrams of the right order, but too many quark lines.
-qv_status qv_make_process(const qv_particle *const *particles, int count, qv_process *process,
-                          qv_error *error);
+// The process of these particles at its lowest order, without decays or filters.
+qv_status qv_make_process(const qv_particle *const *particles, int count,
+                          const qv_parameters *parameters, qv_process *process, qv_error *error);
 
 // Fails if the particles break a conservation law.
 qv_status qv_check_laws(const qv_process *process, qv_error *error);
 
-// A process from a short name or MadGraph's spelling.
-qv_status qv_find_process(const char *text, qv_process *process, qv_error *error);
+// A process from a short name or MadGraph's spelling. The parameters say which vertices exist, and
+// NULL gives the defaults. Only parameters with the same vertices may then be used to plan it.
+qv_status qv_find_process(const char *text, const qv_parameters *parameters, qv_process *process,
+                          qv_error *error);
 
 // Its two steps, between which names that stand for several particles can be replaced.
 typedef struct {
@@ -67,7 +68,8 @@ typedef struct {
 
 bool qv_has_arrow(const char *text); // as a spelling has, and a short name has not
 qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error);
-qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_error *error);
+qv_status qv_spell_process(const qv_spelling *spelling, const qv_parameters *parameters,
+                           qv_process *process, qv_error *error);
 
 // The charge that `legs` take out, in thirds.
 int qv_charge(const qv_process *process, qv_legs legs);
@@ -79,9 +81,6 @@ static inline bool qv_has_w(const qv_process *process) {
 // What the sum over helicities and colours is divided by: the initial states, and the permutations
 // of identical final particles. MadGraph calls it IDEN.
 int qv_process_divisor(const qv_process *process);
-
-// The parameters that the values of the process depend on.
-qv_parameter_set qv_needed_parameters(const qv_process *process);
 
 double qv_total_mass(const qv_process *process, const qv_parameters *parameters, qv_legs legs);
 

@@ -13,6 +13,7 @@ enum { LIGHT_FLAVOURS = 4 };
 
 typedef struct {
   qv_arena arena;
+  const qv_parameters *parameters;
   qv_spelling spelling; // with the partons chosen so far
   qv_legs open;         // the legs that stand for any parton
   qv_list processes, subprocesses;
@@ -83,7 +84,7 @@ static void add_subprocess(expansion *e, const qv_process *process) {
     const qv_particle *particles[QV_MAX_LEGS];
     for (int leg = 0; leg < process->leg_count; leg++)
       particles[leg] = qv_particle_of(best.ids[leg]);
-    qv_make_process(particles, process->leg_count, &shared, NULL);
+    qv_make_process(particles, process->leg_count, e->parameters, &shared, NULL);
   }
   const qv_process *known = e->processes.data;
   size_t k = 0;
@@ -106,7 +107,7 @@ static qv_status choose_partons(expansion *e, qv_legs open, int least, qv_error 
     return QV_OK;
   qv_process process = {0};
   qv_error fault;
-  const qv_status status = qv_spell_process(&e->spelling, &process, &fault);
+  const qv_status status = qv_spell_process(&e->spelling, e->parameters, &process, &fault);
   if (status == QV_UNAVAILABLE)
     return QV_FAIL(error, QV_BAD_INPUT, "%s: %s", process.spelling, fault.message);
   if (status == QV_OK) {
@@ -144,14 +145,15 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
   return r->processes && r->subprocesses ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory");
 }
 
-qv_status qv_find_reaction(const char *text, qv_reaction *reaction, qv_error *error) {
+qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
+                           qv_error *error) {
   *reaction = (qv_reaction){0};
   qv_process named;
   if (!qv_has_arrow(text)) {
-    QV_TRY(qv_find_process(text, &named, error));
+    QV_TRY(qv_find_process(text, parameters, &named, error));
     text = named.spelling;
   }
-  expansion e = {0};
+  expansion e = {.parameters = parameters};
   qv_error cause;
   qv_status status = qv_split_spelling(text, &e.spelling, &cause);
   if (status == QV_OK)

@@ -21,7 +21,8 @@ typedef struct {
 } qv_reaction;
 
 // Takes what qv_find_process does, too. Free the reaction even on failure.
-qv_status qv_find_reaction(const char *text, qv_reaction *reaction, qv_error *error);
+qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
+                           qv_error *error);
 void qv_free_reaction(qv_reaction *reaction);
 
 #endif

@@ -30,13 +30,8 @@ const qv_named_process qv_processes[] = {
 // Words that MadGraph knows, and why they are not particles here.
 static const struct {
   const char *names[7], *reason;
-} others[] = {
-    {{"h"}, "is outside the scope, which has no Higgs boson"},
-    {{"ta-", "ta+"}, "is outside the scope: leptons must be massless, and the tau is not"},
-    {{"a", "z", "w+", "w-"},
-     "is outside the scope: a photon, Z or W appears only through its lepton pair"},
-    {{"p", "j"}, "stands for several particles, which only generate takes"},
-    {{"l+", "l-", "vl", "vl~", "all"}, "stands for several particles: name one"}};
+} others[] = {{{"p", "j"}, "stands for several particles, which only generate takes"},
+              {{"l+", "l-", "vl", "vl~", "all"}, "stands for several particles: name one"}};
 
 static const char *reason_against(const char *word) {
   for (int k = 0; k < QV_COUNT(others); k++)
@@ -141,12 +136,13 @@ qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *e
   return QV_OK;
 }
 
-qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_error *error) {
+qv_status qv_spell_process(const qv_spelling *spelling, const qv_parameters *parameters,
+                           qv_process *process, qv_error *error) {
   const qv_particle *particles[QV_MAX_LEGS];
   for (int leg = 0; leg < spelling->count; leg++)
     if (!(particles[leg] = qv_find_particle(spelling->names[leg])))
       return refuse_particle(spelling->names[leg], error);
-  QV_TRY(qv_make_process(particles, spelling->count, process, error));
+  QV_TRY(qv_make_process(particles, spelling->count, parameters, process, error));
   const int electroweak = process->leptons ? 2 : 0, strong = qv_alpha_s_order(process);
   if ((spelling->electroweak >= 0 && spelling->electroweak != electroweak) ||
       (spelling->strong >= 0 && spelling->strong < strong) ||
@@ -156,7 +152,8 @@ qv_status qv_spell_process(const qv_spelling *spelling, qv_process *process, qv_
   return QV_OK;
 }
 
-qv_status qv_find_process(const char *text, qv_process *process, qv_error *error) {
+qv_status qv_find_process(const char *text, const qv_parameters *parameters, qv_process *process,
+                          qv_error *error) {
   char name[16];
   const bool is_short = qv_trim(text, name, sizeof name);
   for (const qv_named_process *named = qv_processes; is_short && named->name; named++)
@@ -171,7 +168,7 @@ qv_status qv_find_process(const char *text, qv_process *process, qv_error *error
   qv_spelling spelling;
   qv_error cause;
   if (qv_split_spelling(text, &spelling, &cause) == QV_OK &&
-      qv_spell_process(&spelling, process, &cause) == QV_OK)
+      qv_spell_process(&spelling, parameters, process, &cause) == QV_OK)
     return QV_OK;
   return QV_FAIL(error, QV_BAD_INPUT, "process '%.100s': %s", text, cause.message);
 }

@@ -11,7 +11,7 @@ static void note_process(qv_event_file *file) {
   const char *comment = file->text->comment + strspn(file->text->comment, " \t");
   qv_process stated;
   if (file->takes_process && !file->format && qv_starts_with(comment, "process:") &&
-      qv_find_process(comment + strlen("process:"), &stated, NULL) == QV_OK)
+      qv_find_process(comment + strlen("process:"), NULL, &stated, NULL) == QV_OK)
     file->process = stated;
 }
 

@@ -104,7 +104,7 @@ static void print_start(const qv_generator *g, FILE *out) {
   const qv_lhe_start start = {.command = g->command,
                               .settings = lines,
                               .parameters = c->parameters,
-                              .needed = qv_needed_parameters(g->reaction.processes),
+                              .needed = g->reaction.processes->needed,
                               .beams = c->pdf ? NULL : g->reaction.subprocesses[0].ids,
                               .energies = g->integrand.channels.space.beam_energy,
                               .pdf_number = g->pdf.number,

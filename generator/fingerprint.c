@@ -16,8 +16,7 @@ void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], scale[32] = "ht/2";
   qv_format_cuts(c->cuts, cuts);
   qv_format_parameters(&c->parameters,
-                       qv_needed_parameters(c->reaction->processes) &
-                           ~((unsigned)c->running << QV_ALPHA_S),
+                       c->reaction->processes->needed & ~((unsigned)c->running << QV_ALPHA_S),
                        parameters);
   if (c->scale > 0)
     snprintf(scale, sizeof scale, "%.15g", c->scale);
@@ -28,7 +27,7 @@ void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "cuts %s", cuts);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "pdf %.300s", pdf);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "scale %s", scale);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "parameters %s", parameters);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "parameters %.388s", parameters);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
   line += GOAL_LINES;
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", integrand->setup.about.code);

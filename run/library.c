@@ -38,11 +38,11 @@ qv_status qv_open(const char *process, const qv_parameters *parameters,
     *engine = NULL;
   if (!process || !engine)
     return QV_FAIL(error, QV_BAD_INPUT, "qv_open needs a process and a place for the engine");
-  qv_process parsed;
-  QV_TRY(qv_find_process(process, &parsed, error));
   qv_parameters chosen = qv_default_parameters();
   QV_TRY(qv_take_struct("qv_parameters", parameters, &chosen, sizeof chosen, error));
   QV_TRY(qv_check_parameters(&chosen, error));
+  qv_process parsed;
+  QV_TRY(qv_find_process(process, &chosen, &parsed, error));
   qv_settings settings;
   QV_TRY(read_options(options, &settings, error));
 

@@ -13,7 +13,7 @@ typedef struct {
 
 static void open_problem(const char *spelling, const char *cuts, double energy, const qv_pdf *pdf,
                          const named_setup *setup, problem *p) {
-  MUST(qv_find_reaction(spelling, &p->reaction, &error));
+  MUST(qv_find_reaction(spelling, NULL, &p->reaction, &error));
   qv_collision collision = {&p->reaction, qv_default_parameters(), energy, .pdf = pdf};
   MUST(qv_parse_cuts(cuts, &collision.cuts, &error));
   const named_setup simd = configure(p->reaction.processes, (qv_settings){.backend = "simd"});

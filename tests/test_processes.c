@@ -24,7 +24,7 @@ Test(processes, the_order_of_the_particles_changes_nothing) {
       memcpy(momenta + (size_t)4 * leg, event.momenta + (size_t)4 * from, sizeof(double[4]));
     }
     qv_process other;
-    MUST(qv_make_process(particles, legs, &other, &error));
+    MUST(qv_make_process(particles, legs, NULL, &other, &error));
     qv_engine reordered = open_simd(other.spelling, NULL);
     cr_assert(deviation(value_of(&reordered, momenta), event.values[0]) < 1e-10, "%s",
               other.spelling);
@@ -76,7 +76,7 @@ Test(processes, crossing) {
     qv_process swapped = process, crossed;
     swapped.particle[a] = antiparticle(process.particle[b]);
     swapped.particle[b] = antiparticle(process.particle[a]);
-    MUST(qv_make_process(swapped.particle, process.leg_count, &crossed, &error));
+    MUST(qv_make_process(swapped.particle, process.leg_count, NULL, &crossed, &error));
     qv_engine engine = open_simd(process.spelling, NULL), other = open_simd(crossed.spelling, NULL);
     sample event = draw_events(&engine, 1500, 1);
     cr_assert(deviation(crossed_sum(other.plan, event.momenta, a, b),
@@ -233,7 +233,8 @@ Test(processes, refusals_give_the_reason) {
   for (int k = 0; k < QV_COUNT(cases); k++) {
     qv_process process;
     qv_error error = {""};
-    cr_expect(qv_find_process(cases[k][0], &process, &error) == QV_BAD_INPUT, "%s", cases[k][0]);
+    cr_expect(qv_find_process(cases[k][0], NULL, &process, &error) == QV_BAD_INPUT, "%s",
+              cases[k][0]);
     expect_text(error.message, cases[k][1]);
   }
 }

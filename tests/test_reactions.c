@@ -16,7 +16,7 @@ Test(reactions, subprocesses_are_counted_once) {
                {"e+ e- > j j", 4, 2},   {"p g > t t~ j", 9, 3}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     qv_reaction reaction;
-    MUST(qv_find_reaction(cases[k].spelling, &reaction, &error));
+    MUST(qv_find_reaction(cases[k].spelling, NULL, &reaction, &error));
     cr_expect(reaction.subprocess_count == cases[k].subprocesses &&
                   reaction.process_count == cases[k].processes,
               "%s: %d, %d", cases[k].spelling, reaction.subprocess_count, reaction.process_count);
@@ -29,7 +29,7 @@ Test(reactions, a_shared_plan_gives_the_value_of_each_subprocess) {
                              "p p > c j j"};
   for (int k = 0; k < QV_COUNT(spellings); k++) {
     qv_reaction reaction;
-    MUST(qv_find_reaction(spellings[k], &reaction, &error));
+    MUST(qv_find_reaction(spellings[k], NULL, &reaction, &error));
     for (const qv_subprocess *s = reaction.subprocesses;
          s < reaction.subprocesses + reaction.subprocess_count; s++) {
       qv_engine shared = open_simd(reaction.processes[s->process].spelling, NULL);
@@ -38,7 +38,7 @@ Test(reactions, a_shared_plan_gives_the_value_of_each_subprocess) {
       for (int leg = 0; leg < legs; leg++)
         particles[leg] = qv_particle_of(s->ids[leg]);
       qv_process process;
-      MUST(qv_make_process(particles, legs, &process, &error));
+      MUST(qv_make_process(particles, legs, NULL, &process, &error));
       qv_engine own = open_simd(process.spelling, NULL);
       sample events = draw_events(&own, 900, 1);
       qv_point point;
@@ -47,7 +47,7 @@ Test(reactions, a_shared_plan_gives_the_value_of_each_subprocess) {
       qv_orient(&point, legs, s->swapped, momenta);
       cr_expect(deviation(value_of(&shared, momenta), events.values[0]) < 1e-10, "%s",
                 process.spelling);
-      cr_expect((qv_needed_parameters(&process) & ~qv_needed_parameters(reaction.processes)) == 0);
+      cr_expect((process.needed & ~reaction.processes->needed) == 0);
       free_sample(&events);
       qv_engine_close(&own);
       qv_engine_close(&shared);

@@ -11,7 +11,7 @@ static const char LISTING[] = "the temporary file of --verbose";
 static void print_parameters(const qv_options *options) {
   // A card's other values are not read, so those of the defaults would mislead.
   const qv_parameter_set shown =
-      options->command.card_path ? qv_needed_parameters(&options->process) : QV_ALL_PARAMETERS;
+      options->command.card_path ? options->process.needed : QV_ALL_PARAMETERS;
   printf("# iterations: %" PRIu64 "\nsm model parameters:\n", options->iterations);
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     if (shown >> k & 1)
@@ -21,7 +21,7 @@ static void print_parameters(const qv_options *options) {
 
 static void write_dump_header(FILE *out, const qv_options *options) {
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];
-  qv_format_parameters(&options->parameters, qv_needed_parameters(&options->process), parameters);
+  qv_format_parameters(&options->parameters, options->process.needed, parameters);
   qv_format_cuts(options->job->cuts, cuts);
   fprintf(out,
           "# process: %s\n# generator: Quiver %s, momenta format 1\n# parameters: %s\n"

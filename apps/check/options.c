@@ -123,7 +123,7 @@ static qv_status read_numbers(qv_options *o, qv_error *error) {
 
 static qv_status read_physics(qv_options *o, qv_error *error) {
   const char *card = o->command.card_path;
-  QV_TRY(qv_find_process(o->job->process, &o->process, error));
+  QV_TRY(qv_find_process(o->job->process, NULL, &o->process, error));
   if (card && o->momenta_path && strcmp(o->momenta_path, "-") == 0 && strcmp(card, "-") == 0)
     return QV_FAIL(error, QV_BAD_INPUT, "the card and the events cannot both be standard input");
   if (card)

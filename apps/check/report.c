@@ -50,8 +50,7 @@ static void describe_setup(qv_report *r) {
                 sizeof r->random_layout);
   name_layout(setup->page, setup->settings.layout == QV_SOA ? " == SOA" : "", r->momenta_layout,
               sizeof r->momenta_layout);
-  qv_format_parameters(&r->options->parameters, qv_needed_parameters(&r->options->process),
-                       r->parameters);
+  qv_format_parameters(&r->options->parameters, r->options->process.needed, r->parameters);
   qv_cpu_model(r->cpu, sizeof r->cpu);
   qv_format_cuts(r->options->job->cuts, r->cuts);
   snprintf(r->unit, sizeof r->unit, "GeV^%d", qv_gev_power(&r->options->process));
@@ -106,7 +105,7 @@ static void find_cross_section(qv_report *r) {
     snprintf(reason, size, "diverges without %s", lacks);
   else if (r->space->off_shell)
     snprintf(reason, size, "none: the massless Rambo leaves the %s off shell",
-             qv_needed_parameters(&options->process) >> QV_TOP_MASS & 1 ? "tops" : "bottoms");
+             options->process.needed >> QV_TOP_MASS & 1 ? "tops" : "bottoms");
   else if (r->result->tally.abnormal)
     snprintf(reason, size, "none: some events are not finite");
   else if (!r->normal)

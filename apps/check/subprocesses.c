@@ -36,7 +36,7 @@ static qv_status process_of(const qv_file_event *event, qv_process *process, qv_
     used += (size_t)snprintf(spelling + used, sizeof spelling - used, "%s%s",
                              leg ? (leg == QV_INCOMING ? " > " : " ") : "", particle->name);
   }
-  return qv_find_process(spelling, process, error);
+  return qv_find_process(spelling, NULL, process, error);
 }
 
 static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *event,
@@ -73,7 +73,7 @@ static void add_engine(qv_subprocesses *all, qv_engine *engine) {
 // Warns, once for each parameter, if the file was made with another value.
 static void compare_parameters(qv_subprocesses *all, const qv_event_file *file,
                                const qv_plan *plan) {
-  const qv_parameter_set fresh = qv_needed_parameters(&plan->process) & ~all->warned;
+  const qv_parameter_set fresh = plan->process.needed & ~all->warned;
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
     const qv_card_entry *stated = &file->card.entries[k];
     const double used = qv_get_parameter(&plan->parameters, k);

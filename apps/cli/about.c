@@ -25,7 +25,7 @@ static void print_backend(const qv_job *job, const qv_backend *backend) {
   qv_setup setup;
   qv_process process;
   qv_error error;
-  const bool runs = qv_find_process(qv_processes->name, &process, &error) == QV_OK &&
+  const bool runs = qv_find_process(qv_processes->name, NULL, &process, &error) == QV_OK &&
                     qv_configure(&process, &settings, &setup, &error) == QV_OK;
   printf("%s%s\n", runs ? "" : ": cannot run here. ", runs ? "" : error.message);
   if (runs && backend->uses_device)

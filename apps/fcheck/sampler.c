@@ -23,9 +23,9 @@ void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *
 void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *parameters) {
   qv_process parsed;
   char values[QV_PARAMETERS_TEXT];
-  if (qv_find_process(process, &parsed, NULL) != QV_OK)
+  if (qv_find_process(process, parameters, &parsed, NULL) != QV_OK)
     return;
-  qv_format_parameters(parameters, qv_needed_parameters(&parsed), values);
+  qv_format_parameters(parameters, parsed.needed, values);
   fprintf(stderr, "fcheck: from %s: %s\n", card, values);
 }
 
@@ -37,7 +37,7 @@ qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, i
   s->source = (qv_source){
       .random = QV_COMMON, .seed = QV_DEFAULT_SEED, .iteration_events = (uint64_t)iteration_events};
   qv_process parsed;
-  QV_TRY(qv_find_process(process, &parsed, error));
+  QV_TRY(qv_find_process(process, parameters, &parsed, error));
   QV_TRY(qv_make_phase_space(&parsed, parameters, QV_DEFAULT_ENERGY, massless, (qv_cuts){0},
                              &s->source.space, error));
   return qv_stream_open(&s->source, NULL, &s->stream, error);

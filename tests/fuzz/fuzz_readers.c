@@ -26,7 +26,7 @@ static void read_card(const char *path) {
 static void read_events(const char *path, bool wants_reference) {
   qv_process process;
   qv_error error;
-  require(qv_find_process("gg_tt", &process, &error) == QV_OK);
+  require(qv_find_process("gg_tt", NULL, &process, &error) == QV_OK);
   qv_event_file file;
   qv_file_event event = {.line = 1};
   qv_status status = qv_open_events(path, &process, true, wants_reference, &file, &error);

@@ -11,7 +11,7 @@ static const qv_isa portable8 = {"portable8", "", "", 8, &qv_worker_calls_portab
 
 qv_process process_of(const char *name) {
   qv_process process;
-  MUST(qv_find_process(name, &process, &error));
+  MUST(qv_find_process(name, NULL, &process, &error));
   return process;
 }
 
@@ -195,7 +195,7 @@ qv_process random_process(uint64_t *state, int legs) {
     particles[leg] = qv_particle_of(leg < QV_INCOMING && id != QV_GLUON_CODE ? -id : id);
   }
   qv_process process;
-  MUST(qv_make_process(particles, legs, &process, &error));
+  MUST(qv_make_process(particles, legs, NULL, &process, &error));
   return process;
 }
 
