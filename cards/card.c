@@ -1,20 +1,10 @@
 #include "cards/card.h"
 
 #include "core/text/numbers.h"
-#include "core/text/text_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-  qv_card *card;
-  qv_text_file *file;
-  qv_block block;
-  qv_card_entry inputs[2]; // SMINPUTS 4 and 6
-  bool has_blocks, in_xml, in_slha, done;
-} reader;
 
 static void fill_entry(qv_card_entry *entry, uint64_t line, const qv_words *words, int first) {
   qv_card_entry found = {.line = line};
@@ -28,40 +18,78 @@ static void fill_entry(qv_card_entry *entry, uint64_t line, const qv_words *word
     entry->other_line = line;
 }
 
+static void note_unused(qv_card *card, uint64_t line, const char *what) {
+  const qv_error before = card->unused;
+  qv_describe(&card->unused, "%s%sline %" PRIu64 ": %s", before.message,
+              *before.message ? "; " : "", line, what);
+}
+
+// An entry that is no parameter is worth a warning if it would have changed a fermion.
+static void note_other_entry(qv_card *card, qv_block block, int key, const qv_card_entry *entry) {
+  static const char *const lacks[QV_OTHER_BLOCK + 1] = {[QV_MASS] = "is massless",
+                                                        [QV_DECAY] = "has no width",
+                                                        [QV_YUKAWA] = "has no Yukawa coupling"};
+  const qv_particle *particle = qv_particle_of(key);
+  if (!lacks[block] || key < 0 || !particle || !qv_is_fermion(particle) ||
+      (entry->is_number && entry->value == 0))
+    return;
+  qv_error what;
+  qv_describe(&what, "%s %d is not used: %s %s in this model", qv_block_names[block], key,
+              particle->name, lacks[block]);
+  note_unused(card, entry->line, what.message);
+}
+
 // The words from `first` on are a key and its value.
-static void read_entry(reader *r, qv_block block, const qv_words *words, int first) {
+static void read_entry(qv_card_reader *r, uint64_t line, qv_block block, const qv_words *words,
+                       int first) {
   int key = 0;
   if (!qv_parse_integer(words->word[first], &key))
     return;
+  qv_card_entry other = {0}, *entry = &other;
   for (int k = 0; k < QV_PARAMETER_COUNT; k++)
     if (qv_parameter_table[k].block == block && qv_parameter_table[k].key == key)
-      fill_entry(&r->card->entries[k], r->file->line, words, first + 1);
+      entry = &r->card.entries[k];
   if (block == QV_SMINPUTS && (key == 4 || key == 6))
-    fill_entry(&r->inputs[key == 6], r->file->line, words, first + 1);
-  if (block == QV_MASS && key > 0 && key <= QV_LAST_FERMION)
-    fill_entry(&r->card->masses[key], r->file->line, words, first + 1);
+    entry = &r->inputs[key == 6];
+  fill_entry(entry, line, words, first + 1);
+  if (other.line)
+    note_other_entry(&r->card, block, key, &other);
 }
 
-static void read_statement(reader *r, char *text) {
+static void start_block(qv_card_reader *r, uint64_t line, const char *name) {
+  static const char *const mixing[] = {"vckmin", "vckm", "imvckm", "ckmblock", "upmnsin", "upmns"};
+  r->block = qv_is_word(name, "mass")          ? QV_MASS
+             : qv_is_word(name, "sminputs")    ? QV_SMINPUTS
+             : qv_is_word(name, "yukawa")      ? QV_YUKAWA
+             : qv_is_word(name, "wolfenstein") ? QV_WOLFENSTEIN
+                                               : QV_OTHER_BLOCK;
+  for (int k = 0; k < QV_COUNT(mixing); k++) {
+    if (!qv_is_word(name, mixing[k]))
+      continue;
+    qv_error what;
+    qv_describe(&what, "BLOCK %s is not used: mixing comes from BLOCK WOLFENSTEIN alone", name);
+    note_unused(&r->card, line, what.message);
+  }
+}
+
+static void read_statement(qv_card_reader *r, uint64_t line, char *text) {
   const qv_words words = qv_split_words(text, "");
   if (qv_is_word(words.word[0], "block")) {
     r->has_blocks = true;
-    r->block = qv_is_word(words.word[1], "mass")       ? QV_MASS
-               : qv_is_word(words.word[1], "sminputs") ? QV_SMINPUTS
-                                                       : QV_OTHER_BLOCK;
+    start_block(r, line, words.word[1]);
   } else if (qv_is_word(words.word[0], "decay")) {
     r->has_blocks = true;
     r->block = QV_OTHER_BLOCK; // branching ratios may follow
-    read_entry(r, QV_DECAY, &words, 1);
+    read_entry(r, line, QV_DECAY, &words, 1);
   } else if (qv_is_word(words.word[0], "xsection")) {
     r->block = QV_OTHER_BLOCK;
-  } else {
-    read_entry(r, r->block, &words, 0);
+  } else if (r->has_blocks) {
+    read_entry(r, line, r->block, &words, 0);
   }
 }
 
 // The part of a line in an XML file that belongs to the card. It may be wrapped in CDATA.
-static char *inside_slha(reader *r, char *text) {
+static char *inside_slha(qv_card_reader *r, char *text) {
   char *tag = r->in_slha ? NULL : qv_after_tag(text, "slha");
   if (!tag && !r->in_slha) {
     r->done = qv_after_tag(text, "init") != NULL;
@@ -82,17 +110,31 @@ static char *inside_slha(reader *r, char *text) {
   return text;
 }
 
-static qv_status read_card(reader *r, qv_error *error) {
-  while (!r->done) {
-    QV_TRY(qv_read_line(r->file, error));
-    char *text = r->file->text;
-    r->in_xml |= !r->has_blocks && text[strspn(text, " \t")] == '<';
-    read_statement(r, r->in_xml ? inside_slha(r, text) : text);
-    r->done |= r->file->at_end;
+void qv_read_card_line(qv_card_reader *reader, uint64_t line, char *text) {
+  reader->in_xml |= !reader->has_blocks && text[strspn(text, " \t")] == '<';
+  read_statement(reader, line, reader->in_xml ? inside_slha(reader, text) : text);
+}
+
+// The SLHA standard puts two pole masses among the inputs, and a spectrum may not repeat them.
+qv_card qv_finish_card(const qv_card_reader *reader, const qv_text_file *file) {
+  qv_card card = reader->card;
+  const qv_parameter masses[] = {QV_Z_MASS, QV_TOP_MASS};
+  for (int k = 0; k < QV_COUNT(masses); k++)
+    if (!card.entries[masses[k]].line)
+      card.entries[masses[k]] = reader->inputs[k];
+  card.name = file->name;
+  card.last_line = file->line;
+  return card;
+}
+
+static qv_status read_card(qv_card_reader *r, qv_text_file *file, qv_error *error) {
+  while (!r->done && !file->at_end) {
+    QV_TRY(qv_read_line(file, error));
+    qv_read_card_line(r, file->line, file->text);
   }
   if (r->in_xml && !r->in_slha)
     return QV_FAIL(error, QV_BAD_INPUT, "there is no <slha> section up to here");
-  if (r->in_slha && r->file->at_end)
+  if (r->in_slha && file->at_end)
     return QV_FAIL(error, QV_BAD_INPUT, "the file ends before </slha>");
   if (!r->has_blocks)
     return QV_FAIL(error, QV_BAD_INPUT, "no BLOCK up to here, so this is not a parameter card");
@@ -100,72 +142,11 @@ static qv_status read_card(reader *r, qv_error *error) {
 }
 
 qv_status qv_load_card(const char *path, qv_card *card, qv_error *error) {
-  reader r = {.card = card, .block = QV_OTHER_BLOCK};
-  QV_TRY(qv_open_text(path, &r.file, error));
-  *card = (qv_card){.name = r.file->name};
-  const qv_status status = qv_name_line(r.file, read_card(&r, error), error);
-  // The SLHA standard puts these two pole masses among the inputs, and a spectrum may not repeat
-  // them.
-  const qv_parameter masses[] = {QV_Z_MASS, QV_TOP_MASS};
-  for (int k = 0; k < QV_COUNT(masses); k++)
-    if (!card->entries[masses[k]].line)
-      card->entries[masses[k]] = r.inputs[k];
-  card->last_line = r.file->line;
-  qv_close_text(r.file);
+  qv_card_reader reader = {0};
+  qv_text_file *file = NULL;
+  QV_TRY(qv_open_text(path, &file, error));
+  const qv_status status = qv_name_line(file, read_card(&reader, file, error), error);
+  *card = qv_finish_card(&reader, file);
+  qv_close_text(file);
   return status;
-}
-
-static qv_status check_entry(const qv_card_entry *entry, qv_parameter parameter, qv_error *error) {
-  if (!entry->line)
-    return QV_FAIL(error, QV_BAD_INPUT, "the card ends without it, but the process needs it");
-  if (entry->other_line)
-    return QV_FAIL(error, QV_BAD_INPUT, "line %" PRIu64 " gives it another value",
-                   entry->other_line);
-  if (entry->is_number)
-    return qv_check_parameter(parameter, entry->value, error);
-  const char *remedy = "";
-  if (qv_starts_with(entry->text, "auto"))
-    remedy = ": Quiver computes no widths, so give one, or use the banner of a finished run";
-  else if (qv_starts_with(entry->text, "scan"))
-    remedy = ": Quiver runs no scans, so give one value";
-  else if (strchr(entry->text, ','))
-    remedy = ": the decimal mark must be a point";
-  return QV_FAIL(error, QV_BAD_INPUT, "'%s' is not a number%s", entry->text, remedy);
-}
-
-qv_status qv_apply_card(const qv_card *card, qv_parameter_set needed, qv_parameters *parameters,
-                        qv_error *error) {
-  qv_parameters read = *parameters;
-  qv_error cause;
-  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
-    const qv_card_entry *entry = &card->entries[k];
-    const qv_parameter_facts *facts = &qv_parameter_table[k];
-    if (!(needed >> k & 1))
-      continue;
-    if (check_entry(entry, k, &cause) != QV_OK)
-      return QV_FAIL(error, QV_BAD_INPUT, "%s, line %" PRIu64 ": %s %d (%s): %s", card->name,
-                     entry->line ? entry->line : card->last_line, qv_block_names[facts->block],
-                     facts->key, facts->name, cause.message);
-    qv_set_parameter(&read, k, entry->value);
-  }
-  if (qv_check_parameters(&read, &cause) != QV_OK)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s: %s", card->name, cause.message);
-  *parameters = read;
-  return QV_OK;
-}
-
-bool qv_find_unused_mass(const qv_card *card, const qv_process *process, qv_error *warning) {
-  const qv_parameters usual = qv_default_parameters();
-  for (int code = 1; code <= QV_LAST_FERMION; code++) {
-    const qv_particle *particle = qv_particle_of(code);
-    bool takes_part = !process;
-    for (int leg = 0; process && leg < process->leg_count; leg++)
-      takes_part |= abs(process->particle[leg]->id) == code;
-    if (!takes_part || !particle || qv_mass(&usual, particle) != 0 || card->masses[code].value == 0)
-      continue;
-    qv_describe(warning, "%s, line %" PRIu64 ": MASS %d is not used: %s is massless in this model",
-                card->name, card->masses[code].line, code, particle->name);
-    return true;
-  }
-  return false;
 }

@@ -10,10 +10,12 @@
 
 // clang-format off
 static const char *const keys[] = {
-    "process", "energy", "cuts", "alphas", "pdf", "scale", "backend", "precision", "layout",
-    "batch", "isa", "threads", "device", "mapping", "maxregcount", "block-events", "tile"};
-enum { PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, BACKEND, PRECISION, LAYOUT,
-       BATCH, ISA, THREADS, DEVICE, MAPPING, MAXREGCOUNT, BLOCK_EVENTS, TILE };
+    "process", "energy", "cuts", "alphas", "pdf", "scale", "model",
+    "backend", "precision", "layout", "batch", "isa", "threads", "device", "mapping",
+    "maxregcount", "block-events", "tile"};
+enum { PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, MODEL,
+       BACKEND, PRECISION, LAYOUT, BATCH, ISA, THREADS, DEVICE, MAPPING,
+       MAXREGCOUNT, BLOCK_EVENTS, TILE };
 // clang-format on
 
 void qv_init_job(qv_job *job) {
@@ -102,6 +104,8 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
                      value);
     job->scale = real;
     return QV_OK;
+  case MODEL:
+    return qv_read_choice(value, qv_model_names, QV_MODEL_COUNT, &job->model, error);
   default:
     return apply_setting(job, key, value, error);
   }
@@ -123,35 +127,86 @@ qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error
   return status == QV_OK ? QV_OK : QV_FAIL(error, status, "%s: %s", key, cause.message);
 }
 
+// A model without a b mass has none, whatever the card says.
+static qv_parameter_set fixed_by_model(const qv_job *job) {
+  return job->model & QV_NO_B_MASS ? 1U << QV_BOTTOM_MASS | 1U << QV_BOTTOM_YUKAWA : 0;
+}
+
+static void restrict_to_model(const qv_job *job, qv_parameters *parameters) {
+  if (fixed_by_model(job))
+    parameters->bottom_mass = parameters->bottom_yukawa = 0;
+}
+
+qv_parameters qv_job_preview(const qv_job *job) {
+  qv_parameters parameters = qv_model_parameters(job->model);
+  if (*job->card_path)
+    qv_preview_card(&job->card, &parameters);
+  restrict_to_model(job, &parameters);
+  return parameters;
+}
+
 static qv_parameter_set from_card(const qv_job *job, const qv_process *process, bool running) {
   const bool has_alpha_s = job->alpha_s > 0 || running;
-  return process->needed & ~((unsigned)has_alpha_s << QV_ALPHA_S);
+  return process->needed & ~((unsigned)has_alpha_s << QV_ALPHA_S) & ~fixed_by_model(job);
+}
+
+// What a header lacks, and the model supplies.
+static qv_parameter_set gaps_of(const qv_job *job) {
+  return job->card_is_header ? qv_lacking_entries(&job->card) & ~(unsigned)QV_COUPLINGS : 0;
 }
 
 qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool running,
                             qv_parameters *parameters, qv_error *error) {
-  *parameters = qv_default_parameters();
+  *parameters = qv_model_parameters(job->model);
   if (job->alpha_s > 0)
     parameters->alpha_s = job->alpha_s;
-  return *job->card_path
-             ? qv_apply_card(&job->card, from_card(job, process, running), parameters, error)
-             : QV_OK;
+  if (*job->card_path)
+    QV_TRY(qv_apply_card(&job->card, from_card(job, process, running) & ~gaps_of(job), parameters,
+                         error));
+  restrict_to_model(job, parameters);
+  return QV_OK;
+}
+
+// The card's values that are not the model's.
+static qv_parameter_set changed_by_card(const qv_job *job) {
+  const qv_parameters usual = qv_model_parameters(job->model);
+  qv_parameter_set changed = 0;
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    changed |= job->card.entries[k].value != qv_get_parameter(&usual, k) ? 1U << k : 0;
+  return changed & qv_sound_entries(&job->card);
+}
+
+static void tell_values(const qv_job *job, const qv_parameters *parameters, qv_parameter_set used,
+                        const qv_card_listener *listener) {
+  // Events bring their own alpha_s, and a header that repeats the model is no news.
+  const qv_parameter_set shown = job->card_is_header ? changed_by_card(job) & ~(1U << QV_ALPHA_S)
+                                                     : qv_sound_entries(&job->card);
+  char values[QV_PARAMETERS_TEXT];
+  qv_format_parameters(parameters, used & shown, values);
+  qv_error text;
+  qv_describe(&text, "from %s: %s", job->card.name, values);
+  if (*values)
+    listener->notice(listener->context, text.message);
 }
 
 void qv_tell_card(const qv_job *job, const qv_process *process, bool running,
                   qv_card_listener *listener) {
+  enum { WARNINGS = 1 << QV_PARAMETER_COUNT };
   qv_parameters parameters;
   if (!*job->card_path || qv_job_parameters(job, process, running, &parameters, NULL) != QV_OK)
     return;
-  char values[QV_PARAMETERS_TEXT];
-  qv_format_parameters(&parameters, from_card(job, process, running) & ~listener->told, values);
-  listener->told |= from_card(job, process, running);
-  qv_error text, warning;
-  qv_describe(&text, "from %s: %s", job->card.name, values);
-  if (*values)
+  const qv_parameter_set fresh = (from_card(job, process, running) | WARNINGS) & ~listener->told;
+  listener->told |= fresh;
+  tell_values(job, &parameters, fresh, listener);
+  qv_error warnings = {""}, text;
+  if (fresh & WARNINGS) {
+    qv_list_card_warnings(&job->card, &warnings);
+    qv_remark_on_entries(&job->card, changed_by_card(job) & fixed_by_model(job),
+                         "is not used: the model has no b mass", &warnings);
+  }
+  qv_remark_on_entries(&job->card, fresh & gaps_of(job) & ~(1U << QV_ALPHA_S),
+                       "is missing or faulty, so the model's value is used", &warnings);
+  qv_describe(&text, "warning: %s", warnings.message);
+  if (*warnings.message)
     listener->notice(listener->context, text.message);
-  if (!qv_find_unused_mass(&job->card, process, &warning))
-    return;
-  qv_describe(&text, "warning: %s", warning.message);
-  listener->notice(listener->context, text.message);
 }

@@ -9,7 +9,7 @@
 
 #include <limits.h>
 
-enum { QV_DEFAULT_ENERGY = 1500, QV_LONGEST_VALUE = 300 };
+enum { QV_DEFAULT_ENERGY = 1500, QV_LONGEST_VALUE = QV_SPELLING_SIZE - 1 };
 
 // It points into itself, so it is never copied.
 struct qv_job {
@@ -20,8 +20,10 @@ struct qv_job {
   double scale;   // 0 for ht/2
   bool process_given, energy_given, layout_given;
 
+  int model;                // its place in qv_model_names
   char card_path[PATH_MAX]; // empty without a card
   qv_card card;
+  bool card_is_header; // of an event file, and not asked for: the model fills its gaps
 
   qv_settings settings;
   char isa[QV_LONGEST_VALUE + 1];
@@ -33,12 +35,15 @@ void qv_init_job(qv_job *job);
 // A failure leaves the job as it was, and its message starts with the key.
 qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error *error);
 
+// The parameters with which to make a process. The card may yet prove to lack what that needs.
+qv_parameters qv_job_preview(const qv_job *job);
+
 // The parameters of any process. `running` says that alpha_s comes from a PDF, and not the card.
 qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool running,
                             qv_parameters *parameters, qv_error *error);
 
-// Tells which values of the card a process uses, other than the `told` ones, and warns of masses
-// that it does not use.
+// Tells which values of the card a process uses, other than the `told` ones, and warns once of
+// what the card states in vain.
 typedef struct {
   void (*notice)(void *context, const char *message);
   void *context;

@@ -2,6 +2,9 @@
 #include "cards/card.h"
 #include "core/growing.h"
 
+// A card that is read for no process in particular must have these.
+enum { BASIC_ENTRIES = (1 << QV_TAU_MASS) - 1 };
+
 static void give_parameters(qv_parameters ours, qv_parameters *theirs, size_t size) {
   ours.size = size;
   memcpy(theirs, &ours, size < sizeof ours ? size : sizeof ours);
@@ -12,6 +15,22 @@ void qv_init_parameters(qv_parameters *parameters, size_t size) {
   give_parameters(qv_default_parameters(), parameters, size);
 }
 
+// A program from before some field existed gets that field's default.
+static void warn_of_losses(const qv_card *card, qv_parameter_set wanted, const qv_parameters *read,
+                           const qv_parameters *given, qv_error *warnings) {
+  qv_parameters kept = qv_default_parameters();
+  qv_take_struct("qv_parameters", given, &kept, sizeof kept, NULL);
+  qv_parameter_set known = 0, lost = 0;
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
+    known |= qv_parameter_table[k].offset < given->size ? 1U << k : 0;
+    lost |= qv_get_parameter(read, k) != qv_get_parameter(&kept, k) ? 1U << k : 0;
+  }
+  qv_remark_on_entries(card, wanted & lost & qv_sound_entries(card),
+                       "is not used: this program's qv_parameters has no such field", warnings);
+  qv_remark_on_entries(card, wanted & known & qv_lacking_entries(card),
+                       "is missing or faulty, so it keeps its value", warnings);
+}
+
 qv_status qv_read_card(const char *path, const char *process, qv_parameters *parameters,
                        qv_error *error) {
   qv_error ignored;
@@ -20,14 +39,16 @@ qv_status qv_read_card(const char *path, const char *process, qv_parameters *par
     return QV_FAIL(error, QV_BAD_INPUT, "qv_read_card needs a path and parameters, not NULL");
   qv_parameters read = qv_default_parameters();
   QV_TRY(qv_take_struct("qv_parameters", parameters, &read, sizeof read, error));
-  qv_process parsed = {0};
-  if (process)
-    QV_TRY(qv_find_process(process, NULL, &parsed, error));
   qv_card card;
   QV_TRY(qv_load_card(path, &card, error));
-  QV_TRY(qv_apply_card(&card, process ? parsed.needed : QV_ALL_PARAMETERS, &read, error));
+  qv_parameters preview = read;
+  qv_preview_card(&card, &preview);
+  qv_process parsed = {.needed = BASIC_ENTRIES | qv_sound_entries(&card)};
+  if (process)
+    QV_TRY(qv_find_process(process, &preview, &parsed, error));
+  QV_TRY(qv_apply_card(&card, parsed.needed, &read, error));
   give_parameters(read, parameters, parameters->size);
-  if (!qv_find_unused_mass(&card, process ? &parsed : NULL, error))
-    error->message[0] = '\0';
+  qv_list_card_warnings(&card, error);
+  warn_of_losses(&card, process ? parsed.needed : QV_ALL_PARAMETERS, &read, parameters, error);
   return QV_OK;
 }

@@ -56,6 +56,22 @@ qv_parameters qv_default_parameters(void) {
   return parameters;
 }
 
+const char *const qv_model_names[QV_MODEL_COUNT] = {"sm", "sm-ckm", "sm-no_b_mass",
+                                                    "sm-ckm_no_b_mass"};
+
+qv_parameters qv_model_parameters(int model) {
+  qv_parameters parameters = qv_default_parameters();
+  if (model & QV_NO_B_MASS)
+    parameters.bottom_mass = 0;
+  if (model & QV_WITH_CKM) {
+    parameters.ckm_lambda = 0.2253;
+    parameters.ckm_a = 0.808;
+    parameters.ckm_rho = 0.132;
+    parameters.ckm_eta = 0.341;
+  }
+  return parameters;
+}
+
 qv_status qv_check_parameter(qv_parameter parameter, double value, qv_error *error) {
   const qv_parameter_facts *facts = &qv_parameter_table[parameter];
   if (value >= facts->least && value <= facts->greatest)

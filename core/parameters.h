@@ -28,7 +28,12 @@ typedef enum {
 } qv_parameter;
 
 typedef unsigned qv_parameter_set; // bit k is parameter k
-enum { QV_ALL_PARAMETERS = (1 << QV_PARAMETER_COUNT) - 1 };
+enum {
+  QV_ALL_PARAMETERS = (1 << QV_PARAMETER_COUNT) - 1,
+  QV_YUKAWA_MASSES = 1 << QV_BOTTOM_YUKAWA | 1 << QV_TOP_YUKAWA | 1 << QV_TAU_YUKAWA,
+  QV_MIXING = 1 << QV_CKM_LAMBDA | 1 << QV_CKM_A | 1 << QV_CKM_RHO | 1 << QV_CKM_ETA,
+  QV_COUPLINGS = QV_YUKAWA_MASSES | QV_MIXING // a zero among these takes diagrams away
+};
 
 typedef enum { QV_MASS, QV_DECAY, QV_SMINPUTS, QV_YUKAWA, QV_WOLFENSTEIN, QV_OTHER_BLOCK } qv_block;
 extern const char *const qv_block_names[QV_OTHER_BLOCK];
@@ -45,6 +50,13 @@ extern const qv_parameter_facts qv_parameter_table[QV_PARAMETER_COUNT];
 
 // MadGraph's default param_card.dat.
 qv_parameters qv_default_parameters(void);
+
+// MadGraph's restrictions of its model, as bits. Together they index the names.
+enum { QV_WITH_CKM = 1, QV_NO_B_MASS = 2, QV_MODEL_COUNT = 4 };
+extern const char *const qv_model_names[QV_MODEL_COUNT];
+
+// The default card of such a model.
+qv_parameters qv_model_parameters(int model);
 
 // A Yukawa mass that is NaN gives the pole mass.
 double qv_get_parameter(const qv_parameters *parameters, qv_parameter parameter);

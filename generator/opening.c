@@ -7,7 +7,8 @@
 // With a running coupling, the parameters hold its value at the fixed scale, or else at MZ.
 static qv_status find_collision(qv_generator *g, const qv_job *job, qv_collision *c,
                                 qv_error *error) {
-  QV_TRY(qv_find_reaction(job->process, NULL, &g->reaction, error));
+  const qv_parameters preview = qv_job_preview(job);
+  QV_TRY(qv_find_reaction(job->process, &preview, &g->reaction, error));
   QV_TRY(qv_open_pdf(job->pdf, &g->callbacks, &g->pdf, error));
   *c = (qv_collision){.reaction = &g->reaction,
                       .energy = job->energy,

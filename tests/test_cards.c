@@ -24,7 +24,9 @@ static qv_parameters read_card(const char *path, const char *process) {
 
 static void expect_card2(const char *path, const char *note) {
   const qv_parameters p = read_card(path, NULL);
-  const qv_parameters card2 = {sizeof p, 172.5, 0, 4.7, 91, 2.5, 2.0476, 128, 1.16639e-5, 0.118};
+  const qv_parameters card2 = {sizeof p,   172.5, 0,     4.7, 91,          2.5, 2.0476, 128,
+                               1.16639e-5, 0.118, 1.777, 125, 6.382339e-3, 4.7, 172.5, 1.777,
+                               0,          0,     0,     0};
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     cr_expect(qv_get_parameter(&p, k) == qv_get_parameter(&card2, k), "%s", note);
 }
@@ -45,9 +47,13 @@ Test(cards, the_card2_references_agree_and_the_values_are_echoed) {
 }
 
 Test(cards, the_built_in_values_are_those_of_madgraphs_card) {
-  const qv_parameters read = read_card(QV_DATA "/param_card.dat", NULL);
-  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
-    cr_expect(qv_get_parameter(&read, k) == qv_parameter_table[k].usual);
+  const char *paths[] = {QV_DATA "/param_card.dat", QV_DATA "/sm/sm-ckm.dat",
+                         QV_DATA "/sm/sm-no_b_mass.dat"};
+  for (int model = 0; model < QV_COUNT(paths); model++) {
+    const qv_parameters read = read_card(paths[model], NULL), ours = qv_model_parameters(model);
+    for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+      cr_expect(qv_get_parameter(&read, k) == qv_get_parameter(&ours, k), "%s", paths[model]);
+  }
 }
 
 static double mean_with(const char *process, const char *edit) {

@@ -27,6 +27,8 @@ static void print_physics(const qv_options *o) {
   qv_write_shell_word(stdout, named->name ? named->name : o->process.spelling);
   if (o->job->energy != QV_DEFAULT_ENERGY)
     print_real("--energy", o->job->energy);
+  if (o->job->model)
+    printf(" --model %s", qv_model_names[o->job->model]);
   if (o->command.card_path) {
     fputs(" --param-card ", stdout);
     qv_write_shell_word(stdout, o->command.card_path);

@@ -123,11 +123,12 @@ static qv_status read_numbers(qv_options *o, qv_error *error) {
 
 static qv_status read_physics(qv_options *o, qv_error *error) {
   const char *card = o->command.card_path;
-  QV_TRY(qv_find_process(o->job->process, NULL, &o->process, error));
   if (card && o->momenta_path && strcmp(o->momenta_path, "-") == 0 && strcmp(card, "-") == 0)
     return QV_FAIL(error, QV_BAD_INPUT, "the card and the events cannot both be standard input");
   if (card)
     QV_TRY(qv_read_job_card(o->command.job, card, error));
+  const qv_parameters preview = qv_job_preview(o->job);
+  QV_TRY(qv_find_process(o->job->process, &preview, &o->process, error));
   const qv_status status = qv_job_parameters(o->job, &o->process, false, &o->parameters, error);
   return o->momenta_path && !o->job->process_given ? QV_OK : status; // the file may name others
 }

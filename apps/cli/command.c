@@ -25,9 +25,10 @@ static qv_status read_binding(const char *text, void *field, qv_error *error) {
 #define AT(field) .offset = offsetof(qv_command, field)
 
 // In the help, the program's own flags follow the first few of these.
-enum { LEADING_FLAGS = 3 };
+enum { LEADING_FLAGS = 4 };
 static const qv_flag shared_flags[] = {
     {"--process P", "ee_mumu (default), gg_ttgg, \"u u~ > t t~ g\", ...", .kind = QV_JOB_KEY},
+    {"--model M", "sm (default), sm-ckm, sm-no_b_mass, sm-ckm_no_b_mass", .kind = QV_JOB_KEY},
     {"--alphas A", "the strong coupling (the card's, or 0.118)", .kind = QV_JOB_KEY},
     {"--param-card F", "an SLHA card, a banner or an LHE file", QV_INPUT, AT(card_path)},
     {"--backend B", "see --list", .kind = QV_JOB_KEY},

@@ -18,6 +18,9 @@ module quiver
     integer(c_size_t) :: size = 0
     real(c_double) :: top_mass, top_width, bottom_mass, z_mass, z_width, w_width
     real(c_double) :: inverse_alpha, fermi_constant, alpha_s
+    real(c_double) :: tau_mass, higgs_mass, higgs_width
+    real(c_double) :: bottom_yukawa, top_yukawa, tau_yukawa ! NaN follows the pole mass
+    real(c_double) :: ckm_lambda, ckm_a, ckm_rho, ckm_eta
   end type
 
   type, public :: qv_engine
