@@ -161,14 +161,21 @@ static inline size_t qv_real_bytes(qv_precision precision) {
   return precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double);
 }
 
+// Whether float is asked for, but would not keep its bound.
+static inline bool qv_declines_float(const qv_process *process, const qv_settings *settings) {
+  return settings->precision == QV_IN_FLOAT && process->needs_double;
+}
+
+// The precision that the matrix elements run in. Amplitudes that are kept are always in double.
+static inline qv_precision qv_precision_of(const qv_plan *plan, const qv_setup *setup) {
+  return qv_declines_float(&plan->process, &setup->settings) || plan->keeps_amplitudes
+             ? QV_IN_DOUBLE
+             : setup->settings.precision;
+}
+
 // Of the workspace that one event needs.
 static inline size_t qv_event_bytes(const qv_plan *plan, qv_precision precision) {
   return plan->program.unrolled ? 0 : plan->program.slot_count * qv_real_bytes(precision);
-}
-
-// Amplitudes that are kept are always in double.
-static inline bool qv_runs_in_float(const qv_plan *plan, const qv_setup *setup) {
-  return setup->settings.precision == QV_IN_FLOAT && !plan->keeps_amplitudes;
 }
 
 // Sets the batch size, and the page size that goes with the layout. A vector has `lanes` events.

@@ -132,8 +132,8 @@ qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, co
 static qv_status open_detailed(qv_engine *engine, qv_error *error) {
   const qv_plan *plan = engine->plan;
   qv_setup setup = engine->setup;
-  const size_t event_bytes = sizeof(double[2]) * (size_t)plan->flow_count
-                             << plan->process.leg_count;
+  const size_t event_bytes =
+      sizeof(double[2]) * (size_t)plan->flow_count * (size_t)qv_helicity_count(engine);
   size_t batch = setup.random_page;
   while (setup.queues_work && 2 * batch <= setup.batch_events &&
          2 * batch * event_bytes <= 100000000)

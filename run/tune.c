@@ -50,7 +50,7 @@ static qv_status check_values(qv_engine *engine, const reference *r, qv_attempt 
   for (int k = 0; k < CHECKED_EVENTS; k++)
     attempt->deviation = fmax(attempt->deviation, qv_deviation(values[k], r->values[k]));
   if (attempt->deviation <=
-      (attempt->settings.precision == QV_IN_FLOAT ? QV_FLOAT_ERROR : TOLERANCE))
+      (qv_precision_of(engine->plan, &engine->setup) == QV_IN_FLOAT ? QV_FLOAT_ERROR : TOLERANCE))
     return QV_OK;
   return QV_FAIL(&attempt->error, QV_BAD_RESULT, "its values are off by %.1e", attempt->deviation);
 }

@@ -11,9 +11,8 @@ QV_KERNEL qv_double qv_transverse_momentum(qv_momentum p) {
   return qv_sqrt(qv_max(qv_splat_double(1e-100), p.x * p.x + p.y * p.y));
 }
 
-// Of a massless momentum.
-QV_KERNEL qv_double qv_pseudorapidity(qv_momentum p, qv_double pt) {
-  const qv_double size = qv_log((p.e + qv_abs(p.z)) / pt);
+QV_KERNEL qv_double qv_rapidity(qv_momentum p, qv_double transverse_mass) {
+  const qv_double size = qv_log((p.e + qv_abs(p.z)) / transverse_mass);
   return qv_select(qv_less(p.z, qv_splat_double(0.0)), -size, size);
 }
 
@@ -31,24 +30,31 @@ QV_KERNEL qv_mask qv_too_close(double distance, qv_double d_eta, qv_double cos_d
 QV_KERNEL qv_double qv_apply_cuts(const qv_leg_cuts *cuts, qv_event event, qv_double rapidity,
                                   qv_double weight) {
   const qv_double zero = qv_splat_double(0.0);
-  qv_double pt[QV_MAX_LEGS] = {zero}, eta[QV_MAX_LEGS] = {zero};
-  for (uint32_t a = QV_INCOMING; cuts->legs >> a; a++) {
+  // By rank among the legs that are cut. Those all belong to the production, so they are few.
+  qv_double pt[QV_MAX_PART_LEGS] = {zero}, eta[QV_MAX_PART_LEGS] = {zero};
+  for (uint32_t a = QV_INCOMING, i = 0; cuts->legs >> a; i += cuts->legs >> a++ & 1) {
     if (!(cuts->legs >> a & 1))
       continue;
     const qv_momentum p = qv_load_momentum(event, a);
-    pt[a] = qv_transverse_momentum(p);
-    eta[a] = qv_pseudorapidity(p, pt[a]);
-    qv_mask fails = qv_less(pt[a], qv_splat_double(cuts->pt[a]));
+    pt[i] = qv_transverse_momentum(p);
+    qv_double transverse_mass = pt[i];
+    if (cuts->massive >> a & 1)
+      transverse_mass = qv_sqrt(qv_max(qv_splat_double(1e-100), (p.e + p.z) * (p.e - p.z)));
+    eta[i] = qv_rapidity(p, transverse_mass);
+    qv_mask fails = qv_less(pt[i], qv_splat_double(cuts->pt[a]));
     if (cuts->eta[a] > 0)
-      fails |= qv_less(qv_splat_double(cuts->eta[a]), qv_abs(eta[a] + rapidity));
-    for (uint32_t b = QV_INCOMING; b < a; b++) {
+      fails |= qv_less(qv_splat_double(cuts->eta[a]), qv_abs(eta[i] + rapidity));
+    for (uint32_t b = QV_INCOMING, j = 0; j < i; j += cuts->legs >> b++ & 1) {
+      if (!(cuts->legs >> b & 1))
+        continue;
       const qv_momentum q = qv_load_momentum(event, b);
-      if (cuts->mass[a][b] > 0)
+      const qv_pair_cuts pair = qv_cuts_on_pair(cuts, a, b);
+      if (pair.mass > 0)
         fails |= qv_less(qv_mass_squared(qv_momentum_add(p, qv_splat_double(1.0), q)),
-                         qv_splat_double(cuts->mass[a][b] * cuts->mass[a][b]));
-      if (cuts->distance[a][b] > 0)
-        fails |= qv_too_close(cuts->distance[a][b], eta[a] - eta[b],
-                              (p.x * q.x + p.y * q.y) / (pt[a] * pt[b]));
+                         qv_splat_double(pair.mass * pair.mass));
+      if (pair.distance > 0)
+        fails |=
+            qv_too_close(pair.distance, eta[i] - eta[j], (p.x * q.x + p.y * q.y) / (pt[i] * pt[j]));
     }
     weight = qv_select(fails & qv_equal(p.e, p.e), zero, weight);
   }

@@ -1,13 +1,37 @@
+// The poles of the plan tell where |M|^2 is infinite. Massless propagators are looked at only next
+// to two legs. One further inside a diagram reaches zero together with such a pole, or else a
+// massive propagator stands between, and the integral converges.
 #include "sampling/divergences.h"
 
 #include <stdio.h>
 
-enum { PTJ = 1, DRJJ = 2, PTL = 4, MMLL = 8, NO_CUT_HELPS = 16, WIDTH = 32, STABLE_BEAMS = 64 };
+// What is lacking: four cuts, and then what no cut of Quiver's can give, the most basic last.
+enum { PTJ = 1, DRJJ = 2, PTL = 4, MMLL = 8, CUTS = 4 };
+enum {
+  ON_W_BOSONS = 1 << CUTS,
+  ON_MASSIVE_QUARKS = ON_W_BOSONS << 1,
+  ON_DECAY_PRODUCTS = ON_W_BOSONS << 2,
+  ON_PHOTONS = ON_W_BOSONS << 3,
+  WIDTH = ON_W_BOSONS << 4,
+  STABLE_BEAMS = ON_W_BOSONS << 5,
+  STABLE_QUARKS = ON_W_BOSONS << 6
+};
+static const char *const names[] = {"ptj",
+                                    "drjj",
+                                    "ptl",
+                                    "mmll",
+                                    "a cut on its W bosons, which Quiver lacks",
+                                    "a cut on its massive quarks, which Quiver lacks",
+                                    "a cut on its decay products, which Quiver lacks",
+                                    "a cut on its photons, which Quiver lacks",
+                                    "a width for its resonance",
+                                    "stable beams: an incoming particle can decay",
+                                    "stable beams: an incoming quark can decay"};
 
 typedef struct {
   const qv_plan *plan;
   qv_leg_cuts cuts;
-  qv_legs finals;
+  qv_legs finals, photons;
   double energy;
   bool fixed_energy;
 } setting;
@@ -16,115 +40,159 @@ static double mass_of(const setting *s, qv_legs legs) {
   return qv_total_mass(&s->plan->process, &s->plan->parameters, legs);
 }
 
-// Whether the cuts keep the mass of these massless legs above zero.
-static bool has_mass(const setting *s, qv_legs legs) {
-  return qv_least_mass_squared(&s->cuts, legs) > 0;
+// Of the first of two legs that share all the energy.
+static double energy_of(const setting *s, qv_legs leg, qv_legs other) {
+  return s->energy / 2 + (pow(mass_of(s, leg), 2) - pow(mass_of(s, other), 2)) / (2 * s->energy);
 }
 
-static bool leaves_the_beam(const setting *s, qv_legs legs) {
-  for (; legs; legs &= legs - 1)
-    if (s->cuts.pt[qv_first_leg(legs)] > 0 || s->cuts.eta[qv_first_leg(legs)] > 0)
+// The legs whose transverse momentum is as large as this one's: with two final ones, both.
+static qv_legs with_recoil(const setting *s, qv_legs leg) {
+  return qv_leg_total(s->finals) == 2 ? s->finals : leg;
+}
+
+static bool has_pt(const setting *s, qv_legs leg) {
+  for (qv_legs legs = with_recoil(s, leg); legs; legs &= legs - 1)
+    if (s->cuts.pt[qv_first_leg(legs)] > 0)
       return true;
   return false;
 }
 
-static unsigned pt_cut_for(const setting *s, qv_legs legs) {
-  return legs & s->cuts.jets ? PTJ : legs & s->cuts.leptons ? PTL : NO_CUT_HELPS;
-}
-
-// Whether two final particles share a fixed energy, so that neither can be soft.
-static bool is_rigid(const setting *s) {
-  return qv_leg_total(s->finals) == 2 && s->fixed_energy;
-}
-
-// The cut that the propagator of these final legs asks for, or 0.
-static unsigned check_timelike(const setting *s, qv_legs legs, qv_pole pole) {
-  if (legs == s->finals && s->fixed_energy)
-    return 0;
-  if (pole.mass > 0) {
-    const bool in_reach = mass_of(s, legs) < pole.mass &&
-                          qv_least_mass_squared(&s->cuts, legs) <= pole.mass * pole.mass &&
-                          pole.mass + mass_of(s, s->finals & ~legs) < s->energy;
-    return in_reach && pole.width == 0 ? WIDTH : 0;
+// A tau's rapidity is finite along the beam, so a cut on it must lie below that.
+static bool leaves_the_beam(const setting *s, qv_legs leg) {
+  for (qv_legs legs = s->fixed_energy ? with_recoil(s, leg) : leg; legs; legs &= legs - 1) {
+    const qv_legs one = legs & -legs;
+    const double eta = s->cuts.eta[qv_first_leg(one)];
+    if (eta > 0 && (!(one & s->cuts.massive) ||
+                    cosh(eta) * mass_of(s, one) < energy_of(s, one, s->finals & ~one)))
+      return true;
   }
-  if (mass_of(s, legs) > 0 || has_mass(s, legs) ||
-      (legs == s->finals && pt_cut_for(s, legs) != NO_CUT_HELPS &&
-       s->cuts.pt[qv_first_leg(legs & (s->cuts.jets | s->cuts.leptons))] > 0))
+  return has_pt(s, leg);
+}
+
+static unsigned missing_cut_on(const setting *s, qv_legs legs) {
+  const qv_process *process = &s->plan->process;
+  if (legs & (s->photons | qv_decay_products(process)))
+    return legs & s->photons ? ON_PHOTONS : ON_DECAY_PRODUCTS;
+  return legs & process->quarks ? ON_MASSIVE_QUARKS : ON_W_BOSONS;
+}
+
+static unsigned pt_cut_for(const setting *s, qv_legs leg) {
+  const qv_legs legs = leg & (s->cuts.jets | s->cuts.leptons) ? leg : with_recoil(s, leg);
+  return legs & s->cuts.jets ? PTJ : legs & s->cuts.leptons ? PTL : missing_cut_on(s, legs);
+}
+
+static qv_pair_cuts cuts_on(const setting *s, qv_legs pair) {
+  if (qv_leg_total(pair) != 2 || pair & ~(s->cuts.jets | s->cuts.leptons))
+    return (qv_pair_cuts){0};
+  return qv_cuts_on_pair(&s->cuts, (uint32_t)qv_first_leg(pair),
+                         (uint32_t)qv_first_leg(pair & (pair - 1)));
+}
+
+static unsigned check_resonance(const setting *s, qv_pole pole) {
+  const bool in_reach = mass_of(s, pole.legs) < pole.mass &&
+                        cuts_on(s, pole.legs).mass <= pole.mass &&
+                        qv_least_mass_squared(&s->cuts, pole.legs) <= pole.mass * pole.mass &&
+                        pole.mass + mass_of(s, s->finals & ~pole.legs) < s->energy;
+  return in_reach && pole.width == 0 && !(pole.legs == s->finals && s->fixed_energy) ? WIDTH : 0;
+}
+
+// Two massless final legs that come from one massless particle.
+static unsigned check_collinear(const setting *s, qv_legs pair) {
+  if (qv_least_mass_squared(&s->cuts, pair) > 0 ||
+      (pair == s->finals && (s->fixed_energy || has_pt(s, pair))))
     return 0;
-  const qv_legs leptons = legs & s->plan->process.leptons;
-  if (leptons == legs)
+  if (!(pair & ~s->cuts.leptons))
     return MMLL;
-  if (leptons) // the pair has a pole of its own, or a massive boson that damps this one
-    return 0;
-  return (s->cuts.pt[qv_first_leg(legs)] > 0 ? 0 : PTJ) |
-         (legs != s->finals &&
-                  s->cuts.distance[qv_first_leg(legs)][qv_first_leg(legs & (legs - 1))] == 0
-              ? DRJJ
-              : 0);
+  if (pair == s->finals)
+    return pt_cut_for(s, pair);
+  if (pair & ~s->cuts.jets)
+    return missing_cut_on(s, pair);
+  return (has_pt(s, pair) ? 0 : PTJ) | (cuts_on(s, pair).distance > 0 ? 0 : DRJJ);
 }
 
-// The same for a massless propagator between the beams, with these final legs on the first's side.
-// It reaches zero if a massless beam turns into a massless set along its own line, or if both
-// beams keep their mass.
-static unsigned check_spacelike(const setting *s, qv_legs legs) {
-  const qv_legs sides[QV_INCOMING] = {legs, s->finals & ~legs};
+// A beam turns into a final leg of its own mass, and a massless particle. That one's mass reaches
+// zero if the beam is massless, or if the other beam keeps its mass too.
+static unsigned check_forward(const setting *s, qv_legs beam, qv_legs leg) {
+  const qv_legs other_beam = beam ^ (qv_leg(QV_INCOMING) - 1), rest = s->finals & ~leg;
+  const bool elastic = qv_leg_total(rest) == 1 && mass_of(s, rest) == mass_of(s, other_beam);
+  return (mass_of(s, beam) == 0 || elastic) && !leaves_the_beam(s, leg) ? pt_cut_for(s, leg) : 0;
+}
+
+// A final gluon or photon that another leg emits.
+static unsigned check_soft(const setting *s, qv_legs boson) {
+  const bool rigid = s->fixed_energy && qv_leg_total(s->finals) == 2;
+  const qv_legs others = s->cuts.jets & ~boson;
+  if (rigid || has_pt(s, boson) || cuts_on(s, boson | (others & -others)).mass > 0)
+    return 0;
+  return pt_cut_for(s, boson);
+}
+
+// A propagator of this mass, which meets two legs at a vertex.
+static unsigned check_pair(const setting *s, qv_legs pair, double mass) {
+  const qv_legs finals = pair & s->finals, first = pair & -pair;
   unsigned needed = 0;
-  bool elastic = true;
-  for (int beam = 0; beam < QV_INCOMING; beam++) {
-    const qv_legs side = sides[beam], leptons = side & s->plan->process.leptons;
-    const double mass = mass_of(s, qv_leg(beam));
-    const bool keeps_mass = mass_of(s, side) == mass && !has_mass(s, side) &&
-                            !leaves_the_beam(s, side) && qv_leg_total(leptons) < 2;
-    elastic &= keeps_mass;
-    if (keeps_mass && mass == 0 && !(is_rigid(s) && leaves_the_beam(s, s->finals)))
-      needed |= pt_cut_for(s, pt_cut_for(s, side) == NO_CUT_HELPS ? s->finals : side);
-  }
-  return needed || !elastic ? needed : pt_cut_for(s, s->finals);
+  for (qv_legs bosons = finals & (s->plan->process.gluons | s->photons); bosons;
+       bosons &= bosons - 1)
+    needed |= mass_of(s, pair) == mass ? check_soft(s, bosons & -bosons) : 0;
+  if (mass > 0 || !finals || mass_of(s, first) != mass_of(s, pair & ~first))
+    return needed;
+  if (finals != pair)
+    return needed | check_forward(s, first, finals);
+  return needed | (mass_of(s, pair) == 0 ? check_collinear(s, pair) : 0);
 }
 
-// A beam decays by itself, and the propagator then meets the other beam as a real particle.
-static unsigned check_decays(const setting *s, qv_legs legs, qv_pole pole) {
-  const qv_legs sides[QV_INCOMING] = {legs, s->finals & ~legs};
-  for (int beam = 0; beam < QV_INCOMING; beam++)
-    if (pole.width == 0 && mass_of(s, qv_leg(beam)) > mass_of(s, sides[beam]) + pole.mass &&
-        qv_leg_total(sides[1 - beam]) > 1)
-      return STABLE_BEAMS;
-  return 0;
+// Whether, with two final legs, some angle brings a t-channel propagator onto its mass shell.
+static bool reaches_shell(const setting *s, qv_legs beam, qv_legs leg, double mass) {
+  const double m = mass_of(s, beam), e = energy_of(s, beam, beam ^ (qv_leg(QV_INCOMING) - 1));
+  const double n = mass_of(s, leg), f = energy_of(s, leg, s->finals & ~leg);
+  return fabs(m * m + n * n - 2 * e * f - mass * mass) <
+         2 * sqrt((e * e - m * m) * (f * f - n * n));
 }
 
-static unsigned check_soft_gluons(const setting *s) {
-  const qv_legs gluons = s->finals & s->plan->process.gluons;
-  if (!gluons || is_rigid(s) || s->cuts.pt[qv_first_leg(gluons)] > 0)
+// A beam decays by itself, and the other beam then takes up the propagator as a real particle.
+static unsigned check_decay(const setting *s, qv_legs beam, qv_legs side, qv_pole pole) {
+  const qv_legs rest = s->finals & ~side;
+  const double target = mass_of(s, beam ^ (qv_leg(QV_INCOMING) - 1));
+  const bool taken_up = qv_leg_total(rest) > 1 || mass_of(s, rest) > target + pole.mass ||
+                        (pole.mass == 0 && target > 0 && mass_of(s, rest) == target);
+  if (pole.width > 0 || mass_of(s, beam) <= mass_of(s, side) + pole.mass || !taken_up ||
+      (s->fixed_energy && qv_leg_total(s->finals) == 2 && !reaches_shell(s, beam, side, pole.mass)))
     return 0;
-  const qv_legs others = s->cuts.jets & ~qv_leg(qv_first_leg(gluons));
-  return others && s->cuts.mass[qv_first_leg(gluons)][qv_first_leg(others)] > 0 ? 0 : PTJ;
+  return beam & s->plan->process.quarks ? STABLE_QUARKS : STABLE_BEAMS;
+}
+
+static unsigned check_pole(const setting *s, qv_pole pole) {
+  const qv_legs sides[] = {pole.legs, qv_all_legs(&s->plan->process) & ~pole.legs};
+  const bool timelike = !(pole.legs & ~s->finals);
+  unsigned needed = timelike ? check_resonance(s, pole) : 0;
+  for (int k = 0; k < QV_COUNT(sides); k++) {
+    needed |= qv_leg_total(sides[k]) == 2 ? check_pair(s, sides[k], pole.mass) : 0;
+    needed |= timelike ? 0 : check_decay(s, qv_leg(k), sides[k] & s->finals, pole);
+  }
+  return needed;
 }
 
 bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,
                         char lacks[QV_DIVERGENCE_TEXT]) {
-  const qv_legs beams = qv_leg(QV_INCOMING) - 1;
-  const setting s = {plan, qv_cuts_by_leg(&plan->process, &plan->parameters, cuts),
-                     qv_all_legs(&plan->process) & ~beams, energy, fixed_energy};
-  unsigned needed = check_soft_gluons(&s);
-  for (const qv_pole *pole = plan->poles; pole < plan->poles + plan->pole_count; pole++) {
-    if (!(pole->legs & beams))
-      needed |= check_timelike(&s, pole->legs, *pole);
-    else
-      needed |= check_decays(&s, pole->legs & s.finals, *pole) |
-                (pole->mass == 0 ? check_spacelike(&s, pole->legs & s.finals) : 0);
-  }
+  const qv_process *process = &plan->process;
+  setting s = {.plan = plan,
+               .cuts = qv_cuts_by_leg(process, &plan->parameters, cuts),
+               .finals = qv_all_legs(process) & ~(qv_leg(QV_INCOMING) - 1),
+               .energy = energy,
+               .fixed_energy = fixed_energy};
+  for (int leg = QV_INCOMING; leg < process->leg_count; leg++)
+    s.photons |= process->particle[leg]->id == QV_PHOTON_CODE ? qv_leg(leg) : 0;
+  unsigned needed = 0;
+  for (int k = 0; k < plan->pole_count; k++)
+    needed |= check_pole(&s, plan->poles[k]);
 
-  static const char *const names[] = {"ptj", "drjj", "ptl", "mmll"};
   size_t used = (size_t)snprintf(lacks, QV_DIVERGENCE_TEXT, "cuts on");
-  for (int k = 0; k < QV_COUNT(names); k++)
-    if (needed >> k & 1)
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    if (needed >> k & 1 && k < CUTS)
       used += (size_t)snprintf(lacks + used, QV_DIVERGENCE_TEXT - used, "%s %s",
                                needed & ((1U << k) - 1) ? " and" : "", names[k]);
-  if (needed & (NO_CUT_HELPS | WIDTH))
-    snprintf(lacks, QV_DIVERGENCE_TEXT, "%s",
-             needed & WIDTH ? "a width for its resonance"
-                            : "a cut on its massive quarks, which Quiver lacks");
-  if (needed & STABLE_BEAMS)
-    snprintf(lacks, QV_DIVERGENCE_TEXT, "stable beams: an incoming quark can decay");
+    else if (needed >> k & 1)
+      snprintf(lacks, QV_DIVERGENCE_TEXT, "%s", names[k]);
+  }
   return needed;
 }

@@ -4,18 +4,32 @@
 
 // Every power of the energy that |M|^2 and its square involve stays far inside a double's range.
 static const double LOWEST_ENERGY = 1e-3, HIGHEST_ENERGY = 1e7;
+enum { MOST_DECADES = 120 };                 // of the power that is the unit of |M|^2
 static const double PB_GEV2 = 3.893793721e8; // (hbar c)^2
+
+static qv_status check_energy(const qv_process *process, double threshold, double energy,
+                              qv_error *error) {
+  const double highest =
+      fmin(HIGHEST_ENERGY, pow(10, floor(MOST_DECADES / fmax(-qv_gev_power(process), 1))));
+  if (energy <= threshold)
+    return QV_FAIL(error, QV_BAD_INPUT, "energy %.10g GeV is not above the threshold of %s, %g GeV",
+                   energy, process->spelling, threshold);
+  if (!(energy >= LOWEST_ENERGY && energy <= highest))
+    return QV_FAIL(error, QV_BAD_INPUT, "energy %g GeV is outside the range from %g to %g GeV",
+                   energy, LOWEST_ENERGY, highest);
+  return QV_OK;
+}
 
 qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *parameters,
                               double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
                               qv_error *error) {
+  if (process->leg_count == QV_INCOMING + 1)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "%s has one final particle, and so no phase space to draw events from: give its "
+                   "momenta, or let that particle decay",
+                   process->spelling);
   const double threshold = qv_threshold(process, parameters);
-  if (energy <= threshold)
-    return QV_FAIL(error, QV_BAD_INPUT, "energy %.10g GeV is not above the threshold of %s, %g GeV",
-                   energy, process->spelling, threshold);
-  if (!(energy >= LOWEST_ENERGY && energy <= HIGHEST_ENERGY))
-    return QV_FAIL(error, QV_BAD_INPUT, "energy %g GeV is outside the range from %g to %g GeV",
-                   energy, LOWEST_ENERGY, HIGHEST_ENERGY);
+  QV_TRY(check_energy(process, threshold, energy, error));
 
   *space = (qv_phase_space){.leg_count = (uint32_t)process->leg_count,
                             .energy = energy,

@@ -44,6 +44,81 @@ Test(phase_space, momenta_balance_and_are_on_shell) {
   }
 }
 
+// Rambo needs only the legs, so these need not have diagrams.
+static qv_process legs_of(const int *ids, int count) {
+  qv_process process = {.leg_count = count};
+  for (int leg = 0; leg < count; leg++)
+    process.particle[leg] = qv_particle_of(ids[leg]);
+  return process;
+}
+
+Test(phase_space, sixteen_legs_of_any_masses_from_threshold_on) {
+  const int ids[][QV_MAX_LEGS] = {{23, 6, 6, -6, 25, 24, -24, 23, 5, 15, -15, 22, 21, 11, 12, 2},
+                                  {21, 15, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 6}};
+  const double excesses[] = {1e-6, 1, 1e3, 9e4};
+  const qv_parameters parameters = qv_default_parameters();
+  uint64_t seed = 13;
+  for (int k = 0; k < QV_COUNT(ids) * QV_COUNT(excesses); k++) {
+    const qv_process process = legs_of(ids[k % 2], QV_MAX_LEGS);
+    qv_phase_space space;
+    MUST(qv_make_phase_space(&process, &parameters,
+                             qv_threshold(&process, &parameters) + excesses[k / 2], false,
+                             (qv_cuts){0}, &space, &error));
+    for (int e = 0; e < 500; e++) {
+      double random[EVENT_WIDTH], momenta[EVENT_WIDTH];
+      for (int n = 0; n < EVENT_WIDTH; n++)
+        random[n] = uniform(&seed);
+      const qv_weights w = qv_rambo(&space, (qv_event){random, 1}, (qv_event){momenta, 1});
+      if (!is_physical(&space, momenta) || !(w.weight > 0) ||
+          !(fabs(w.log_weight - log(w.weight)) < 1e-12))
+        cr_assert_fail("case %d, event %d", k, e);
+    }
+  }
+}
+
+// The massless particles together have a squared mass x, and a volume that goes with x^11.
+Test(phase_space, volume_of_a_top_and_thirteen_gluons) {
+  enum { STEPS = 2000, EVENTS = 20000 };
+  const int ids[] = {21, 21, 6, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21};
+  const qv_process process = legs_of(ids, QV_COUNT(ids));
+  const qv_parameters parameters = qv_default_parameters();
+  const double energy = 1000, s = energy * energy, m = 173, step = pow(energy - m, 2) / STEPS;
+  double truth = 0, sum = 0, squares = 0;
+  for (int k = 0; k < STEPS; k++) {
+    const double x = (k + 0.5) * step;
+    truth += step * M_PI / 2 * sqrt(pow(s - x - m * m, 2) - 4 * x * m * m) / s * pow(M_PI / 2, 12) *
+             pow(x, 11) / (tgamma(13) * tgamma(12));
+  }
+  qv_phase_space space;
+  MUST(qv_make_phase_space(&process, &parameters, energy, false, (qv_cuts){0}, &space, &error));
+  uint64_t seed = 14;
+  for (int e = 0; e < EVENTS; e++) {
+    double random[EVENT_WIDTH], momenta[EVENT_WIDTH];
+    for (int n = 0; n < EVENT_WIDTH; n++)
+      random[n] = uniform(&seed);
+    const double ratio =
+        qv_rambo(&space, (qv_event){random, 1}, (qv_event){momenta, 1}).weight / truth;
+    sum += ratio / EVENTS;
+    squares += ratio * ratio / EVENTS;
+  }
+  const double spread = sqrt((squares - sum * sum) / EVENTS);
+  cr_expect(spread < 0.02 && fabs(sum - 1) < 4 * spread, "%g +- %g", sum, spread);
+}
+
+Test(phase_space, what_cannot_be_sampled_is_refused) {
+  const int ids[QV_MAX_LEGS] = {5, -5, 25, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21};
+  const qv_process one = legs_of(ids, 3), many = legs_of(ids, QV_MAX_LEGS);
+  const qv_parameters parameters = qv_default_parameters();
+  qv_phase_space space;
+  qv_error error;
+  cr_expect(qv_make_phase_space(&one, &parameters, 125, false, (qv_cuts){0}, &space, &error) ==
+                QV_BAD_INPUT &&
+            strstr(error.message, "one final particle"));
+  cr_expect(qv_make_phase_space(&many, &parameters, 1e6, false, (qv_cuts){0}, &space, &error) ==
+                QV_BAD_INPUT &&
+            strstr(error.message, "to 100000 GeV"));
+}
+
 // The volume for two particles of mass m and `massless` more, by splitting one off at a time.
 static double volume(double s, double m, int massless) {
   const double least = 4 * m * m;
@@ -83,38 +158,45 @@ Test(phase_space, volumes) {
   }
 }
 
-// Jets are the legs from `first_jet` on, and any leptons are the two before them.
-static bool passes(const qv_process *process, const double *momenta, int first_jet, qv_cuts cuts) {
-  double eta[QV_MAX_LEGS] = {0}, phi[QV_MAX_LEGS] = {0};
-  const int first = process->leptons ? first_jet - 2 : first_jet;
-  for (int a = first; a < process->leg_count; a++) {
+// `roles` has a letter for each leg: j for a jet, l for a lepton, and a dot for one that is not
+// cut.
+static bool passes(const qv_process *process, const double *momenta, const char *roles,
+                   qv_cuts cuts) {
+  double y[QV_MAX_LEGS] = {0}, phi[QV_MAX_LEGS] = {0};
+  for (int a = 0; a < process->leg_count; a++) {
+    if (roles[a] == '.')
+      continue;
     const double *p = momenta + (size_t)4 * a, pt = hypot(p[1], p[2]);
-    const double widest = a < first_jet ? cuts.etal : cuts.etaj;
-    eta[a] = asinh(p[3] / pt);
+    const double widest = roles[a] == 'l' ? cuts.etal : cuts.etaj;
+    y[a] = atanh(p[3] / p[0]);
     phi[a] = atan2(p[2], p[1]);
-    if (pt < (a < first_jet ? cuts.ptl : cuts.ptj) || (widest > 0 && fabs(eta[a]) > widest))
+    if (pt < (roles[a] == 'l' ? cuts.ptl : cuts.ptj) || (widest > 0 && fabs(y[a]) > widest))
       return false;
-    for (int b = first; b < a; b++) {
-      const double distance = b >= first_jet ? cuts.drjj : a >= first_jet ? cuts.drjl : cuts.drll;
-      const double mass = b >= first_jet ? cuts.mmjj : a >= first_jet ? 0 : cuts.mmll;
-      if (hypot(eta[a] - eta[b], remainder(phi[a] - phi[b], 2 * M_PI)) < distance ||
-          2 * minkowski(p, momenta + (size_t)4 * b) < mass * mass)
+    for (int b = 0; b < a; b++) {
+      const double *q = momenta + (size_t)4 * b;
+      const bool jets = roles[a] == 'j' && roles[b] == 'j';
+      const bool opposite = process->particle[a]->id == -process->particle[b]->id;
+      const double distance = jets ? cuts.drjj : roles[a] == roles[b] ? cuts.drll : cuts.drjl;
+      const double mass = jets ? cuts.mmjj : opposite ? cuts.mmll : 0;
+      if (roles[b] != '.' &&
+          (hypot(y[a] - y[b], remainder(phi[a] - phi[b], 2 * M_PI)) < distance ||
+           minkowski(p, p) + 2 * minkowski(p, q) + minkowski(q, q) < mass * mass))
         return false;
     }
   }
   return true;
 }
 
-static void check_cuts(qv_engine *engine, int first_jet, qv_cuts cuts) {
+static void check_cuts(qv_engine *engine, double energy, const char *roles, qv_cuts cuts) {
   const qv_plan *plan = engine->plan;
-  qv_benchmark benchmark = benchmark_of(engine, 1500, 1001, 1);
+  qv_benchmark benchmark = benchmark_of(engine, energy, 1001, 1);
   sample all = keep_run(engine, benchmark);
-  MUST(qv_make_phase_space(&plan->process, &plan->parameters, 1500, false, cuts,
+  MUST(qv_make_phase_space(&plan->process, &plan->parameters, energy, false, cuts,
                            &benchmark.source.space, &error));
   sample cut = keep_run(engine, benchmark);
   uint64_t passed = 0;
   for (size_t e = 0; e < all.count; e++) {
-    const bool pass = passes(&plan->process, all.momenta + e * all.width, first_jet, cuts);
+    const bool pass = passes(&plan->process, all.momenta + e * all.width, roles, cuts);
     cr_assert(cut.weights[e] == (pass ? all.weights[e] : 0), "event %zu", e);
     cr_assert(cut.values[e] == (pass ? all.values[e] : 0), "event %zu", e);
     passed += pass;
@@ -129,11 +211,11 @@ Test(phase_space, cuts_agree_with_angles_and_spare_the_tops) {
   named_setup setups[MOST_SETUPS];
   for (int k = list_setups(&quarks, true, setups); k--;) {
     qv_engine engine = open_setup(&quarks, NULL, &setups[k], (qv_plan_options){0});
-    check_cuts(&engine, 4, (qv_cuts){.ptj = 20, .etaj = 5, .drjj = 0.4});
-    check_cuts(&engine, 4, (qv_cuts){.drjj = 3.5});
+    check_cuts(&engine, 1500, "....jj", (qv_cuts){.ptj = 20, .etaj = 5, .drjj = 0.4});
+    check_cuts(&engine, 1500, "....jj", (qv_cuts){.drjj = 3.5});
     qv_engine_close(&engine);
     engine = open_setup(&gluons, NULL, &setups[k], (qv_plan_options){0});
-    check_cuts(&engine, 2, (qv_cuts){.ptj = 150, .etaj = 1.2, .drjj = 1.5});
+    check_cuts(&engine, 1500, "..jjj", (qv_cuts){.ptj = 150, .etaj = 1.2, .drjj = 1.5});
     qv_engine_close(&engine);
   }
 }
@@ -143,8 +225,30 @@ Test(phase_space, each_cut_on_leptons_and_masses) {
                           {.drll = 2},   {.drjl = 1},  {.mmll = 400}};
   qv_engine engine = open_simd("uux_eegg", NULL);
   for (int k = 0; k < QV_COUNT(cuts); k++)
-    check_cuts(&engine, 4, cuts[k]);
+    check_cuts(&engine, 1500, "..lljj", cuts[k]);
   qv_engine_close(&engine);
+}
+
+// At 15 GeV, a tau's rapidity is far from its pseudorapidity.
+Test(phase_space, taus_are_cut_and_bosons_and_decay_products_are_not) {
+  const struct {
+    const char *name, *roles;
+    double energy;
+    qv_cuts cuts;
+  } cases[] = {
+      {"u u~ > ta+ ta- a g", "..ll.j", 15, {.ptl = 1, .etal = 1, .drll = 1, .drjl = 1, .mmll = 5}},
+      {"e+ e- > e+ e- mu+ mu-", "..llll", 1500, {.mmll = 400}},
+      {"u d~ > w+ h g", "....j", 1500, {.ptj = 300, .ptl = 300, .drjj = 2, .drjl = 2}},
+      {"u u~ > z z g g, z > e+ e-", "......jj", 1500, {.ptj = 90, .ptl = 90, .drjj = 1, .drjl = 1}},
+      {"u d~ > w+ e+ e- g, w+ > c s~",
+       "....llj",
+       1500,
+       {.ptj = 90, .etal = 2, .drjj = 1, .mmll = 200}}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    qv_engine engine = open_simd(cases[k].name, NULL);
+    check_cuts(&engine, cases[k].energy, cases[k].roles, cases[k].cuts);
+    qv_engine_close(&engine);
+  }
 }
 
 // By detailed balance, sigma |p|^2 times the initial states is the same in both directions.
@@ -174,35 +278,12 @@ Test(phase_space, a_resonance_without_width_diverges_unless_it_is_cut_away) {
   qv_engine_close(&engine);
 }
 
-Test(phase_space, divergences_are_named) {
-  const struct {
-    const char *name, *cuts, *missing;
-  } cases[] = {{"ee_mumu", "none", ""},
-               {"gg_tt", "none", ""},
-               {"gg_ttg", "etaj=5", "cuts on ptj"},
-               {"gg_ttg", "PTJ = 1", ""},
-               {"gg_ttgg", "ptj=20", "cuts on drjj"},
-               {"gg_ttgg", "ptj=20,mmjj=10", ""},
-               {"gg_ggg", "none", "cuts on ptj and drjj"},
-               {"uux_ttuux", "ptj=5", "cuts on drjj"},
-               {"ud_ttud", "ptj=5, etaj=-1", ""},
-               {"g g > g g", "etaj=2", ""},
-               {"g g > b b~ b b~", "none", ""},
-               {"e+ e- > u u~", "none", ""},
-               {"e+ e- > t t~ g", "none", "cuts on ptj"},
-               {"e+ e- > u u~ g", "ptj=5", "cuts on drjj"},
-               {"e- mu- > e- mu-", "none", "cuts on ptl"},
-               {"e- u > e- u", "ptj=5", ""},
-               {"ve d > e- u", "none", ""},
-               {"uux_eegg", "ptj=20,drjj=0.4", "cuts on mmll"},
-               {"uux_eegg", "madgraph", ""},
-               {"udx_evgg", "ptj=20,drjj=0.4", ""},
-               {"g b > g b", "ptj=20", ""},
-               {"t b~ > e+ ve", "none", ""},
-               {"g t > e+ ve b", "none", ""},
-               {"g t > e+ ve b g", "madgraph", "stable beams: an incoming quark can decay"},
-               {"b b~ > b b~", "madgraph", "a cut on its massive quarks, which Quiver lacks"}};
-  for (int k = 0; k < QV_COUNT(cases); k++) {
+typedef struct {
+  const char *name, *cuts, *missing;
+} divergence;
+
+static void check_divergences(const divergence *cases, int count) {
+  for (int k = 0; k < count; k++) {
     qv_engine engine = open_simd(cases[k].name, NULL);
     qv_cuts cuts;
     MUST(qv_parse_cuts(cases[k].cuts, &cuts, &error));
@@ -211,6 +292,71 @@ Test(phase_space, divergences_are_named) {
                      cases[k].missing, "%s with %s: %s", cases[k].name, cases[k].cuts, lacks);
     qv_engine_close(&engine);
   }
+}
+
+Test(phase_space, divergences_are_named) {
+  const divergence cases[] = {
+      {"ee_mumu", "none", ""},
+      {"gg_tt", "none", ""},
+      {"gg_ttg", "etaj=5", "cuts on ptj"},
+      {"gg_ttg", "PTJ = 1", ""},
+      {"gg_ttgg", "ptj=20", "cuts on drjj"},
+      {"gg_ttgg", "ptj=20,mmjj=10", ""},
+      {"gg_ggg", "none", "cuts on ptj and drjj"},
+      {"uux_ttuux", "ptj=5", "cuts on drjj"},
+      {"ud_ttud", "ptj=5, etaj=-1", ""},
+      {"g g > g g", "etaj=2", ""},
+      {"g g > b b~ b b~", "none", ""},
+      {"e+ e- > u u~", "none", ""},
+      {"e+ e- > t t~ g", "none", "cuts on ptj"},
+      {"e+ e- > u u~ g", "ptj=5", "cuts on drjj"},
+      {"e- mu- > e- mu-", "none", "cuts on ptl"},
+      {"e- u > e- u", "ptj=5", ""},
+      {"ve d > e- u", "none", ""},
+      {"uux_eegg", "ptj=20,drjj=0.4", "cuts on mmll"},
+      {"uux_eegg", "madgraph", ""},
+      {"udx_evgg", "ptj=20,drjj=0.4", ""},
+      {"g b > g b", "ptj=20", ""},
+      {"t b~ > e+ ve", "none", ""},
+      {"g t > e+ ve b", "none", ""},
+      {"g t > e+ ve b g", "madgraph", "stable beams: an incoming quark can decay"},
+      {"b b~ > b b~", "madgraph", "a cut on its massive quarks, which Quiver lacks"}};
+  check_divergences(cases, QV_COUNT(cases));
+}
+
+Test(phase_space, divergences_of_bosons_taus_and_decays) {
+  const char *const photons = "a cut on its photons, which Quiver lacks";
+  const char *const products = "a cut on its decay products, which Quiver lacks";
+  const char *const unstable = "stable beams: an incoming particle can decay";
+  const divergence cases[] = {
+      {"u u~ > a a", "madgraph", photons},
+      {"u u~ > a g", "none", "cuts on ptj"},
+      {"u u~ > a g", "etaj=5", ""},
+      {"u u~ > a a g", "madgraph", photons},
+      {"g g > t t~ a", "madgraph", photons},
+      {"ve ve~ > z h", "none", ""},
+      {"a a > ta+ ta-", "none", ""},
+      {"a a > e+ e-", "none", "cuts on ptl"},
+      {"e+ e- > w+ w-", "none", ""},
+      {"e+ e- > e+ e-", "none", "cuts on ptl"},
+      {"e+ e- > e+ e-", "etal=2.5", ""},
+      {"e+ e- > e- ve~ w+", "none", "cuts on ptl"},
+      {"e+ e- > ve ve~ h", "none", ""},
+      {"e+ e- > z mu+ mu-", "ptl=10", "cuts on mmll"},
+      {"e+ e- > z ta+ ta-", "none", ""},
+      {"u u~ > e+ ve mu- vm~", "none", ""},
+      {"u d > u d h QCD=0", "none", ""},
+      {"ta+ ta- > ta+ ta-", "etal=2.5", ""},
+      {"ta+ ta- > ta+ ta-", "etal=8", "cuts on ptl"},
+      {"w+ w+ > w+ w+", "madgraph", "a cut on its W bosons, which Quiver lacks"},
+      {"z e- > z e-", "madgraph", unstable},
+      {"z z > e+ e-", "none", ""},
+      {"e+ e- > ta+ mu- vm~ vt", "madgraph", "a width for its resonance"},
+      {"g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-", "none", ""},
+      {"e+ e- > t t~ g, t > b w+, t~ > b~ w-", "none", ""},
+      {"u u~ > z g, z > e+ e-", "none", "cuts on ptj"},
+      {"e+ e- > z h, z > u u~ g", "madgraph", products}};
+  check_divergences(cases, QV_COUNT(cases));
 }
 
 // The truths come from a separate integration of MadGraph's Fortran.

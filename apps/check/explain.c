@@ -31,7 +31,7 @@ void qv_explain(const qv_session *session) {
   const qv_plan *plan = engine->plan;
   const qv_program *p = &plan->program;
   const size_t slots = p->unrolled ? 0 : p->slot_count;
-  const size_t event_bytes = qv_event_bytes(plan, engine->setup.settings.precision);
+  const size_t event_bytes = qv_event_bytes(plan, qv_precision_of(plan, &engine->setup));
   const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
                             p->operand_count * sizeof *p->operands +
                             p->constant_count * sizeof *p->constants;

@@ -22,7 +22,7 @@ static void count(FILE *out, const char *key, uint64_t value) {
 
 static void __attribute__((format(printf, 3, 4)))
 text(FILE *out, const char *key, const char *format, ...) {
-  char value[512];
+  char value[1024];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(value, sizeof value, format, arguments);

@@ -46,7 +46,7 @@ static void write_setup(FILE *out, const qv_report *r) {
   text(out, "gpu", *setup->about.device ? setup->about.device : NULL);
   text(out, "backend", setup->backend->name);
   text(out, "instruction_set", setup->about.instruction_set);
-  text(out, "precision", qv_precision_names[setup->settings.precision]);
+  text(out, "precision", qv_precision_names[qv_precision_of(r->engine->plan, setup)]);
   text(out, "layout", qv_layout_names[setup->settings.layout]);
   text(out, "clock", qv_clock_names[setup->clock.kind]);
   count(out, "threads", (uint64_t)r->result->threads);

@@ -5,6 +5,8 @@
 #include "sampling/divergences.h"
 #include "sampling/random/stream.h"
 
+#include <stdlib.h>
+
 // Each generator's name, and its tag in the workflow.
 static const struct {
   const char *name, *tag;
@@ -13,12 +15,39 @@ static const struct {
                   [QV_CURAND_HOST] = {"CURAND", "CURHST"},
                   [QV_CURAND_DEVICE] = {"CURAND", "CURDEV"}};
 
-static void name_process(const qv_process *process, const char *build, char *name, size_t size) {
-  size_t used = (size_t)snprintf(name, size, "SIGMA_SM_");
-  for (int leg = 0; leg < process->leg_count; leg++)
-    used += (size_t)snprintf(name + used, size - used, "%s%s", leg == QV_INCOMING ? "_" : "",
-                             process->particle[leg]->tag);
-  snprintf(name + used, size - used, "_%s", build);
+static void add_tag(qv_report *r, const char *before, const char *tag) {
+  const size_t used = strlen(r->process);
+  snprintf(r->process + used, sizeof r->process - used, "%s%s", before, tag);
+}
+
+static void name_species(qv_report *r, const char *before, qv_species species) {
+  for (; species; species &= species - 1, before = "")
+    add_tag(r, before, qv_particles[__builtin_ctzll(species)].tag);
+}
+
+// As MadGraph names a folder: GG_TTX_T_BWP_TX_BXWM, or UUX_Z_EPEMG_NO_H.
+static void name_part(qv_report *r, const qv_part *part) {
+  const qv_process *process = &r->options->process;
+  const qv_part *decays[QV_MAX_PARTS], *end = process->parts + process->part_count;
+  const int first_final = part->parent ? qv_first_leg(part->legs) : QV_INCOMING;
+  int count = 0;
+  for (qv_legs rest = part->legs; rest;) {
+    const int leg = qv_first_leg(rest);
+    const qv_part *decay = part + 1;
+    while (decay < end && !(decay->legs & qv_leg(leg)))
+      decay++;
+    name_species(r, "_", leg == first_final ? part->required : 0);
+    add_tag(r, leg == first_final ? "_" : "",
+            (decay < end ? decay->parent : process->particle[leg])->tag);
+    rest &= ~(decay < end ? decay->legs : qv_leg(leg));
+    if (decay < end)
+      decays[count++] = decay;
+  }
+  name_species(r, "_NO_", part->forbidden);
+  for (int k = 0; k < count; k++) {
+    add_tag(r, "_", decays[k]->parent->tag);
+    name_part(r, decays[k]);
+  }
 }
 
 static void name_layout(size_t page, const char *remark, char *name, size_t size) {
@@ -28,11 +57,13 @@ static void name_layout(size_t page, const char *remark, char *name, size_t size
 static void describe_setup(qv_report *r) {
   const qv_setup *setup = &r->engine->setup;
   const qv_random_kind generator = r->options->random;
-  const bool in_float = r->engine->setup.settings.precision == QV_IN_FLOAT;
+  const bool in_float = qv_precision_of(r->engine->plan, setup) == QV_IN_FLOAT;
   const char *precision = in_float ? "FLT" : "DBL";
   r->precision = in_float ? "FLOAT" : "DOUBLE";
   const char *evaluator = setup->settings.bridged ? "BRD" : "MES";
-  name_process(&r->options->process, setup->about.build, r->process, sizeof r->process);
+  add_tag(r, "", "SIGMA_SM_");
+  name_part(r, r->options->process.parts);
+  add_tag(r, "_", setup->about.build);
   if (setup->about.device_compiler)
     snprintf(r->compiler, sizeof r->compiler, "%s (%s)", setup->about.device_compiler, qv_compiler);
   else
@@ -96,6 +127,16 @@ static void add_up_times(qv_report *r, double output_seconds) {
   }
 }
 
+static const char *name_massive(const qv_options *options) {
+  const qv_process *process = &options->process;
+  if (qv_total_mass(process, &options->parameters, qv_all_legs(process) & ~process->quarks) > 0)
+    return "massive particles";
+  for (int leg = 0; leg < process->leg_count; leg++)
+    if (abs(process->particle[leg]->id) == QV_TOP)
+      return "tops";
+  return "bottoms";
+}
+
 static void find_cross_section(qv_report *r) {
   const qv_options *options = r->options;
   char lacks[QV_DIVERGENCE_TEXT];
@@ -105,7 +146,7 @@ static void find_cross_section(qv_report *r) {
     snprintf(reason, size, "diverges without %s", lacks);
   else if (r->space->off_shell)
     snprintf(reason, size, "none: the massless Rambo leaves the %s off shell",
-             options->process.needed >> QV_TOP_MASS & 1 ? "tops" : "bottoms");
+             name_massive(options));
   else if (r->result->tally.abnormal)
     snprintf(reason, size, "none: some events are not finite");
   else if (!r->normal)

@@ -32,9 +32,9 @@ typedef struct {
   const qv_result *result;
   bool partial;
 
-  char process[64];      // SIGMA_SM_GG_TTX_CPP
-  const char *precision; // DOUBLE or FLOAT
-  char workflow[64];     // CPP:DBL+CXS:...
+  char process[2 * QV_SPELLING_SIZE]; // SIGMA_SM_GG_TTX_CPP
+  const char *precision;              // DOUBLE or FLOAT
+  char workflow[64];                  // CPP:DBL+CXS:...
   char random_layout[48], momenta_layout[48];
   char cpu[128], compiler[64], generator[48];
   char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT];

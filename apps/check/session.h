@@ -19,4 +19,7 @@ typedef struct {
 // Places the rank, and opens its engine. Every rank must call this.
 qv_status qv_open_session(qv_session *session, qv_error *error);
 
+// Says so on standard error if the process will run in double, although float is asked for.
+void qv_tell_precision(const qv_options *options, const qv_process *process);
+
 #endif

@@ -1,5 +1,6 @@
 #include "apps/check/subprocesses.h"
 
+#include "apps/check/session.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -68,6 +69,7 @@ static qv_status open_subprocess(qv_subprocesses *all, const qv_file_event *even
 static void add_engine(qv_subprocesses *all, qv_engine *engine) {
   all->engines[all->count++] = engine;
   qv_tell_card(all->options->job, &engine->plan->process, false, &all->listener);
+  qv_tell_precision(all->options, &engine->plan->process);
 }
 
 // Warns, once for each parameter, if the file was made with another value.

@@ -72,9 +72,11 @@ static void print_workflow(const qv_report *r, FILE *out) {
   line(out, "Workflow summary", "%s", r->workflow);
   line(out, "FP precision", "%s (NaN/abnormal=%" PRIu64 ", zero=%" PRIu64 ")", r->precision,
        r->result->tally.abnormal, r->result->tally.zeros);
-  if (setup->settings.precision == QV_IN_FLOAT)
+  if (qv_precision_of(r->engine->plan, setup) == QV_IN_FLOAT)
     line(out, "EventsRedoneInDouble", "%" PRIu64 " (%.3f%%)", r->result->tally.redone,
          100.0 * (double)r->result->tally.redone / fmax((double)r->result->tally.passed, 1));
+  if (qv_declines_float(&r->options->process, &setup->settings))
+    fputs("NOTE: float was asked for, but it would lose too many digits here\n", out);
   line(out, "Complex type", "CXSIMPLE");
   line(out, "RanNumb memory layout", "%s", r->random_layout);
   line(out, "Momenta memory layout", "%s", r->momenta_layout);
@@ -94,7 +96,7 @@ static void print_workflow(const qv_report *r, FILE *out) {
 static void print_physics(const qv_report *r, FILE *out) {
   const qv_options *options = r->options;
   line(out, "HelicityComb Good/Tot", "%d/%d", r->engine->plan->helicity_count,
-       1 << options->process.leg_count);
+       qv_helicity_count(r->engine));
   line(out, "Energy", "%.10g GeV", options->job->energy);
   line(out, "AlphaS", "%.10g", options->parameters.alpha_s);
   line(out, "Parameters", "%s (%s)", r->parameters,

@@ -48,7 +48,8 @@ static void print_row(const qv_attempt *attempt) {
 
 static void write_csv_row(FILE *out, const qv_options *options, const qv_attempt *attempt) {
   const qv_settings *s = &attempt->settings;
-  fprintf(out, "%d,%s,%s,%s,%" PRIu64 ",%" PRIu64, CSV_VERSION, options->process.spelling,
+  const char *spelling = options->process.spelling, *quote = strchr(spelling, ',') ? "\"" : "";
+  fprintf(out, "%d,%s%s%s,%s,%s,%" PRIu64 ",%" PRIu64, CSV_VERSION, quote, spelling, quote,
           s->backend, qv_layout_names[s->layout], s->blocks, s->block_threads);
   write_columns(out, settings_columns, &attempt->csv);
   if (attempt->status == QV_OK)

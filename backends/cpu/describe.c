@@ -4,9 +4,10 @@
 #include <unistd.h>
 
 // The events in a vector of the matrix elements.
-static int vector_events(const qv_setup *setup) {
-  const int lanes = ((const qv_isa *)setup->own)->lanes;
-  return lanes > 1 && setup->settings.precision == QV_IN_FLOAT ? 2 * lanes : lanes;
+static int vector_events(const qv_subject *subject) {
+  const int lanes = ((const qv_isa *)subject->setup->own)->lanes;
+  return lanes > 1 && qv_precision_of(subject->plan, subject->setup) == QV_IN_FLOAT ? 2 * lanes
+                                                                                    : lanes;
 }
 
 static void list_isas(qv_facts *facts) {
@@ -15,30 +16,30 @@ static void list_isas(qv_facts *facts) {
                 isa == qv_best_isa() ? " (default)" : "");
 }
 
-static void describe_vectors(const qv_setup *setup, qv_facts *facts) {
-  const qv_isa *isa = setup->own;
+static void describe_vectors(const qv_subject *subject, qv_facts *facts) {
+  const qv_isa *isa = subject->setup->own;
   const char *label = "Internal loops fptype_sv";
   if (isa->lanes == 1)
     qv_add_fact(facts, label, "SCALAR ('%s': %s)", isa->tag, isa->description);
   else
-    qv_add_fact(facts, label, "VECTOR[%d] ('%s': %s)", vector_events(setup), isa->tag,
+    qv_add_fact(facts, label, "VECTOR[%d] ('%s': %s)", vector_events(subject), isa->tag,
                 isa->description);
 }
 
 void qv_describe_cpu(const qv_subject *subject, qv_topic topic, qv_facts *facts) {
   const qv_settings *s = subject->settings;
-  const qv_setup *setup = subject->setup;
   switch (topic) {
   case QV_ABOUT_CHOICES:
     list_isas(facts);
     break;
   case QV_ABOUT_PLAN:
     qv_add_fact(facts, "Workspace per thread", "%zu bytes (%d events at once)",
-                qv_event_bytes(subject->plan, s->precision) * (size_t)vector_events(setup),
-                vector_events(setup));
+                qv_event_bytes(subject->plan, qv_precision_of(subject->plan, subject->setup)) *
+                    (size_t)vector_events(subject),
+                vector_events(subject));
     break;
   case QV_ABOUT_VECTORS:
-    describe_vectors(setup, facts);
+    describe_vectors(subject, facts);
     break;
   case QV_ABOUT_HARDWARE:
     qv_add_fact(facts, "OMP threads / `nproc --all`", "%d / %ld", subject->threads,

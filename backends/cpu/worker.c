@@ -31,7 +31,7 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   *w = (cpu_worker){.plan = plan,
                     .clock = setup->clock,
                     .profiles = setup->settings.profiles,
-                    .in_float = qv_runs_in_float(plan, setup),
+                    .in_float = qv_precision_of(plan, setup) == QV_IN_FLOAT,
                     .buffers = {.allocate = allocate, .release = free}};
   qv_tally_clear(&w->tally);
 
@@ -112,17 +112,17 @@ static __attribute__((noinline)) void sample_group(const qv_phase_space *space, 
 
 static void sample(void *worker, const qv_phase_space *space) {
   cpu_worker *w = worker;
-  qv_double buffers[QV_RAMBO_GROUP][4 * QV_MAX_LEGS];
+  qv_double buffers[QV_RAMBO_GROUP * 4 * QV_MAX_LEGS];
   qv_event random[QV_RAMBO_GROUP], events[QV_RAMBO_GROUP];
   qv_weights weights[QV_RAMBO_GROUP];
   for (size_t first = 0, count = 0; first < w->count; count = 0) {
     for (size_t k = first; count < QV_RAMBO_GROUP && k < w->count; k += QV_LANES, count++) {
       random[count] = in_place(w->random, k);
-      events[count] = view(w->momenta, k, buffers[count]);
+      events[count] = view(w->momenta, k, buffers + count * w->momenta.width);
     }
     sample_group(space, count, random, events, weights);
     for (size_t k = 0; k < count; k++, first += QV_LANES) {
-      store_vector(w->momenta, first, buffers[k]);
+      store_vector(w->momenta, first, buffers + k * w->momenta.width);
       *(qv_double *)(w->weights + first) = weights[k].weight;
       *(qv_double *)(w->log_weights + first) = weights[k].log_weight;
     }

@@ -65,6 +65,14 @@ static qv_status find_device(qv_setup *setup, size_t *free_bytes, qv_error *erro
   return qv_cuda_check(cudaMemGetInfo(free_bytes, &total_bytes), "measure its memory", error);
 }
 
+// Each further leg of the largest part makes an event some 16 times dearer, and decays about twice.
+static size_t longest_batch(const qv_process *process) {
+  int legs = 0;
+  for (int k = 0; k < process->part_count; k++)
+    legs = legs > process->parts[k].vertices + 2 ? legs : process->parts[k].vertices + 2;
+  return (size_t)QV_MAX_BATCH >> (legs < 6 ? 0 : 4 * legs - 23) >> (process->part_count > 1);
+}
+
 // A larger grid runs in batches. A batch takes at most an eighth of the free memory, and is short
 // enough for Ctrl-C and for a display's watchdog.
 static void size_batches(const qv_process *process, size_t free_bytes, qv_setup *setup) {
@@ -72,7 +80,7 @@ static void size_batches(const qv_process *process, size_t free_bytes, qv_setup 
   size_t batch = settings->batch_events;
   if (!batch) {
     const size_t event_bytes = sizeof(double) * 4 * 4 * (size_t)process->leg_count;
-    batch = process->leg_count < 6 ? QV_MAX_BATCH : QV_MAX_BATCH >> (4 * process->leg_count - 23);
+    batch = longest_batch(process);
     while (batch > QV_CHUNK && batch * event_bytes > free_bytes / 8)
       batch /= 2;
   }

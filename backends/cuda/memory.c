@@ -131,7 +131,7 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
       cudaDeviceGetAttribute(&w->multiprocessors, cudaDevAttrMultiProcessorCount, w->gpu.number),
       "describe the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
-  w->precision = qv_runs_in_float(plan, setup) ? QV_IN_FLOAT : QV_IN_DOUBLE;
+  w->precision = qv_precision_of(plan, setup);
   for (qv_precision k = QV_IN_DOUBLE; k <= w->precision; k++)
     QV_TRY(qv_open_walk(plan, setup, k, free_bytes / 3, &w->walks[k], error));
   // A blocking stream, so that it is ordered with whatever cuRAND does in the default one.

@@ -65,7 +65,8 @@ typedef struct {
   int threads;         // for "openmp"; by default OpenMP's number
   int device;          // for "cuda", from 0
   // "double" (the default) or "float". Float is within 1e-3, and redoes in double the events that
-  // would not be. The details of qv_evaluate_details are always in double.
+  // would not be. Processes whose diagrams cancel too much for that, such as those with an external
+  // W or Z, run in double. So does qv_evaluate_details.
   const char *precision;
 } qv_engine_options;
 
