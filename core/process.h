@@ -24,7 +24,7 @@ typedef struct {
   int lowest_order, vertices;  // in a finished process
 } qv_part;
 
-enum { QV_MAX_PARTS = QV_MAX_LEGS - QV_INCOMING, QV_SPELLING_SIZE = 400 };
+enum { QV_MAX_PARTS = QV_MAX_LEGS - (int)QV_INCOMING, QV_SPELLING_SIZE = 400 };
 
 // Decay products take their parent's place among the legs.
 typedef struct {
