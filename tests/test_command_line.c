@@ -3,6 +3,7 @@
 #include "tests/support/shell.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(command, .init = enter_scratch_folder, .fini = leave_scratch_folder);
@@ -32,6 +33,29 @@ Test(command, published_means_of_curand) {
                      "[Min,Max]MatrixElemValue    = [ 1.435564e-08 ,  2.630024e+04 ]  GeV^-4\n"
                      "StdDevMatrixElemValue       = ( 3.032282e+02                 )  GeV^-4\n"
                      "MeanWeight                  = ( 2.812272e+01 +- 0.000000e+00 )\n");
+}
+
+Test(command, the_table_names_new_particles_and_decays_as_madgraph_does) {
+  const char *table = output_of("check --process 'e+ e- > w+ w- h' --rambo massless -p 1");
+  expect_text(table, "= SIGMA_SM_EPEM_WPWMH_CPP [");
+  expect_text(table, "/36\n");
+  expect_text(table, "leaves the massive particles off shell");
+  expect_text(output_of("check --process 'b b~ > z > ta+ ta- / h' -p 1"),
+              "= SIGMA_SM_BBX_Z_TAPTAM_NO_H_CPP [");
+  const char *chain = "--process 'g g > t t~ g, (t > b w+, w+ > e+ ve), t~ > b~ w-'";
+  expect_text(output_of("check %s -p 1", chain), "= SIGMA_SM_GG_TTXG_T_BWP_WP_EPVE_TX_BXWM_CPP [");
+  output_of("check %s --tune --backend scalar --layout soa --batch 64 --csv sweep 1", chain);
+  expect_text(output_of("cat sweep"), ",\"g g > t t~ g, ");
+}
+
+Test(command, one_final_particle_is_evaluated_but_not_sampled) {
+  expect_refusal("check --process 'b b~ > h' -p 1", "has one final particle");
+  const char *event = "62.5 0 0 62.32302945139942 62.5 0 0 -62.32302945139942 125 0 0 0";
+  // y^2 (s - 4 m^2) / 6 with y = m / v, after the average over spins and colours
+  const double truth = 4.7 * 4.7 * sqrt(2) * 1.16639e-5 * (125 * 125 - 4 * 4.7 * 4.7) / 6;
+  const double value =
+      strtod(output_of("echo %s | check --process 'b b~ > h' --momenta -", event), NULL);
+  cr_expect(fabs(value / truth - 1) < 1e-9, "%g", value);
 }
 
 Test(command, the_table_suits_cudacpps_scripts) {

@@ -151,6 +151,65 @@ Test(in_float, the_table_and_the_record_say_so_and_count_the_redone_events) {
   cr_expect(!strstr(output_of("check -p 1"), "Redone"));
 }
 
+// Longitudinal W bosons make these diagrams cancel to 1e-4 at 14 TeV.
+Test(in_float, a_process_that_needs_double_gets_it_and_says_so) {
+  const qv_process process = process_of("e+ e- > w+ w-");
+  named_setup setups[MOST_SETUPS];
+  for (int k = list_setups(&process, false, setups); k--;) {
+    qv_engine engine = open_float(&process, setups[k]);
+    uint64_t redone = 0;
+    cr_expect(worst_error(&engine, 14000, 64, &redone) < 1e-9 && !redone, "%s", setups[k].name);
+    qv_engine_close(&engine);
+  }
+  const outcome *o =
+      run("check --process 'e+ e- > w+ w-' --precision float -p 1 --json-file record");
+  expect_text(o->err, "check: e+ e- > w+ w- runs in double");
+  expect_text(o->out, "= DOUBLE (NaN/abnormal=0, zero=0)\nNOTE: float was asked for");
+  expect_text(output_of("cat record"), "\"precision\": \"double\"");
+  expect_text(
+      run("check --process 'e+ e- > w+ w-' --precision float --validate $DATA/sm/ee_ww.txt")->err,
+      "runs in double");
+}
+
+// An error above double's shows that float did run.
+Test(in_float, photons_taus_higgs_bosons_and_decays_stay_within_the_bound) {
+  const char *names[] = {"g g > t t~ h", "u u~ > a a g", "b b~ > ta+ ta- g / z",
+                         "u u~ > d d~ g QED=2",
+                         "g g > t t~, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > mu- vm~)"};
+  for (int k = 0; k < 2 * QV_COUNT(names); k++) {
+    qv_engine engine = open_simd_float(names[k / 2]);
+    uint64_t redone = 0;
+    const double worst = worst_error(&engine, k % 2 ? 14000 : 500, 500, &redone);
+    cr_expect(worst > 1e-8 && worst < QV_FLOAT_ERROR && redone < 50, "%s: %g", names[k / 2], worst);
+    qv_engine_close(&engine);
+  }
+}
+
+Test(in_float, each_event_of_mixed_orders_has_its_own_alpha_s) {
+  enum { EVENTS = 21 };
+  const qv_process process = process_of("u u~ > u u~ QED=2");
+  qv_engine exact = open_simd(process.spelling, NULL);
+  sample events = draw_events(&exact, 1500, EVENTS);
+  double alpha_s[EVENTS], truth[EVENTS], values[EVENTS];
+  for (size_t e = 0; e < EVENTS; e++) {
+    qv_parameters parameters = qv_default_parameters();
+    alpha_s[e] = parameters.alpha_s = 0.01 * (double)(e + 1);
+    qv_engine alone = open_simd(process.spelling, &parameters);
+    truth[e] = value_of(&alone, events.momenta + e * events.width);
+    qv_engine_close(&alone);
+  }
+  named_setup setups[MOST_SETUPS];
+  for (int k = list_setups(&process, false, setups); k--;) {
+    qv_engine engine = open_float(&process, setups[k]);
+    MUST(qv_evaluate(&engine, EVENTS, events.momenta, alpha_s, values, &error));
+    for (int e = 0; e < EVENTS; e++)
+      cr_assert(deviation(values[e], truth[e]) < 1e-4, "%s, event %d", setups[k].name, e);
+    qv_engine_close(&engine);
+  }
+  free_sample(&events);
+  qv_engine_close(&exact);
+}
+
 Test(in_float, fortran_values_validate_to_its_own_tolerance) {
   const char *command = "check --process gg_ttgg --precision float --validate $DATA/gg_ttgg.txt";
   expect_text(output_of("%s", command),

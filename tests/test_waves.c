@@ -176,6 +176,13 @@ Test(waves, any_process_with_any_choices_has_the_cpus_value) {
   cr_assert(fitting > 45);
 }
 
+Test(waves, electroweak_processes_and_decays_have_the_cpus_value) {
+  const char *names[] = {"u u~ > w+ w- z", "b b~ > ta+ ta- g", "u u~ > u u~ g QED=2",
+                         "e+ e- > z h h", "g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-"};
+  for (int k = 0; k < QV_COUNT(names); k++)
+    cr_expect(check_waves(names[k], limits_of(H100_BYTES, sizeof(double), 8)), "%s", names[k]);
+}
+
 Test(waves, the_classic_processes_fit_an_a100, .disabled = SANITIZED) {
   const char *names[] = {"gg_tt",    "gg_ttg",        "gg_ttgg",
                          "gg_ttggg", "g g > g g g g", "u u~ > u u~ u u~"};
