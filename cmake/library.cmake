@@ -3,8 +3,8 @@
 quiver_objects(quiver_core)
 quiver_sources(quiver_core core colour diagrams flows forms helicities lines model parameters plan
   process reaction spelling status vertices)
-quiver_sources(quiver_core core/planner arena bosons closing colour_sum current fermions gluons graph
-  schedule sums)
+quiver_sources(quiver_core core/planner arena bosons closing colour_sum current fermions fusion gluons
+  graph pieces schedule sums trees)
 quiver_sources(quiver_core core/text numbers text_file values)
 quiver_sources(quiver_core sampling cuts divergences phase_space channels/adaptation channels/channels
   random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)

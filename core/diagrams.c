@@ -103,8 +103,9 @@ static void add_branch(search *s, unsigned set, qv_tree wanted, qv_branch branch
   qv_append(s->arena, &tree_at(trees, k)->branches, &branch, sizeof branch);
 }
 
+// A cut through a line of gluons would miss their four-point vertices.
 static int half_of(const search *s) {
-  return (s->unit_count - 2) / 2;
+  return s->far_end && s->units[0]->particle->family == QV_GLUON ? 0 : (s->unit_count - 2) / 2;
 }
 
 // `a` holds the anchor, if either does.
@@ -239,7 +240,8 @@ static void note_needs(qv_process *process, const qv_parameters *parameters, qv_
   if (tree->branches.count && qv_leg_total(tree->legs) < process->leg_count - 1)
     process->needed |= qv_width_parameters(tree->particle);
   process->needs_double |=
-      qv_spin_states(tree->particle) == 3 && !qv_is_conserved(process, parameters, tree->legs);
+      qv_spin_states(tree->particle) == 3 &&
+      !(tree->branches.count && qv_is_conserved(process, parameters, tree->legs));
   for (size_t k = 0; k < tree->branches.count; k++) {
     const qv_branch *branch = (qv_branch *)tree->branches.data + k;
     process->needed |= branch->vertex->needs;

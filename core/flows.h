@@ -1,12 +1,12 @@
-// Colour flows as MadGraph numbers them, and as event files tag them: all products of strings or,
+// Colour flows as MadGraph numbers them, and as event files tag them: the products of strings or,
 // without quarks, the (n-1)! traces.
 #ifndef QV_CORE_FLOWS_H
 #define QV_CORE_FLOWS_H
 
-#include "core/colour.h"
+#include "core/plan.h"
 
 typedef struct {
-  uint32_t key; // they are in its order
+  uint64_t key; // they are in its order
   qv_links links;
   bool leading; // whether it can arise without a U(1) gluon
 } qv_tagged_flow;
@@ -16,7 +16,7 @@ typedef struct {
   qv_tagged_flow *flows; // the caller frees them
 } qv_flow_table;
 
-qv_status qv_make_flow_table(const qv_process *process, qv_flow_table *table, qv_error *error);
+qv_status qv_make_flow_table(const qv_plan *plan, qv_flow_table *table, qv_error *error);
 
 // The index, from 0, of a flow that is in the table.
 int qv_find_flow(const qv_process *process, qv_flow_table table, qv_links flow);

@@ -24,6 +24,15 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_CLOSE] = {QV_AMPLITUDE_SIZE, {0}, {{16, 16}, {2, 8, 8}, {2, 4}, {1, 4}}, 0, {64, 40, 8, 4}},
     [QV_WEYL_CLOSE] = {4, {0}, {{2, 4, 4}, {2, 8, 4}}, 0, {12, 12}},
     [QV_MIX] = {1, {0}, {{1, 1}}, 0, {1}},
+    [QV_ENERGY] = {2, {NUMBER}, {{0}}, 0, {0}},
+    [QV_MASSIVE_POLARISATION] = {12, {NUMBER, NUMBER}, {{0}}, 26, {0}},
+    [QV_FLIP] = {4, {4}, {{0}}, 0, {0}},
+    [QV_LEFT] = {4, {0}, {{4, 4}, {8, 4}, {2, 4}, {1, 4}}, 0, {14, 28, 8, 4}},
+    [QV_RIGHT] = {4, {0}, {{4, 4}, {8, 4}, {2, 4}, {1, 4}}, 0, {14, 28, 8, 4}},
+    [QV_PAIR] = {8, {4, 4}, {{0}}, 24, {0}},
+    [QV_VECTOR] = {8, {0}, {{2, 4}, {2, 8}, {1, 8}}, 0, {8, 16, 8}},
+    [QV_DOT] = {2, {4, 4}, {{0}}, 4, {0}},
+    [QV_SCALAR] = {2, {0}, {{4, 4}, {8, 8}, {8, 4}, {2, 2}}, 0, {8, 16, 8, 4}},
 };
 
 const char *const qv_stage_names[QV_KERNEL_COUNT] = {
@@ -48,6 +57,15 @@ const char *const qv_stage_names[QV_KERNEL_COUNT] = {
     [QV_BOTH_SPINS] = "stage_both_spins",
     [QV_CLOSE] = "stage_closing",
     [QV_MIX] = "stage_pairings",
+    [QV_ENERGY] = "stage_masses",
+    [QV_MASSIVE_POLARISATION] = "stage_massive_bosons",
+    [QV_FLIP] = "stage_spin_flips",
+    [QV_LEFT] = "stage_left_spinors",
+    [QV_RIGHT] = "stage_right_spinors",
+    [QV_PAIR] = "stage_emissions",
+    [QV_VECTOR] = "stage_complex_vectors",
+    [QV_DOT] = "stage_dot_products",
+    [QV_SCALAR] = "stage_scalars",
     [QV_BUTTERFLY] = "stage_colour_blocks",
     [QV_COLOUR] = "stage_colour_sum"};
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // The colour sum's kernels take the complex amplitudes of so many helicities side by side.
-enum { SIDE_BY_SIDE = QV_AMPLITUDE_SIZE / 2, MOST_ROWS = 1 << QV_MAX_PART_LEGS };
+enum { SIDE_BY_SIDE = QV_AMPLITUDE_SIZE / 2 };
 
 // A flow of the plan adds `weight` times its amplitude to a flow of the table.
 typedef struct {
@@ -21,24 +21,58 @@ struct qv_resolver {
   double *sums, *flow_weights;   // [flow][QV_AMPLITUDE_SIZE] of one state; [flow]
   double *by_spins;              // [spins / SIDE_BY_SIDE][the plan's flow][QV_AMPLITUDE_SIZE]
   qv_complex line_factors[4][4]; // [spins][component], with the barred leg's bit lowest
-  qv_legs spins[MOST_ROWS];      // by row
-  bool allowed[MOST_ROWS];       // by spins
-  double helicities[MOST_ROWS];
+  uint32_t row_count;
+  struct row {
+    uint32_t spins; // a state whose digits are helicities
+    bool allowed;
+  } * rows;
+  qv_complex *of_flow; // by state
+  double *helicities;  // by row
 };
 
-// The last leg varies fastest. Legs that end a fermion line start with +1, all others with -1.
+// The last leg varies fastest. Legs that end a fermion line start with +1, and so do an incoming W+
+// and an outgoing W-. All others start with -1.
 int qv_helicity(const qv_process *process, int row, int leg) {
-  const int first = qv_leg(leg) & (process->gluons | process->barred) ? -1 : 1;
-  return row >> (process->leg_count - 1 - leg) & 1 ? -first : first;
+  const qv_particle *particle = process->particle[leg];
+  const int count = qv_spin_states(particle);
+  const int digit = row / (int)(qv_state_total(process) / qv_state_step(process, leg + 1)) % count;
+  const bool rises =
+      qv_antiparticle(particle) == particle || (particle->id > 0) == (leg >= QV_INCOMING);
+  const int helicity = count == 2 ? 2 * digit - 1 : digit - count / 2;
+  return rises ? helicity : -helicity;
 }
 
-// Bit 0 is helicity -1 for gluons and fermions, and +1 for antifermions.
-static qv_legs spins_of_row(const qv_process *process, int row) {
-  qv_legs spins = 0;
-  for (int leg = 0; leg < process->leg_count; leg++)
-    if (qv_helicity(process, row, leg) * process->particle[leg]->id > 0)
-      spins |= qv_leg(leg);
+// Digit 0 is helicity -1 for bosons and fermions, and +1 for antifermions.
+static uint32_t spins_of_row(const qv_process *process, int row) {
+  uint32_t spins = 0;
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    const qv_particle *particle = process->particle[leg];
+    const int helicity = qv_helicity(process, row, leg);
+    const bool anti = qv_is_fermion(particle) && particle->id < 0;
+    const int digit = helicity ? (helicity > 0) != anti : qv_spin_states(particle) - 1;
+    spins += (uint32_t)digit * qv_state_step(process, leg);
+  }
   return spins;
+}
+
+static int by_state(const void *left, const void *right) {
+  const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+  return (a > b) - (a < b);
+}
+
+static void list_rows(qv_resolver *r) {
+  const qv_plan *plan = r->plan;
+  bool allowed[1 << QV_MAX_PART_LEGS] = {0};
+  if (plan->program.components)
+    qv_list_helicities(&plan->process, &plan->parameters, allowed);
+  for (uint32_t row = 0; row < r->row_count; row++) {
+    const uint32_t spins = spins_of_row(&plan->process, (int)row);
+    r->rows[row] =
+        (struct row){spins, plan->program.components
+                                ? allowed[spins]
+                                : bsearch(&spins, plan->states, (size_t)plan->helicity_count,
+                                          sizeof spins, by_state) != NULL};
+  }
 }
 
 static void list_terms(qv_resolver *r, qv_flow_table table) {
@@ -61,9 +95,15 @@ qv_status qv_resolver_create(const qv_plan *plan, qv_flow_table table, qv_resolv
     r->terms = calloc((size_t)plan->flow_count, sizeof(flow_term[QV_MOST_FLOW_TERMS]));
     r->sums = calloc((size_t)table.count, sizeof(double[QV_AMPLITUDE_SIZE]));
     r->flow_weights = calloc((size_t)table.count, sizeof(double));
-    r->by_spins = calloc((size_t)plan->flow_count << process->leg_count, sizeof(double[2]));
+    r->row_count = qv_state_total(process);
+    const size_t padded = (size_t)r->row_count + SIDE_BY_SIDE;
+    r->by_spins = calloc((size_t)plan->flow_count * padded, sizeof(double[2]));
+    r->rows = calloc(padded, sizeof *r->rows);
+    r->of_flow = calloc(padded, sizeof *r->of_flow);
+    r->helicities = calloc(padded, sizeof *r->helicities);
   }
-  if (!r || !r->terms || !r->sums || !r->flow_weights || !r->by_spins) {
+  if (!r || !r->terms || !r->sums || !r->flow_weights || !r->by_spins || !r->rows || !r->of_flow ||
+      !r->helicities) {
     qv_resolver_destroy(r);
     *resolver = NULL;
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the helicity amplitudes");
@@ -73,9 +113,7 @@ qv_status qv_resolver_create(const qv_plan *plan, qv_flow_table table, qv_resolv
     const double complex factor = qv_line_factor(0, 1, k % 4, k / 4);
     r->line_factors[k / 4][k % 4] = qv_complex_of(creal(factor), cimag(factor));
   }
-  for (int row = 0; row < 1 << process->leg_count; row++)
-    r->spins[row] = spins_of_row(process, row);
-  qv_list_helicities(process, &plan->parameters, r->allowed);
+  list_rows(r);
   return QV_OK;
 }
 
@@ -86,14 +124,28 @@ void qv_resolver_destroy(qv_resolver *resolver) {
   free(resolver->sums);
   free(resolver->flow_weights);
   free(resolver->by_spins);
+  free(resolver->rows);
+  free(resolver->of_flow);
+  free(resolver->helicities);
   free(resolver);
 }
 
-// Spreads one flow's amplitudes over all states, the closing legs' bits included.
-static void unpack(const qv_plan *plan, const double *amplitudes, int flow, qv_complex *out) {
+// Spreads one flow's amplitudes over all states.
+static void unpack_general(const qv_plan *plan, const double *amplitudes, int flow,
+                           qv_complex *out) {
+  const int side_by_side = (int)plan->program.columns / 2;
+  for (int k = 0; k < plan->helicity_count; k++) {
+    const double *z = amplitudes +
+                      (size_t)(k / side_by_side * plan->flow_count + flow) * QV_AMPLITUDE_SIZE +
+                      (size_t)(2 * (k % side_by_side));
+    out[plan->states[k]] = qv_complex_of(z[0], z[1]);
+  }
+}
+
+// The same for the real recursion, the closing legs' bits included.
+static void unpack_real(const qv_plan *plan, const double *amplitudes, int flow, qv_complex *out) {
   const qv_legs first = qv_leg(plan->closing_leg), second = qv_linked(plan->partner, first);
   const uint32_t columns = plan->program.columns, components = plan->program.components;
-  memset(out, 0, sizeof *out << plan->process.leg_count);
   for (int k = 0; k < plan->state_count; k++) {
     const double *reals = amplitudes + (size_t)(k * plan->flow_count + flow) * QV_AMPLITUDE_SIZE;
     for (uint32_t c = 0; c < components; c++)
@@ -102,13 +154,18 @@ static void unpack(const qv_plan *plan, const double *amplitudes, int flow, qv_c
   }
 }
 
-// From linear polarisations to helicities, for one gluon, without the factor 1/sqrt 2.
-static void rotate_gluon(const qv_process *process, int leg, qv_complex *amplitudes) {
-  const qv_legs bit = qv_leg(leg), minus = leg < QV_INCOMING ? 0 : bit;
-  for (qv_legs state = 0; state <= qv_all_legs(process); state = (state + bit + 1) & ~bit) {
-    const qv_complex first = amplitudes[state], second = qv_times_i(amplitudes[state | bit]);
-    amplitudes[state | minus] = qv_subtract(first, second);
-    amplitudes[state | (bit ^ minus)] = qv_add(first, second);
+// From linear polarisations to helicities, for one vector boson.
+static void rotate_boson(const qv_resolver *r, int leg, qv_complex *amplitudes) {
+  const qv_process *process = &r->plan->process;
+  const uint32_t step = qv_state_step(process, leg), period = qv_state_step(process, leg + 1);
+  const uint32_t minus = leg < QV_INCOMING ? 0 : step;
+  for (uint32_t start = 0; start < r->row_count; start += period) {
+    for (qv_complex *at = amplitudes + start; at < amplitudes + start + step; at++) {
+      const qv_complex first = qv_add_scaled(qv_complex_zero(), M_SQRT1_2, at[0]);
+      const qv_complex second = qv_times_i(at[step]);
+      at[minus] = qv_add_scaled(first, -M_SQRT1_2, second);
+      at[step - minus] = qv_add_scaled(first, M_SQRT1_2, second);
+    }
   }
 }
 
@@ -157,22 +214,24 @@ const double *qv_resolve_helicities(qv_resolver *resolver, const double *amplitu
   qv_resolver *r = resolver;
   const qv_plan *plan = r->plan;
   const qv_process *process = &plan->process;
+  const bool real = plan->program.components;
   for (int flow = 0; flow < plan->flow_count; flow++) {
-    qv_complex of_flow[MOST_ROWS];
-    unpack(plan, amplitudes, flow, of_flow);
+    memset(r->of_flow, 0, r->row_count * sizeof *r->of_flow);
+    (real ? unpack_real : unpack_general)(plan, amplitudes, flow, r->of_flow);
     for (int leg = 0; leg < process->leg_count; leg++) {
-      if (process->gluons & qv_leg(leg))
-        rotate_gluon(process, leg, of_flow);
-      else if (process->barred & qv_leg(leg))
-        rotate_line(r, leg, of_flow);
+      const qv_family family = process->particle[leg]->family;
+      if (family == QV_GLUON || family == QV_VECTOR_BOSON)
+        rotate_boson(r, leg, r->of_flow);
+      else if (real && process->barred & qv_leg(leg))
+        rotate_line(r, leg, r->of_flow);
     }
-    for (qv_legs spins = 0; spins <= qv_all_legs(process); spins += SIDE_BY_SIDE)
-      memcpy(amplitudes_of(r, spins, flow), of_flow + spins, sizeof(qv_complex[SIDE_BY_SIDE]));
+    for (uint32_t spins = 0; spins < r->row_count; spins += SIDE_BY_SIDE)
+      memcpy(amplitudes_of(r, spins, flow), r->of_flow + spins, sizeof(qv_complex[SIDE_BY_SIDE]));
   }
-  const double factor = qv_normalisation(&plan->program, alpha_s) /
-                        (1 << qv_leg_total(process->barred | process->gluons));
-  for (int row = 0; row < 1 << process->leg_count; row++)
-    r->helicities[row] = r->allowed[r->spins[row]] ? factor * sum_colours(r, r->spins[row]) : 0;
+  const double factor =
+      qv_normalisation(&plan->program, alpha_s) / (real ? 1 << qv_leg_total(process->barred) : 1);
+  for (uint32_t row = 0; row < r->row_count; row++)
+    r->helicities[row] = r->rows[row].allowed ? factor * sum_colours(r, r->rows[row].spins) : 0;
   return r->helicities;
 }
 

@@ -5,7 +5,7 @@
 #include "core/flows.h"
 #include "core/plan.h"
 
-// The helicity, +1 or -1, of a leg in a row (from 0) of MadGraph's helicity table.
+// The helicity, +1, 0 or -1, of a leg in a row (from 0) of MadGraph's helicity table.
 int qv_helicity(const qv_process *process, int row, int leg);
 
 // For one thread at a time.

@@ -4,6 +4,13 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+uint32_t qv_state_step(const qv_process *process, int leg) {
+  uint32_t step = 1;
+  while (leg--)
+    step *= (uint32_t)qv_spin_states(process->particle[leg]);
+  return step;
+}
+
 static bool changes_flavour(const qv_process *process, int bar, int other) {
   return abs(process->particle[bar]->id) != abs(process->particle[other]->id);
 }

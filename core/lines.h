@@ -3,10 +3,20 @@
 // A *state* has one bit per leg. A gluon's bit picks its linear polarisation. The two bits of a
 // line pick one of its four real spin components: the barred leg's bit the real or imaginary part,
 // the other leg's bit `bar psi` or `bar K psi`. On a massless line the last two vanish.
+//
+// In the general recursion a state has a digit per leg instead, with leg 0 lowest. A fermion's is
+// its bit in `spins`, below. A massive vector has a third value, for its longitudinal polarisation.
 #ifndef QV_CORE_LINES_H
 #define QV_CORE_LINES_H
 
 #include "core/colour.h"
+
+// What a leg's digit counts in a state. For the leg after the last, that is the number of states.
+uint32_t qv_state_step(const qv_process *process, int leg);
+
+static inline uint32_t qv_state_total(const qv_process *process) {
+  return qv_state_step(process, process->leg_count);
+}
 
 enum { QV_MAX_PAIRINGS = 6 }; // three quark lines
 

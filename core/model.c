@@ -116,17 +116,15 @@ qv_coupling qv_find_coupling(const qv_parameters *parameters, qv_boson boson,
   const double sin2 = qv_weak_mixing(parameters);
   const double g_z = e / sqrt(sin2 * (1 - sin2));
   const qv_coupling vertices[QV_BOSON_COUNT] = {
-      [QV_U3_GLUON] = {.fierz = 1.0 / 2, .ffv1 = strong},
-      [QV_U1_GLUON] = {.fierz = -1.0 / 6, .ffv1 = strong},
-      [QV_PHOTON] = {.fierz = 1, .ffv1 = e * charge},
+      [QV_U3_GLUON] = {.ffv1 = strong},
+      [QV_U1_GLUON] = {.ffv1 = strong},
+      [QV_PHOTON] = {.ffv1 = e * charge},
       [QV_Z] = {.mass = parameters->z_mass,
                 .width = parameters->z_width,
-                .fierz = 1,
                 .ffv1 = -g_z * sin2 * charge,
                 .ffv2 = g_z * fermion->isospin},
       [QV_W] = {.mass = qv_mass(parameters, qv_particle_of(QV_W_CODE)),
                 .width = parameters->w_width,
-                .fierz = 1,
                 .ffv2 = e / sqrt(2 * sin2)},
   };
   return vertices[boson];

@@ -65,11 +65,17 @@ enum { QV_WEAK_PARAMETERS = 1 << QV_Z_MASS | 1 << QV_INVERSE_ALPHA | 1 << QV_FER
 // The vector bosons that a fermion line can emit.
 typedef enum { QV_U3_GLUON, QV_U1_GLUON, QV_PHOTON, QV_Z, QV_W, QV_BOSON_COUNT } qv_boson;
 
+// The colour factor of an exchange between two lines.
+static inline double qv_fierz_factor(qv_boson boson) {
+  if (boson == QV_U3_GLUON)
+    return 1.0 / 2;
+  return boson == QV_U1_GLUON ? -1.0 / 6 : 1;
+}
+
 // A boson, and its vertex with one fermion: ffv1 FFV1 + ffv2 FFV2. g_s and quark mixing are left
 // out.
 typedef struct {
   double mass, width;
-  double fierz; // the colour factor of an exchange between two lines
   double ffv1, ffv2;
 } qv_coupling;
 

@@ -3,10 +3,12 @@
 #include "core/forms.h"
 #include "core/planner/closing.h"
 #include "core/planner/colour_sum.h"
+#include "core/planner/trees.h"
 
 #include <stdlib.h>
 
 enum { DEFAULT_GROUP_SLOTS = 2048 };
+enum { MOST_CANDIDATES = 1000000, MOST_FLOWS = 720, MOST_AMPLITUDES = 1 << 20 };
 
 // Copies the items of one state for each state of a group. Returns them as a stage for one state.
 static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
@@ -60,9 +62,7 @@ static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_option
 }
 
 bool qv_can_unroll(const qv_process *process) {
-  qv_pairing pairings[QV_MAX_PAIRINGS];
-  return process->leg_count == 4 && process->leptons == qv_all_legs(process) &&
-         qv_list_pairings(process, pairings) == 1;
+  return process->leptons == qv_all_legs(process) && qv_is_plain(process);
 }
 
 static void describe_four_fermions(qv_plan *plan) {
@@ -119,42 +119,111 @@ static void list_poles(qv_arena *arena, qv_plan *plan) {
   plan->poles = all;
 }
 
+// The real recursion has no quark mixing.
+static bool takes_real_recursion(const qv_plan *plan, qv_plan_options options) {
+  const qv_process *process = &plan->process;
+  return qv_is_plain(process) && !options.general_recursion &&
+         !(qv_has_w(process) && plan->parameters.ckm_lambda != 0);
+}
+
+// k (n + k - 1)! for k quark lines and n gluons.
+static double count_strings(const qv_process *process) {
+  const int lines = qv_leg_total(process->quarks) / 2;
+  double count = lines;
+  for (int k = 2; k < lines + qv_leg_total(process->gluons); k++)
+    count *= k;
+  return count;
+}
+
+// A massless line has at most half of the states of its two ends.
+static double count_states(const qv_plan *plan) {
+  const qv_process *process = &plan->process;
+  int massless = 0;
+  for (int leg = 0; leg < process->leg_count; leg++)
+    massless += qv_is_fermion(process->particle[leg]) &&
+                qv_mass(&plan->parameters, process->particle[leg]) == 0;
+  return (double)qv_state_total(process) / (1 << massless / 2);
+}
+
+// Lists the flows that have diagrams, or for the real recursion all.
+static qv_status find_flows(qv_arena *arena, qv_diagrams *diagrams, bool all, qv_plan *plan,
+                            qv_error *error) {
+  const qv_process *process = &plan->process;
+  if (count_strings(process) > MOST_CANDIDATES)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "process '%s' is too large: its quarks and gluons can be joined in %.0f ways, "
+                   "and the limit is %d",
+                   process->spelling, count_strings(process), MOST_CANDIDATES);
+  const int count = qv_list_flows(process, NULL);
+  qv_links *flows = qv_allocate(arena, (size_t)count, sizeof *flows);
+  qv_list_flows(process, flows);
+  for (int k = 0; k < count && plan->flow_count <= MOST_FLOWS; k++)
+    if (all || qv_has_flow(diagrams, flows[k], false))
+      flows[plan->flow_count++] = flows[k];
+  plan->flows = flows;
+  if (plan->flow_count > MOST_FLOWS)
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "process '%s' is too large: it has more than %d colour flows, which is the limit",
+        process->spelling, MOST_FLOWS);
+  if (plan->flow_count * count_states(plan) > MOST_AMPLITUDES)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "process '%s' is too large: its helicities and colour flows make up to %.0f "
+                   "amplitudes, and the limit is %d",
+                   process->spelling, plan->flow_count * count_states(plan), MOST_AMPLITUDES);
+  return QV_OK;
+}
+
+// Puts the flows into the order of their amplitudes.
+static void place_flows(qv_arena *arena, qv_diagrams *diagrams, const uint32_t *place,
+                        qv_plan *plan) {
+  qv_links *placed = qv_allocate(arena, (size_t)plan->flow_count, sizeof *placed);
+  bool *leading = qv_allocate(arena, (size_t)plan->flow_count, sizeof *leading);
+  for (int k = 0; k < plan->flow_count; k++) {
+    placed[place[k]] = plan->flows[k];
+    leading[place[k]] =
+        qv_leg_total(plan->process.quarks) <= 2 || qv_has_flow(diagrams, plan->flows[k], true);
+  }
+  plan->flows = placed;
+  plan->leading = leading;
+}
+
 // Fills in `plan`, whose arrays then live in the planner's arena.
 static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *plan,
                        qv_error *error) {
   const qv_process *process = &plan->process;
-  plan->flow_count = qv_list_flows(process, NULL);
-  qv_links *flows = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *flows);
-  qv_list_flows(process, flows);
-  const qv_closing closing = qv_close_flows(planner, flows, plan->flow_count);
-
-  qv_schedule schedule = {
-      .arena = &planner->arena, .nodes = &planner->nodes, .items_at_once = options.items_at_once};
-  const qv_colour_sum colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
-
-  qv_list roots = {0}, states = {0};
-  for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(process); state++)
-    if (!(state & qv_closing_legs(&closing)) &&
-        qv_add_roots(planner, &closing, state, colour.place, &roots))
-      qv_append(&planner->arena, &states, &state, sizeof state);
-  if (!states.count)
+  qv_arena *arena = &planner->arena;
+  const bool real = takes_real_recursion(plan, options);
+  qv_diagrams diagrams = {0};
+  if (!real || qv_leg_total(process->quarks) > 2)
+    diagrams = qv_find_diagrams(arena, process, &plan->parameters);
+  QV_TRY(find_flows(arena, &diagrams, real, plan, error));
+  if (!plan->flow_count)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' has no diagrams", process->spelling);
 
-  qv_links *placed = qv_allocate(&planner->arena, (size_t)plan->flow_count, sizeof *placed);
-  for (int k = 0; k < plan->flow_count; k++)
-    placed[colour.place[k]] = flows[k];
-  plan->flows = placed;
-  plan->states = states.data;
-  plan->state_count = (int)states.count;
-  plan->partner = closing.pairings[0].partner;
-  plan->closing_leg = closing.closing_leg;
+  qv_schedule schedule = {
+      .arena = arena, .nodes = &planner->nodes, .items_at_once = options.items_at_once};
+  const qv_colour_sum colour =
+      qv_plan_colour_sum(planner, &schedule, plan->flows, plan->flow_count);
+  const qv_amplitudes amplitudes =
+      real ? qv_close_flows(planner, plan->flows, plan->flow_count, colour.place)
+           : qv_join_trees(planner, &diagrams, plan->flows, plan->flow_count, colour.place);
+  if (!amplitudes.rows)
+    return QV_FAIL(error, QV_BAD_INPUT, "process '%s' vanishes for every helicity",
+                   process->spelling);
+
+  place_flows(arena, &diagrams, colour.place, plan);
+  plan->states = amplitudes.states.data;
+  plan->state_count = (int)amplitudes.rows;
+  plan->partner = amplitudes.partner;
+  plan->closing_leg = amplitudes.closing_leg;
   bool allowed[1 << QV_MAX_PART_LEGS];
-  plan->helicity_count = qv_list_helicities(process, &plan->parameters, allowed);
-  plan->program.columns = closing.columns;
-  qv_reserve(&planner->arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
-  qv_reserve(&planner->arena, &schedule.items, planner->nodes.count + colour.rows.count,
-             sizeof(qv_item));
-  schedule_states(&schedule, plan, options, &roots, &colour);
+  plan->helicity_count =
+      real ? qv_list_helicities(process, &plan->parameters, allowed) : (int)amplitudes.states.count;
+  plan->program.columns = amplitudes.columns;
+  qv_reserve(arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
+  qv_reserve(arena, &schedule.items, planner->nodes.count + colour.rows.count, sizeof(qv_item));
+  schedule_states(&schedule, plan, options, &amplitudes.roots, &colour);
 
   plan->multiply_adds = schedule.multiply_adds;
   plan->program = (qv_program){
@@ -168,13 +237,14 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .constant_count = (uint32_t)planner->constants.count,
       .leg_count = (uint32_t)process->leg_count,
       .slot_count = schedule.slot_count,
-      .components = closing.components,
-      .columns = closing.columns,
-      .alpha_s_order = (uint32_t)qv_alpha_s_order(process),
-      // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
-      .scale = (double)(1 << qv_leg_total(process->barred)) / qv_process_divisor(process)};
-  list_poles(&planner->arena, plan);
-  if (qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
+      .components = amplitudes.components,
+      .columns = amplitudes.columns,
+      .alpha_s_order = (uint32_t)(qv_mixes_orders(process) ? qv_leg_total(process->gluons)
+                                                           : qv_alpha_s_order(process)),
+      // Over its spins, a real line's |amplitude|^2 is twice the sum of its squared components.
+      .scale = (real ? 1 << qv_leg_total(process->barred) : 1.0) / qv_process_divisor(process)};
+  list_poles(arena, plan);
+  if (real && qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
     describe_four_fermions(plan);
   return QV_OK;
 }
@@ -194,7 +264,9 @@ static bool detach(qv_plan *plan) {
   p->operands = keep(p->operands, p->operand_count, sizeof *p->operands, &complete);
   p->constants = keep(p->constants, p->constant_count, sizeof *p->constants, &complete);
   plan->flows = keep(plan->flows, (size_t)plan->flow_count, sizeof *plan->flows, &complete);
-  plan->states = keep(plan->states, (size_t)plan->state_count, sizeof *plan->states, &complete);
+  plan->leading = keep(plan->leading, (size_t)plan->flow_count, sizeof(bool), &complete);
+  const int states = p->components ? plan->state_count : plan->helicity_count;
+  plan->states = keep(plan->states, (size_t)states, sizeof *plan->states, &complete);
   plan->poles = keep(plan->poles, (size_t)plan->pole_count, sizeof *plan->poles, &complete);
   return complete;
 }
@@ -240,6 +312,7 @@ void qv_plan_destroy(qv_plan *plan) {
   free((void *)plan->program.operands);
   free((void *)plan->program.constants);
   free((void *)plan->flows);
+  free((void *)plan->leading);
   free((void *)plan->states);
   free((void *)plan->poles);
   free(plan);

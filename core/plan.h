@@ -9,9 +9,10 @@
 // Zero gives the fastest plan for a CPU.
 typedef struct {
   // Leave the amplitudes of all states in the workspace, rather than sum them over colour:
-  // [state][flow][QV_AMPLITUDE_SIZE] from slot 0 on.
+  // [row][flow][QV_AMPLITUDE_SIZE] from slot 0 on.
   bool keep_amplitudes;
-  bool general_walk; // even where an unrolled walk exists
+  bool general_walk;      // even where an unrolled walk exists
+  bool general_recursion; // even where the real one applies
   // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
   // workspace in cache; large ones give a stage more items to run at once.
   uint32_t group_slots;
@@ -33,13 +34,18 @@ typedef struct {
   uint64_t multiply_adds; // arithmetic operations per event in the stages
   int helicity_count;     // those that chirality allows
 
-  int pole_count, flow_count, state_count;
+  int pole_count, flow_count;
+  int state_count;                   // rows of amplitudes
   const qv_pole *poles;              // by legs, and then by mass
-  qv_stage butterflies, colour_rows; // the colour sum of the state at slot 0
+  qv_stage butterflies, colour_rows; // the colour sum of the row at slot 0
   const qv_links *flows;             // in the order of their amplitudes
-  const qv_legs *states;             // those that do not vanish; the closing legs' bits are 0
-  qv_links partner;                  // the pairing that states refer to
-  int closing_leg; // its bit, and then its partner's, pick a column of an amplitude
+  const bool *leading;               // whether each can arise without a U(1) gluon
+  // The states that do not vanish. The general recursion, whose program has no `components`, has
+  // `helicity_count` of them, side by side in the rows. The real one has one in each row, in which
+  // the closing legs' bits are 0.
+  const uint32_t *states;
+  qv_links partner; // the pairing that its states refer to
+  int closing_leg;  // its bit, and then its partner's, pick a column of an amplitude
 } qv_plan;
 
 qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,

@@ -10,7 +10,8 @@ enum {
   QV_MAX_LEGS = 16,     // of a process with all its decays
   QV_MAX_PART_LEGS = 8, // of its production, and of each decay with its parent
   // An amplitude is the spin components of the closing line, four or on a massless line two. Their
-  // real parts come first, and then the imaginary ones that widths and axial couplings give.
+  // real parts come first, and then the imaginary ones that widths and axial couplings give. In
+  // the general recursion it is the complex numbers of up to four states.
   QV_AMPLITUDE_SIZE = 8
 };
 
@@ -40,7 +41,17 @@ typedef enum {
                     // amplitude
   QV_WEYL_CLOSE,    // [z, bar, spinor] [z, bilinear, vector] -> amplitude with two components
   QV_MIX,           // [w, real] -> 1
-  QV_BUTTERFLY,     // sums and differences of terms[0] amplitudes from `out` on, in place
+  // The general recursion's. V is a complex vector, and chi half a spinor.
+  QV_ENERGY,               // #GeV -> 2
+  QV_MASSIVE_POLARISATION, // leg, #mass -> three vectors, the longitudinal one last
+  QV_FLIP,                 // chi -> chi of the other spin and chirality
+  QV_LEFT,                 // [vector, chi] [V, chi] [z, chi] [w, chi] -> a left-handed chi
+  QV_RIGHT,                // the same -> a right-handed chi
+  QV_PAIR,                 // a right-handed chi, a left-handed one -> V
+  QV_VECTOR,               // [z, vector] [z, V] [w, V] -> V
+  QV_DOT,                  // vector, vector -> 2
+  QV_SCALAR,               // [chi, chi] [V, V] [V, vector] [z, z] -> 2
+  QV_BUTTERFLY,            // sums and differences of terms[0] amplitudes from `out` on, in place
   QV_COLOUR, // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
              // |M|^2
   QV_KERNEL_COUNT
@@ -63,6 +74,19 @@ enum {
   QV_REAL_COMPONENTS_TERM
 };                                         // QV_CLOSE
 enum { QV_HALVES_TERM, QV_BILINEAR_TERM }; // QV_WEYL_CLOSE
+enum {
+  QV_REAL_SLASH_TERM,
+  QV_COMPLEX_SLASH_TERM,
+  QV_COMPLEX_HALF_TERM,
+  QV_REAL_HALF_TERM
+};                                                                         // QV_LEFT
+enum { QV_REAL_VECTOR_TERM, QV_COMPLEX_VECTOR_TERM, QV_REAL_WEIGHT_TERM }; // QV_VECTOR
+enum {
+  QV_CLOSED_HALVES_TERM,
+  QV_COMPLEX_DOT_TERM,
+  QV_MIXED_DOT_TERM,
+  QV_NUMBERS_TERM
+}; // QV_SCALAR
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {

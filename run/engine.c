@@ -29,7 +29,7 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
 
   engine->workers = calloc((size_t)setup->workers + 1, sizeof *engine->workers);
   qv_status status = engine->workers
-                         ? qv_make_flow_table(process, &engine->flows, error)
+                         ? qv_make_flow_table(engine->plan, &engine->flows, error)
                          : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
   if (status == QV_OK) {
     setup->team(setup, setup->workers, open_worker, engine);

@@ -66,7 +66,7 @@ int qv_particle_count(const qv_engine *engine) {
 }
 
 int qv_helicity_count(const qv_engine *engine) {
-  return engine ? 1 << engine->plan->process.leg_count : 0;
+  return engine ? (int)qv_state_total(&engine->plan->process) : 0;
 }
 
 int qv_flow_count(const qv_engine *engine) {

@@ -101,6 +101,11 @@ QV_KERNEL qv_vector qv_vector_scaled(qv_real w, qv_vector v) {
   return qv_vector_of(w * v.t, w * v.x, w * v.y, w * v.z);
 }
 
+// sum + a.b
+QV_KERNEL qv_real qv_add_dot(qv_real sum, qv_vector a, qv_vector b) {
+  return sum + a.t * b.t - a.x * b.x - a.y * b.y - a.z * b.z;
+}
+
 QV_KERNEL qv_real qv_dot(qv_vector a, qv_vector b) {
   return a.t * b.t - a.x * b.x - a.y * b.y - a.z * b.z;
 }

@@ -2,6 +2,7 @@
 #ifndef QV_CORE_KERNELS_WALK_H
 #define QV_CORE_KERNELS_WALK_H
 
+#include "core/kernels/chiral_items.h"
 #include "core/kernels/closing_items.h"
 #include "core/kernels/colour_items.h"
 #include "core/kernels/current_items.h"
@@ -30,6 +31,15 @@
   X(QV_CLOSE, qv_close_item(work, item, op, out))                                                  \
   X(QV_WEYL_CLOSE, qv_weyl_close_item(work, item, op, out))                                        \
   X(QV_MIX, qv_mix_item(work, item, op, out))                                                      \
+  X(QV_ENERGY, qv_energy_item(event, constants, op, out))                                          \
+  X(QV_MASSIVE_POLARISATION, qv_massive_polarisation_item(event, constants, op, out))              \
+  X(QV_FLIP, qv_store_weyl(out, 0, qv_weyl_flip(qv_load_weyl(work, op[0]))))                       \
+  X(QV_LEFT, qv_half_item(0, work, item, op, out))                                                 \
+  X(QV_RIGHT, qv_half_item(1, work, item, op, out))                                                \
+  X(QV_PAIR, qv_pair_item(work, op, out))                                                          \
+  X(QV_VECTOR, qv_vector_item(work, item, op, out))                                                \
+  X(QV_DOT, qv_dot_item(work, op, out))                                                            \
+  X(QV_SCALAR, qv_scalar_item(work, item, op, out))                                                \
   X(QV_BUTTERFLY, qv_butterfly_item(item, columns, out))                                           \
   X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
 

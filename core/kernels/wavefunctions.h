@@ -26,6 +26,24 @@ QV_KERNEL qv_polarisations qv_linear_polarisations(qv_momentum p) {
   return e;
 }
 
+// The massless momentum along p, whose spatial length is `length`. A particle at rest is quantised
+// along +z.
+QV_KERNEL qv_momentum qv_spin_axis(qv_momentum p, qv_double length) {
+  const qv_double zero = qv_splat_double(0.0), one = qv_splat_double(1.0);
+  const qv_mask at_rest = qv_less(length, qv_splat_double(1e-15) * p.e);
+  const qv_momentum axis = {qv_select(at_rest, one, length), qv_select(at_rest, zero, p.x),
+                            qv_select(at_rest, zero, p.y), qv_select(at_rest, one, p.z)};
+  return axis;
+}
+
+// (|p|, E p / |p|) / M
+QV_KERNEL qv_vector qv_longitudinal_polarisation(qv_double energy, qv_double length,
+                                                 qv_momentum axis, qv_double mass) {
+  const qv_double r = qv_splat_double(1.0) / (mass * axis.e), along = energy * r;
+  return qv_vector_of(qv_narrow(length * axis.e * r), qv_narrow(along * axis.x),
+                      qv_narrow(along * axis.y), qv_narrow(along * axis.z));
+}
+
 // The negative-helicity eigenspinor along p, not normalised: with span = |p| + |pz| its squared
 // norm is 2 |p| span.
 QV_KERNEL qv_weyl qv_helicity_spinor(qv_momentum p, qv_double span) {
@@ -38,24 +56,18 @@ QV_KERNEL qv_weyl qv_helicity_spinor(qv_momentum p, qv_double span) {
 }
 
 // u(p, -) for mass >= 0, and v(p, +) when given minus the mass: the states that are left-handed if
-// massless. qv_flip gives the other helicity. A particle at rest is quantised along +z.
+// massless. qv_flip gives the other helicity.
 // The halves weigh sqrt(E + |p|) and m / sqrt(E + |p|), with |p| capped at E. That is HELAS's form,
 // and it decides the value for the off-shell tops of the massless Rambo.
 QV_KERNEL qv_spinor qv_external_spinor(qv_momentum p, qv_double mass) {
   const qv_double one = qv_splat_double(1.0);
   const qv_double length = qv_sqrt(qv_spatial_dot(p, p));
-  const qv_mask at_rest = qv_less(length, qv_splat_double(1e-15) * p.e);
   const qv_double large = p.e + qv_min(p.e, length);
-
-  qv_momentum axis = p;
-  axis.x = qv_select(at_rest, qv_splat_double(0.0), p.x);
-  axis.y = qv_select(at_rest, qv_splat_double(0.0), p.y);
-  axis.z = qv_select(at_rest, one, p.z);
-  const qv_double axis_length = qv_select(at_rest, one, length);
-  const qv_double span = axis_length + qv_abs(axis.z);
+  const qv_momentum axis = qv_spin_axis(p, length);
+  const qv_double span = axis.e + qv_abs(axis.z);
   const qv_weyl chi = qv_helicity_spinor(axis, span);
 
-  const qv_double r = one / qv_sqrt(large * (axis_length + axis_length) * span);
+  const qv_double r = one / qv_sqrt(large * (axis.e + axis.e) * span);
   return qv_spinor_of(qv_weyl_add(qv_weyl_zero(), qv_narrow(large * r), chi),
                       qv_weyl_add(qv_weyl_zero(), qv_narrow(mass * r), chi));
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 18, MEMO_BITS = 13 };
+enum { BLOCK_BYTES = 1 << 18, FIRST_MEMO_BITS = 12 };
 
 struct qv_arena_block {
   struct qv_arena_block *next;
@@ -62,18 +62,38 @@ void qv_append(qv_arena *arena, qv_list *list, const void *element, size_t size)
   memcpy(qv_extend(arena, list, 1, size), element, size);
 }
 
-qv_memo *qv_recall(qv_arena *arena, qv_key key) {
-  if (!arena->memo)
-    arena->memo = qv_allocate(arena, 1 << MEMO_BITS, sizeof(qv_memo *));
+static qv_memo **bucket_of(const qv_arena *arena, qv_key key) {
   uint64_t hash = 0;
   for (int k = 0; k < 3; k++)
     hash = (hash ^ hash >> 29 ^ key.word[k]) * 0x9E3779B97F4A7C15U;
-  qv_memo **link = &arena->memo[hash >> (64 - MEMO_BITS)];
+  return &arena->memo[hash >> (64 - arena->memo_bits)];
+}
+
+static void grow_memo(qv_arena *arena) {
+  qv_memo **old = arena->memo;
+  const size_t old_size = old ? (size_t)1 << arena->memo_bits : 0;
+  arena->memo_bits = old ? arena->memo_bits + 2 : FIRST_MEMO_BITS;
+  arena->memo = qv_allocate(arena, (size_t)1 << arena->memo_bits, sizeof(qv_memo *));
+  for (size_t k = 0; k < old_size; k++) {
+    for (qv_memo *entry = old[k], *next = NULL; entry; entry = next) {
+      qv_memo **bucket = bucket_of(arena, entry->key);
+      next = entry->next;
+      entry->next = *bucket;
+      *bucket = entry;
+    }
+  }
+}
+
+qv_memo *qv_recall(qv_arena *arena, qv_key key) {
+  if (!arena->memo || arena->memo_count >> arena->memo_bits)
+    grow_memo(arena);
+  qv_memo **link = bucket_of(arena, key);
   while (*link && memcmp(&(*link)->key, &key, sizeof key) != 0)
     link = &(*link)->next;
   if (!*link) {
     *link = qv_allocate(arena, 1, sizeof(qv_memo));
     (*link)->key = key;
+    arena->memo_count++;
   }
   return *link;
 }

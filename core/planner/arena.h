@@ -11,7 +11,9 @@ typedef struct {
   struct qv_arena_block *blocks;
   char *free;
   size_t free_bytes;
-  struct qv_memo **memo;
+  struct qv_memo **memo; // 2^memo_bits chains
+  size_t memo_count;
+  int memo_bits;
   jmp_buf out_of_memory; // the owner sets this; allocation jumps to it rather than return NULL
 } qv_arena;
 

@@ -22,8 +22,6 @@ static void add_emissions(qv_planner *planner, qv_routing routing, qv_list *term
                           qv_legs legs) {
   for (qv_legs bars = legs & planner->process->barred; bars; bars &= bars - 1) {
     const int bar = qv_first_leg(bars), other = routing.partner.to[bar];
-    const double fierz =
-        qv_find_coupling(planner->parameters, boson, planner->process->particle[bar]).fierz;
     const qv_legs rest = legs & ~qv_leg(bar) & ~qv_leg(other);
     qv_legs before = rest;
     do {
@@ -31,7 +29,7 @@ static void add_emissions(qv_planner *planner, qv_routing routing, qv_list *term
           qv_bilinear(planner, routing, boson, bar, before, rest & ~before);
       for (size_t k = 0; bilinear && k < bilinear->count; k++) {
         qv_term term = bilinear->terms[k];
-        term.coefficient *= fierz * bilinear->coefficient;
+        term.coefficient *= qv_fierz_factor(boson) * bilinear->coefficient;
         term.inputs[0] = split_components(planner, term.inputs[0], bar, other);
         qv_append(&planner->arena, terms, &term, sizeof term);
       }

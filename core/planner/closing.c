@@ -7,6 +7,18 @@
 // closes.
 #include "core/planner/closing.h"
 
+#include "core/planner/recursion.h"
+
+// The amplitudes of a process, for every pairing and flow.
+typedef struct {
+  qv_pairing pairings[QV_MAX_PAIRINGS]; // states refer to the first
+  int pairing_count, flow_count;
+  int closing_leg;              // the barred end of the closing line; without fermions, a gluon
+  const qv_object **amplitudes; // [pairing][flow]
+  double *overlaps;             // with several pairings: how their states map to the first's
+  uint32_t components, columns; // as in qv_program
+} qv_closing;
+
 // One item in each state, whose weights are complex unless the kind of term says otherwise.
 static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, qv_list *terms) {
   if (!terms->data)
@@ -185,7 +197,7 @@ static void relate_pairings(qv_planner *planner, qv_closing *closing) {
   }
 }
 
-qv_closing qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count) {
+static qv_closing close_pairings(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   qv_closing closing = {.flow_count = flow_count, .closing_leg = choose_closing_leg(planner)};
   closing.pairing_count = qv_list_pairings(process, closing.pairings);
@@ -207,11 +219,6 @@ qv_closing qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_c
       closing.pairing_count == 1 && qv_on_massless_line(planner, closing.closing_leg) ? 2 : 4;
   closing.columns = closing.components * (planner->is_complex ? 2 : 1);
   return closing;
-}
-
-qv_legs qv_closing_legs(const qv_closing *closing) {
-  const qv_legs leg = qv_leg(closing->closing_leg);
-  return leg | qv_linked(closing->pairings[0].partner, leg);
 }
 
 static qv_node *amplitude_node(const qv_closing *closing, int pairing, int flow, qv_legs state) {
@@ -243,8 +250,9 @@ static qv_node *mix_pairings(qv_planner *planner, const qv_closing *closing, int
   return qv_finish_node(planner, QV_MIX);
 }
 
-bool qv_add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
-                  const uint32_t *place, qv_list *roots) {
+// Appends nothing and returns false if the amplitudes of the state all vanish.
+static bool add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
+                      const uint32_t *place, qv_list *roots) {
   const size_t start = roots->count;
   const bool mixed = closing->pairing_count > 1;
   bool any = false;
@@ -262,4 +270,19 @@ bool qv_add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
   if (!any)
     roots->count = start;
   return any;
+}
+
+qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count,
+                             const uint32_t *place) {
+  const qv_closing closing = close_pairings(planner, flows, flow_count);
+  qv_amplitudes result = {.columns = closing.columns,
+                          .components = closing.components,
+                          .partner = closing.pairings[0].partner,
+                          .closing_leg = closing.closing_leg};
+  const qv_legs leg = qv_leg(closing.closing_leg), ends = leg | qv_linked(result.partner, leg);
+  for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(planner->process); state++)
+    if (!(state & ends) && add_roots(planner, &closing, state, place, &result.roots))
+      qv_append(&planner->arena, &result.states, &state, sizeof state);
+  result.rows = (uint32_t)result.states.count;
+  return result;
 }

@@ -15,17 +15,21 @@ static double *row_of(matrix m, size_t row) {
   return m.element + row * m.size;
 }
 
-// images[k * count + f] is the flow that symmetry k makes of flow f.
+// images[k * count + f] is the flow that symmetry k makes of flow f. A symmetry that leads to a
+// flow without diagrams is not used.
 static size_t *tabulate_symmetries(qv_planner *planner, const qv_links *flows, size_t count) {
   size_t *images = qv_allocate(&planner->arena, QV_MAX_SYMMETRIES * count, sizeof *images);
   for (size_t k = 0; k < QV_MAX_SYMMETRIES; k++) {
-    for (size_t f = 0; f < count; f++) {
-      const qv_links image = count < FEWEST_FLOWS_TO_BLOCK
-                                 ? flows[f]
-                                 : qv_mirror_flow(planner->process, (int)k, flows[f]);
-      while (memcmp(&image, &flows[images[k * count + f]], sizeof image) != 0)
-        images[k * count + f]++;
+    size_t *row = images + k * count;
+    bool usable = count >= FEWEST_FLOWS_TO_BLOCK;
+    for (size_t f = 0; usable && f < count; f++) {
+      const qv_links image = qv_mirror_flow(planner->process, (int)k, flows[f]);
+      while (row[f] < count && memcmp(&image, &flows[row[f]], sizeof image) != 0)
+        row[f]++;
+      usable = row[f] < count;
     }
+    for (size_t f = 0; !usable && f < count; f++)
+      row[f] = f;
   }
   return images;
 }

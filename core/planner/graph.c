@@ -46,13 +46,55 @@ void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *opera
     added[k] = operands[k];
 }
 
-qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel) {
-  qv_node *node =
-      qv_make_node(planner, kernel, (int)planner->operands.count, planner->operands.data);
+static qv_node *end_terms(qv_planner *planner, qv_node *node) {
   memcpy(node->terms, planner->terms, sizeof node->terms);
   memset(planner->terms, 0, sizeof planner->terms);
   planner->operands.count = 0;
   return node;
+}
+
+qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel) {
+  return end_terms(
+      planner, qv_make_node(planner, kernel, (int)planner->operands.count, planner->operands.data));
+}
+
+static uint64_t word_of(qv_value value) {
+  return (value.node ? (uint64_t)value.node->serial << 32 : 0) | value.offset;
+}
+
+// A node is known by two independent 64-bit hashes of its content.
+static qv_node *share(qv_planner *planner, qv_kernel kernel, const uint16_t *terms, size_t count,
+                      const qv_value *operands) {
+  uint64_t first = 0;
+  if (terms)
+    memcpy(&first, terms, sizeof planner->terms);
+  uint64_t second = first;
+  for (size_t k = 0; k < count; k++) {
+    first = (first ^ first >> 31) * 0xBF58476D1CE4E5B9U + word_of(operands[k]);
+    second = (second ^ second >> 27) * 0x94D049BB133111EBU ^ word_of(operands[k]);
+  }
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_SHARED, kernel, first, second);
+  if (!memo->known)
+    qv_remember(memo, qv_make_node(planner, kernel, (int)count, operands));
+  return (qv_node *)memo->value;
+}
+
+qv_node *qv_shared_item(qv_planner *planner, qv_kernel kernel, int count,
+                        const qv_value *operands) {
+  return share(planner, kernel, NULL, (size_t)count, operands);
+}
+
+qv_node *qv_finish_shared_node(qv_planner *planner, qv_kernel kernel) {
+  return end_terms(planner, share(planner, kernel, planner->terms, planner->operands.count,
+                                  planner->operands.data));
+}
+
+qv_node *qv_energy_node(qv_planner *planner, double mass) {
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_NODE, QV_ENERGY, key_of(mass), 0);
+  if (!memo->known)
+    qv_remember(memo, qv_make_node(planner, QV_ENERGY, 1,
+                                   &(qv_value){NULL, qv_add_constant(planner, mass)}));
+  return (qv_node *)memo->value;
 }
 
 // The legs that a sum of incoming momenta adds, and those that it subtracts.
@@ -84,6 +126,11 @@ static const qv_factor *remember_factor(qv_planner *planner, qv_memo *memo, qv_v
   *factor = (qv_factor){value, is_complex};
   planner->is_complex |= is_complex;
   return qv_remember(memo, factor);
+}
+
+const qv_factor *qv_factor_of(qv_planner *planner, qv_value value, bool is_complex) {
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_FACTOR, 0, word_of(value), 0);
+  return memo->known ? memo->value : remember_factor(planner, memo, value, is_complex);
 }
 
 const qv_factor *qv_propagator(qv_planner *planner, qv_legs legs, bool outward, double mass,

@@ -64,7 +64,10 @@ typedef enum {
   QV_MEMO_MERGED,
   QV_MEMO_CONTRACTION,
   QV_MEMO_BOTH_SPINS,
-  QV_MEMO_OVERLAP
+  QV_MEMO_OVERLAP,
+  QV_MEMO_SHARED,
+  QV_MEMO_FACTOR,
+  QV_MEMO_TREE
 } qv_memo_kind;
 
 static inline bool qv_on_massless_line(const qv_planner *planner, int leg) {
@@ -96,6 +99,13 @@ qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv
 void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands);
 qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel);
 
+// Like those two, but they return an earlier such node if there is an equal one.
+qv_node *qv_shared_item(qv_planner *planner, qv_kernel kernel, int count, const qv_value *operands);
+qv_node *qv_finish_shared_node(qv_planner *planner, qv_kernel kernel);
+
+// The one QV_ENERGY of that value.
+qv_node *qv_energy_node(qv_planner *planner, double mass);
+
 // The one node of a kernel whose only input is `legs`: a polarisation or a momentum.
 qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs);
 
@@ -103,6 +113,9 @@ qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs);
 // QV_PROPAGATOR.
 const qv_factor *qv_propagator(qv_planner *planner, qv_legs legs, bool outward, double mass,
                                double width);
+
+// The factor that a complex number in the workspace is.
+const qv_factor *qv_factor_of(qv_planner *planner, qv_value value, bool is_complex);
 
 const qv_factor *qv_multiply(qv_planner *planner, const qv_factor *a, const qv_factor *b);
 

@@ -6,6 +6,20 @@
 
 enum { QV_LARGEST_NODE = 16 };
 
+// A node, and where in the amplitudes of one row its output belongs.
+typedef struct {
+  qv_node *node;
+  uint32_t offset;
+} qv_root;
+
+// What a recursion leaves to be scheduled. plan.h and program.h describe the other fields.
+typedef struct {
+  qv_list roots, states; // of qv_root, equally many for each row; of uint32_t
+  uint32_t rows, columns, components;
+  qv_links partner;
+  int closing_leg;
+} qv_amplitudes;
+
 typedef struct {
   qv_arena *arena;
   const qv_list *nodes;                    // the planner's
