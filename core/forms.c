@@ -25,7 +25,7 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_WEYL_CLOSE] = {4, {0}, {{2, 4, 4}, {2, 8, 4}}, 0, {12, 12}},
     [QV_MIX] = {1, {0}, {{1, 1}}, 0, {1}},
     [QV_ENERGY] = {2, {NUMBER}, {{0}}, 0, {0}},
-    [QV_MASSIVE_POLARISATION] = {12, {NUMBER, NUMBER}, {{0}}, 26, {0}},
+    [QV_MASSIVE_POLARISATION] = {12, {NUMBER, NUMBER}, {{0}}, 27, {0}},
     [QV_FLIP] = {4, {4}, {{0}}, 0, {0}},
     [QV_LEFT] = {4, {0}, {{4, 4}, {8, 4}, {2, 4}, {1, 4}}, 0, {14, 28, 8, 4}},
     [QV_RIGHT] = {4, {0}, {{4, 4}, {8, 4}, {2, 4}, {1, 4}}, 0, {14, 28, 8, 4}},
@@ -75,7 +75,7 @@ uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns) {
   if (kernel == QV_COLOUR)
     return item.terms[0] *
                (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4) +
-           (columns + 3) / 4;
+           (columns + 3) / 4 - (item.terms[0] == 1);
   uint32_t operations = kernel == QV_CLOSE && item.terms[0] ? 8 : qv_forms[kernel].operations;
   for (int kind = 0; kind < QV_TERM_KINDS; kind++)
     operations += item.terms[kind] * qv_forms[kernel].term_operations[kind];

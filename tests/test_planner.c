@@ -43,8 +43,9 @@ Test(planner, items_of_a_stage_are_independent_for_any_grouping) {
 
 // The table leaves out what the first term of a spinor's sum saves.
 Test(planner, operation_counts_are_those_of_the_kernels) {
-  const char *names[] = {"gg_tt",    "gg_ttggg",  "gg_ggg",
-                         "uux_eegg", "uux_ttuux", "e+ e- > t t~ g g"};
+  const char *names[] = {
+      "gg_tt",     "gg_ttggg",         "gg_ggg",           "uux_eegg",
+      "uux_ttuux", "e+ e- > t t~ g g", "w+ w- > t t~ z h", "u u~ > e+ ve d u~ g QED=4"};
   uint64_t seen[QV_KERNEL_COUNT] = {0};
   for (int k = 0; k < QV_COUNT(names); k++) {
     qv_engine engine = open_simd(names[k], NULL);
@@ -88,6 +89,10 @@ Test(planner, operation_counts_stay_within_budget) {
                  {"uux_eegg", 4400, 620},
                  {"gg_ggg", 20000, 2600},
                  {"gu_ttu", 2500, 600},
+                 {"u u~ > w+ w- g g", 11000, 1400},
+                 {"g g > t t~ h g", 33600, 3800},
+                 {"u u~ > e+ ve mu- vm~ g", 2100, 430},
+                 {"g g > e+ ve mu- vm~ b b~", 21800, 3900},
                  {"g g > t t~ g g g g", 33000000, 135000}};
   for (int k = 0; k < QV_COUNT(budgets); k++) {
     qv_engine engine = open_simd(budgets[k].name, NULL);

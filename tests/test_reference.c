@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EVENTS = 64, NEAR_THRESHOLD = 24, MOST_ROWS = 64, MOST_FLOWS = 24 };
+enum { EVENTS = 64, NEAR_THRESHOLD = 24, MOST_ROWS = 144, MOST_FLOWS = 24 };
 
 static FILE *open_data(const char *name, const char *suffix) {
   char path[512];
@@ -160,8 +160,25 @@ static void check_flows_file(qv_engine *engine, const char *name) {
 }
 
 Test(reference, helicities_and_flows) {
-  const char *names[] = {"ee_mumu", "gg_tt",    "gg_ttg",  "gg_ttgg", "uux_ttg",
-                         "gg_ggg",  "uu_uuuux", "gg_evtb", "ee_uuuu", "gg_bbbb"};
+  const char *names[] = {"ee_mumu",
+                         "gg_tt",
+                         "gg_ttg",
+                         "gg_ttgg",
+                         "uux_ttg",
+                         "gg_ggg",
+                         "uu_uuuux",
+                         "gg_evtb",
+                         "ee_uuuu",
+                         "gg_bbbb",
+                         "sm-more/ee_tataa",
+                         "sm-more/ee_ww",
+                         "sm-more/gg_tt_bwbw",
+                         "sm-more/gg_tth",
+                         "sm-more/udx_wgg",
+                         "sm-more/udx_wz",
+                         "sm-more/uux_uux_qed2",
+                         "sm-more/uux_wwg",
+                         "sm-more/wz_wh"};
   for (int n = 0; n < QV_COUNT(names); n++) {
     char line[128];
     FILE *file = open_data(names[n], ".flows.txt");
