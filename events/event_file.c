@@ -3,7 +3,6 @@
 #include "core/text/numbers.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_TITLE_LINES = 10, MOST_PREAMBLE_LINES = 100000 };
 
@@ -60,22 +59,18 @@ static qv_status find_format(qv_event_file *file, qv_error *error) {
   }
 }
 
-qv_status qv_open_events(const char *path, const qv_process *process, bool takes_process,
-                         bool wants_reference, qv_event_file *file, qv_error *error) {
+qv_status qv_open_events(const char *path, const qv_process *process,
+                         const qv_parameters *parameters, bool wants_reference, qv_event_file *file,
+                         qv_error *error) {
   *file = (qv_event_file){
-      .process = *process, .takes_process = takes_process, .wants_reference = wants_reference};
+      .process = *process, .parameters = parameters, .wants_reference = wants_reference};
   QV_TRY(qv_open_text(path, &file->text, error));
   QV_TRY(qv_name_line(file->text, find_format(file, error), error));
   if (wants_reference && (file->format == QV_LHE || file->format == QV_PS_INPUT))
     return QV_FAIL(error, QV_BAD_INPUT, "%s is %s, which has no reference values to validate",
                    file->text->name, file->format == QV_LHE ? "an LHE file" : "a PS.input file");
-  // A pipe cannot be read twice, and a file need not have a card.
-  struct stat facts;
-  qv_error ignored;
-  if (file->format == QV_LHE && strcmp(path, "-") != 0 && stat(path, &facts) == 0 &&
-      S_ISREG(facts.st_mode))
-    qv_load_card(path, &file->card, &ignored);
-  return QV_OK;
+  return file->format == QV_LHE ? qv_name_line(file->text, qv_read_lhe_header(file, error), error)
+                                : QV_OK;
 }
 
 void qv_close_events(qv_event_file *file) {

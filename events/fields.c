@@ -6,19 +6,35 @@
 #include <math.h>
 #include <string.h>
 
-// A comment that names no process of the scope is only a comment.
+// A comment without a process that can be taken is only a comment.
 static void note_process(qv_event_file *file) {
   const char *comment = file->text->comment + strspn(file->text->comment, " \t");
+  if (!file->parameters || file->format || !qv_starts_with(comment, "process:"))
+    return;
+  comment += strlen("process:");
   qv_process stated;
-  if (file->takes_process && !file->format && qv_starts_with(comment, "process:") &&
-      qv_find_process(comment + strlen("process:"), NULL, &stated, NULL) == QV_OK)
+  qv_error cause;
+  if (qv_find_process(comment + strspn(comment, " \t"), file->parameters, &stated, &cause) == QV_OK)
     file->process = stated;
+  else if (qv_has_arrow(comment))
+    qv_name_line(file->text, QV_FAIL(&file->refusal, QV_BAD_INPUT, "%s", cause.message),
+                 &file->refusal);
+}
+
+static void note_card(qv_event_file *file) {
+  char text[sizeof file->text->text];
+  memcpy(text, file->text->text, strlen(file->text->text) + 1);
+  qv_read_card_line(&file->header, file->text->line, text);
+  if (file->header.done)
+    file->card = qv_finish_card(&file->header, file->text);
 }
 
 qv_status qv_next_words(qv_event_file *file, qv_error *error) {
   do {
     QV_TRY(qv_read_line(file->text, error));
     note_process(file);
+    if (file->header.in_xml && !file->header.done)
+      note_card(file);
     file->has_commas = strchr(file->text->text, ',') != NULL;
     file->words = qv_split_words(file->text->text, ",;\"");
   } while (!file->words.count && !file->text->at_end);

@@ -20,6 +20,9 @@ bool qv_is_particle_row(const qv_words *words);
 // Keeps the value of a line such as "mdl_MT = 173" in the file's card.
 void qv_note_parameter(qv_event_file *file);
 
+// Reads on to the first event, and keeps the card on the way.
+qv_status qv_read_lhe_header(qv_event_file *file, qv_error *error);
+
 // Each starts at the current line. Those of an event on one line, or on a known number of lines,
 // stop at its last. A printout's reader stops at the next event.
 qv_status qv_read_columns(qv_event_file *file, qv_file_event *event, qv_error *error);

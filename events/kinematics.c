@@ -103,28 +103,69 @@ static const char *likely_cause(const event *e, int off_shell) {
                           : "the column order or the particle order";
 }
 
-bool qv_find_kinematic_fault(const qv_process *process, const qv_parameters *parameters,
-                             const double *momenta, qv_error *fault) {
-  event e = {.legs = process->leg_count};
-  for (int leg = 0; leg < e.legs; leg++) {
-    e.mass[leg] = qv_mass(parameters, process->particle[leg]);
+static bool load_event(const qv_process *process, const qv_parameters *parameters,
+                       const double *momenta, event *e) {
+  *e = (event){.legs = process->leg_count};
+  for (int leg = 0; leg < e->legs; leg++) {
+    e->mass[leg] = qv_mass(parameters, process->particle[leg]);
     for (int mu = 0; mu < 4; mu++)
-      if (!isfinite(e.p[leg][mu] = *momenta++))
+      if (!isfinite(e->p[leg][mu] = *momenta++))
         return false;
   }
+  return true;
+}
+
+static double signed_mass(const double p[4]) {
+  return copysign(sqrt(fabs(mass_squared(p))), mass_squared(p));
+}
+
+bool qv_find_kinematic_fault(const qv_process *process, const qv_parameters *parameters,
+                             const double *momenta, qv_error *fault) {
+  event e;
+  if (!load_event(process, parameters, momenta, &e))
+    return false;
   const int leg = first_off_shell(&e, TOLERANCE);
-  if (leg >= 0) {
-    const double squared = mass_squared(e.p[leg]);
+  if (leg >= 0)
     qv_describe(fault,
                 "particle %d (%s) is off shell: its energy is %.7g GeV and its mass %.7g GeV, not "
                 "%g. The likely cause is %s",
-                leg + 1, process->particle[leg]->name, e.p[leg][0],
-                copysign(sqrt(fabs(squared)), squared), e.mass[leg], likely_cause(&e, leg));
-  } else if (!balances(&e, TOLERANCE)) {
+                leg + 1, process->particle[leg]->name, e.p[leg][0], signed_mass(e.p[leg]),
+                e.mass[leg], likely_cause(&e, leg));
+  else if (!balances(&e, TOLERANCE))
     qv_describe(fault, "the momenta are unbalanced by %.3g GeV. The likely cause is %s",
                 imbalance(&e), likely_cause(&e, leg));
-  } else {
+  return leg >= 0 || !balances(&e, TOLERANCE);
+}
+
+static const char *cause_of_mass(const qv_particle *particle, const double p[4], double mass) {
+  if (has_mass(p, 0, TOLERANCE))
+    return abs(particle->id) == QV_BOTTOM
+               ? "the file has it massless, as the model sm-no_b_mass has"
+               : "the file has it massless";
+  if (mass == 0)
+    return "it is massless in this model";
+  return qv_width_parameters(particle) ? "it is off shell, or the file was made with another mass"
+                                       : "the file was made with another mass";
+}
+
+bool qv_find_particle_fault(const qv_process *process, const qv_parameters *parameters,
+                            const double *momenta, qv_reported_faults *reported, qv_error *fault) {
+  event e;
+  if (!load_event(process, parameters, momenta, &e))
     return false;
+  for (int leg = 0; leg < e.legs; leg++) {
+    const qv_particle *particle = process->particle[leg];
+    const double *p = e.p[leg];
+    if (reported->masses & qv_species_of(particle) || has_mass(p, e.mass[leg], TOLERANCE))
+      continue;
+    reported->masses |= qv_species_of(particle) | qv_species_of(qv_antiparticle(particle));
+    qv_describe(fault, "the %s has a mass of %.7g GeV, but %.7g is used: %s", particle->name,
+                has_mass(p, 0, TOLERANCE) ? 0 : signed_mass(p), e.mass[leg],
+                cause_of_mass(particle, p, e.mass[leg]));
+    return true;
   }
-  return true;
+  if (reported->imbalance || balances(&e, TOLERANCE))
+    return false;
+  qv_describe(fault, "the momenta are unbalanced by %.3g GeV", imbalance(&e));
+  return reported->imbalance = true;
 }

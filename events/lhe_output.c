@@ -4,17 +4,29 @@
 
 enum { PROTON = 2212, MEAN_WEIGHT_IS_CROSS_SECTION = -4 };
 
+// A zero among these changes the diagrams or the flavours, though no value then depends on it.
+static qv_parameter_set zeros_of(const qv_parameters *parameters) {
+  qv_parameter_set zeros = 0;
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    zeros |= qv_get_parameter(parameters, k) == 0 ? 1U << k : 0;
+  return zeros & (QV_YUKAWA_MASSES | 1U << QV_BOTTOM_MASS);
+}
+
 // The parameters that the process depends on, as --param-card reads them.
 static void print_card(FILE *out, const qv_parameters *parameters, qv_parameter_set needed) {
-  static const qv_block order[] = {QV_SMINPUTS, QV_MASS, QV_DECAY};
+  static const qv_block order[] = {QV_SMINPUTS, QV_MASS, QV_YUKAWA, QV_WOLFENSTEIN, QV_DECAY};
+  const qv_parameter_set shown = needed | zeros_of(parameters);
   for (int b = 0; b < QV_COUNT(order); b++) {
-    if (order[b] != QV_DECAY)
-      fprintf(out, "BLOCK %s\n", qv_block_names[order[b]]);
+    bool is_open = order[b] == QV_DECAY;
     for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
       const qv_parameter_facts *facts = &qv_parameter_table[k];
-      if (needed >> k & 1 && facts->block == order[b])
-        fprintf(out, "%s %2d %.15e # %s\n", order[b] == QV_DECAY ? "DECAY" : " ", facts->key,
-                qv_get_parameter(parameters, k), facts->name);
+      if (!(shown >> k & 1) || facts->block != order[b])
+        continue;
+      if (!is_open)
+        fprintf(out, "BLOCK %s\n", qv_block_names[order[b]]);
+      is_open = true;
+      fprintf(out, "%s %2d %.15e # %s\n", order[b] == QV_DECAY ? "DECAY" : " ", facts->key,
+              qv_get_parameter(parameters, k), facts->name);
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "generator/fingerprint.h"
 
 #include "cards/cuts_text.h"
+#include "core/hash.h"
 #include "core/text/numbers.h"
 #include "core/text/text_file.h"
 
@@ -9,6 +10,14 @@
 #include <strings.h>
 
 enum { GOAL_LINES = 3 };
+
+// A value that is too long for its line ends in a hash of the whole.
+static void set_line(char line[QV_FINGERPRINT_WIDTH], const char *name, const char *value) {
+  enum { HASH_SIZE = sizeof "...0123456789abcdef" };
+  if (snprintf(line, QV_FINGERPRINT_WIDTH, "%s %s", name, value) >= QV_FINGERPRINT_WIDTH)
+    snprintf(line + QV_FINGERPRINT_WIDTH - HASH_SIZE, HASH_SIZE, "...%016" PRIx64,
+             qv_hash(value, strlen(value)));
+}
 
 void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
                          qv_fingerprint *fingerprint) {
@@ -22,12 +31,12 @@ void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
     snprintf(scale, sizeof scale, "%.15g", c->scale);
   *fingerprint = (qv_fingerprint){0};
   char(*line)[QV_FINGERPRINT_WIDTH] = fingerprint->lines;
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "process %s", c->reaction->spelling);
+  set_line(*line++, "process", c->reaction->spelling);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "energy %.15g", c->energy);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "cuts %s", cuts);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "pdf %.300s", pdf);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "scale %s", scale);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "parameters %.388s", parameters);
+  set_line(*line++, "cuts", cuts);
+  set_line(*line++, "pdf", pdf);
+  set_line(*line++, "scale", scale);
+  set_line(*line++, "parameters", parameters);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
   line += GOAL_LINES;
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", integrand->setup.about.code);
@@ -70,9 +79,14 @@ qv_status qv_match_line(const qv_fingerprint *fingerprint, int line, const char 
   snprintf(texts[0], QV_FINGERPRINT_WIDTH, "%s", fingerprint->lines[line]);
   snprintf(texts[1], QV_FINGERPRINT_WIDTH, "%.*s", QV_FINGERPRINT_WIDTH - 1, stored);
   const qv_words ours = qv_split_words(texts[0], ",="), theirs = qv_split_words(texts[1], ",=");
-  for (int k = 0; k < QV_MOST_WORDS; k++)
-    if (!is_same_word(ours.word[k], theirs.word[k]))
+  for (int k = 0, at = 0; at < QV_MOST_WORDS; k++, at++) {
+    // Release 0.2.0 names the top's width even for some processes that have no top propagator.
+    if (at < QV_MOST_WORDS - 2 && qv_is_word(theirs.word[at], "wt") &&
+        !qv_is_word(ours.word[k], "wt"))
+      at += 2;
+    if (!is_same_word(ours.word[k], theirs.word[at]))
       return QV_FAIL(error, QV_BAD_INPUT, "it was made for '%.*s', but this run has '%s'",
                      QV_FINGERPRINT_WIDTH - 1, stored, fingerprint->lines[line]);
+  }
   return QV_OK;
 }

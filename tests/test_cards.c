@@ -25,7 +25,7 @@ static qv_parameters read_card(const char *path, const char *process) {
 static void expect_card2(const char *path, const char *note) {
   const qv_parameters p = read_card(path, NULL);
   const qv_parameters card2 = {sizeof p,   172.5, 0,     4.7, 91,          2.5, 2.0476, 128,
-                               1.16639e-5, 0.118, 1.777, 125, 6.382339e-3, 4.7, 172.5, 1.777,
+                               1.16639e-5, 0.118, 1.777, 125, 6.382339e-3, 4.7, 172.5,  1.777,
                                0,          0,     0,     0};
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     cr_expect(qv_get_parameter(&p, k) == qv_get_parameter(&card2, k), "%s", note);
@@ -153,7 +153,7 @@ static qv_file_event first_event(const char *path) {
   const qv_process process = process_of("gg_tt");
   qv_event_file file;
   qv_file_event event;
-  MUST(qv_open_events(path, &process, false, false, &file, &error));
+  MUST(qv_open_events(path, &process, NULL, false, &file, &error));
   MUST(qv_read_event(&file, &event, &error));
   qv_close_events(&file);
   return event;

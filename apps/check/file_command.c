@@ -15,9 +15,11 @@ static const double LOOSEST_TOLERANCE = 0.1;
 
 typedef struct {
   const qv_options *options;
+  qv_parameters preview;
   qv_event_file file;
   qv_subprocesses subprocesses;
-  bool warned_of_kinematics, warned_of_alpha_s;
+  bool warned_of_kinematics, warned_of_alpha_s, warned_of_resonance, at_end;
+  qv_reported_faults reported;
 
   size_t count; // of the block
   qv_file_event block[BLOCK_EVENTS];
@@ -37,7 +39,7 @@ typedef struct {
   } rounding;
 } evaluation;
 
-static void warn_about(evaluation *e, const qv_plan *plan, const qv_file_event *event) {
+static void warn_of_alpha_s(evaluation *e, const qv_plan *plan, const qv_file_event *event) {
   const char *program = e->options->command.program, *name = e->file.text->name;
   const bool overrides = event->has_alpha_s && e->options->job->alpha_s > 0;
   const bool lacks = !event->has_alpha_s && e->options->job->alpha_s == 0 &&
@@ -50,7 +52,27 @@ static void warn_about(evaluation *e, const qv_plan *plan, const qv_file_event *
             "%s: warning: %s, line %" PRIu64 ": AQCDUP is not set, so alpha_s = %g is used\n",
             program, name, event->line, plan->parameters.alpha_s);
   e->warned_of_alpha_s |= overrides || lacks;
+}
 
+static void warn_at(const evaluation *e, const qv_file_event *event, const char *text,
+                    const char *more) {
+  fprintf(stderr, "%s: warning: %s, line %" PRIu64 ": %s. %s\n", e->options->command.program,
+          e->file.text->name, event->line, text, more);
+}
+
+static void warn_of_particles(evaluation *e, const qv_plan *plan, const qv_file_event *event) {
+  qv_error fault;
+  while (qv_find_particle_fault(&plan->process, &plan->parameters, event->momenta, &e->reported,
+                                &fault))
+    warn_at(e, event, fault.message, "Later events are not checked for that.");
+  if (!event->foreign_id || e->warned_of_resonance)
+    return;
+  qv_describe(&fault, "Quiver has no particle with the PDG code %d", event->foreign_id);
+  warn_at(e, event, fault.message, "Events are evaluated without such resonances.");
+  e->warned_of_resonance = true;
+}
+
+static void warn_of_momenta(evaluation *e, const qv_plan *plan, const qv_file_event *event) {
   qv_parameters masses = plan->parameters;
   if (e->file.format == QV_TEST_DUMP) // their momenta are meant to be massless
     masses.top_mass = masses.bottom_mass = 0;
@@ -58,21 +80,25 @@ static void warn_about(evaluation *e, const qv_plan *plan, const qv_file_event *
   if (e->warned_of_kinematics ||
       !qv_find_kinematic_fault(&plan->process, &masses, event->momenta, &fault))
     return;
-  fprintf(stderr, "%s: warning: %s, line %" PRIu64 ": %s. Later lines are not checked.\n", program,
-          name, event->line, fault.message);
+  warn_at(e, event, fault.message, "Later lines are not checked.");
   e->warned_of_kinematics = true;
 }
 
 // On a failure, the block still holds the events before it.
 static qv_status read_block(evaluation *e, qv_error *error) {
-  for (e->count = 0; e->count < BLOCK_EVENTS; e->count++) {
+  if (e->subprocesses.count == QV_MOST_SUBPROCESSES)
+    qv_close_subprocesses(&e->subprocesses);
+  for (e->count = 0; e->count < BLOCK_EVENTS && e->subprocesses.count < QV_MOST_SUBPROCESSES;
+       e->count++) {
     qv_file_event *event = &e->block[e->count];
     QV_TRY(qv_read_event(&e->file, event, error));
-    if (!event->line)
+    e->at_end = !event->line;
+    if (e->at_end)
       break;
     QV_TRY(qv_find_subprocess(&e->subprocesses, &e->file, event, &e->engines[e->count], error));
     const qv_plan *plan = e->engines[e->count]->plan;
-    warn_about(e, plan, event);
+    warn_of_alpha_s(e, plan, event);
+    (e->file.format == QV_LHE ? warn_of_particles : warn_of_momenta)(e, plan, event);
     if (!event->has_alpha_s)
       event->alpha_s = plan->parameters.alpha_s;
   }
@@ -127,6 +153,8 @@ static qv_status use_block(evaluation *e, qv_error *error) {
       e->first_abnormal_line = e->block[k].line;
     if (e->options->mode == QV_VALIDATE)
       QV_TRY(compare(e, k, error));
+    else if (e->options->verbose)
+      printf("%.17e # %s\n", e->values[k], e->engines[k]->plan->process.spelling);
     else
       printf("%.17e\n", e->values[k]);
   }
@@ -181,16 +209,34 @@ static qv_status evaluate_file(evaluation *e, qv_error *error) {
       *error = reading;
       return status;
     }
-  } while (e->count == BLOCK_EVENTS);
+  } while (!e->at_end);
   return conclude(e, error);
 }
 
+// An LHE file's own card counts, unless another is given.
+static void take_header(const qv_event_file *file, qv_job *job) {
+  if (!file->header.has_blocks || *job->card_path)
+    return;
+  snprintf(job->card_path, sizeof job->card_path, "%s", file->card.name);
+  job->card = file->card;
+  job->card_is_header = true;
+}
+
 static qv_status open_file(evaluation *e, qv_session *session, qv_options *o, qv_error *error) {
-  QV_TRY(qv_open_events(o->momenta_path, &o->process, !o->job->process_given,
+  const bool given = o->job->process_given;
+  e->preview = qv_job_preview(o->job);
+  QV_TRY(qv_open_events(o->momenta_path, &o->process, given ? NULL : &e->preview,
                         o->mode == QV_VALIDATE, &e->file, error));
+  take_header(&e->file, o->command.job);
+  e->preview = qv_job_preview(o->job);
   o->process = e->file.process;
+  if (given)
+    QV_TRY(qv_find_process(o->job->process, &e->preview, &o->process, error));
+  if (*e->file.refusal.message && e->file.format != QV_LHE)
+    fprintf(stderr, "%s: warning: %s. So the events are taken as %s.\n", o->command.program,
+            e->file.refusal.message, o->process.spelling);
   const qv_status suits = qv_job_parameters(o->job, &o->process, false, &o->parameters, error);
-  if (e->file.format != QV_LHE) // whose events name their own processes
+  if (given || e->file.format != QV_LHE) // whose events name their own processes
     QV_TRY(suits);
   QV_TRY(qv_open_session(session, error));
   if (o->debug)

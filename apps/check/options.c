@@ -26,7 +26,8 @@ enum { DRAWN = QV_SAMPLE | QV_TUNE, ALWAYS = DRAWN | QV_FILES | QV_DIAGNOSE };
 static const qv_flag flags[] = {
     {"-p, --performance", "print the throughput table",
      SWITCH(performance, 1, DRAWN | QV_DIAGNOSE)},
-    {"-v, --verbose", "print the parameters and every event", SWITCH(verbose, 1, QV_SAMPLE)},
+    {"-v, --verbose", "print every event; with --momenta, its process",
+     SWITCH(verbose, 1, QV_SAMPLE | QV_MOMENTA)},
     {"-d, --debug", "describe the set-up on standard error", SWITCH(debug, 1, ALWAYS)},
     {"-j, --json", "append to perf/data/DATE-perf-test-runRUN.json", SWITCH(json, 1, QV_SAMPLE)},
     {"--energy E", "collision energy in GeV (1500)", QV_JOB_KEY, .modes = DRAWN},
@@ -128,9 +129,15 @@ static qv_status read_physics(qv_options *o, qv_error *error) {
   if (card)
     QV_TRY(qv_read_job_card(o->command.job, card, error));
   const qv_parameters preview = qv_job_preview(o->job);
-  QV_TRY(qv_find_process(o->job->process, &preview, &o->process, error));
-  const qv_status status = qv_job_parameters(o->job, &o->process, false, &o->parameters, error);
-  return o->momenta_path && !o->job->process_given ? QV_OK : status; // the file may name others
+  const qv_status status = qv_find_process(o->job->process, &preview, &o->process, error);
+  if (!o->momenta_path)
+    return status == QV_OK ? qv_job_parameters(o->job, &o->process, false, &o->parameters, error)
+                           : status;
+  // A file may bring its own processes and card, so only what no card can mend is refused here.
+  const qv_parameters richest = qv_model_parameters(QV_WITH_CKM);
+  return status == QV_OK || qv_find_process(o->job->process, &richest, &o->process, NULL) == QV_OK
+             ? QV_OK
+             : status;
 }
 
 static qv_status finish(qv_command *command, qv_error *error) {

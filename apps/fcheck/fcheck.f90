@@ -27,11 +27,12 @@ program fcheck
       import
       type(c_ptr), value :: sampler
     end subroutine
-    subroutine echo(card, process, parameters) bind(c, name="qv_fcheck_echo")
+    integer(c_int) function find_parameters(process, model, card, parameters, error) &
+        bind(c, name="qv_fcheck_parameters")
       import
-      character(kind=c_char) :: card(*), process(*)
+      character(kind=c_char) :: process(*), model(*), card(*), error(*)
       type(qv_parameters) :: parameters
-    end subroutine
+    end function
     ! Unlike STOP, it prints nothing.
     subroutine leave(status) bind(c, name="exit")
       import
@@ -39,9 +40,9 @@ program fcheck
     end subroutine
   end interface
 
-  character(*), parameter :: usage = "Usage: fcheck [--process P] [--param-card F] [--backend B] " &
-    //"[--rambo massive|massless] BLOCKS THREADS ITERATIONS"
-  character(:), allocatable :: process, card, backend, rambo
+  character(*), parameter :: usage = "Usage: fcheck [--process P] [--model M] [--param-card F] " &
+    //"[--backend B] [--rambo massive|massless] BLOCKS THREADS ITERATIONS"
+  character(:), allocatable :: process, model, card, backend, rambo
   character(1024) :: message
   logical :: process_given = .false.
   integer(int64) :: numbers(3)
@@ -49,12 +50,8 @@ program fcheck
   type(qv_engine) :: engine
 
   call read_arguments()
-  parameters = qv_default_parameters()
-  if (allocated(card)) then
-    if (qv_read_card(card, parameters, process, message) /= qv_ok) call fail(message)
-    call echo(card//c_null_char, process//c_null_char, parameters)
-    if (message /= "") write (error_unit, "(2a)") "fcheck: warning: ", trim(message)
-  end if
+  if (find_parameters(process//c_null_char, model//c_null_char, card//c_null_char, parameters, &
+                      message) /= qv_ok) call fail(message)
   if (qv_open(engine, process, parameters, backend, message=message) /= qv_ok) call fail(message)
   write (*, *) "GPUBLOCKS=  ", int(numbers(1))
   write (*, *) "GPUTHREADS= ", int(numbers(2))
@@ -90,6 +87,8 @@ contains
         "fcheck: warning: --process is given twice: '", value, "' counts"
       process = value
       process_given = .true.
+    case ("--model")
+      model = value
     case ("--param-card")
       card = value
     case ("--backend")
@@ -108,6 +107,8 @@ contains
     character(:), allocatable :: word
     integer :: place, found, equals
     process = "ee_mumu"
+    model = "sm"
+    card = ""
     rambo = "massive"
     found = 0
     place = 1

@@ -1,5 +1,5 @@
-// The events of fcheck: those of `check --common`. They are no part of the public interface, since
-// a user's program brings its own.
+// The parameters and events of fcheck: those of `check --common`. They are no part of the public
+// interface, since a user's program brings its own.
 #include "apps/cli/command.h"
 #include "cards/job.h"
 #include "sampling/rambo.h"
@@ -18,15 +18,26 @@ qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, i
                          int64_t iteration_events, sampler **made, qv_error *error);
 qv_status qv_fcheck_draw(sampler *s, int count, double *momenta, qv_error *error);
 void qv_fcheck_close(sampler *s);
-void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *parameters);
+qv_status qv_fcheck_parameters(const char *process, const char *model, const char *card,
+                               qv_parameters *parameters, qv_error *error);
 
-void qv_fcheck_echo(const char *card, const char *process, const qv_parameters *parameters) {
+static void print_notice(void *program, const char *message) {
+  fprintf(stderr, "%s: %s\n", (const char *)program, message);
+}
+
+// An empty `card` is none.
+qv_status qv_fcheck_parameters(const char *process, const char *model, const char *card,
+                               qv_parameters *parameters, qv_error *error) {
+  qv_job job;
+  qv_init_job(&job);
+  QV_TRY(qv_set_job(&job, "model", model, error));
+  if (*card)
+    QV_TRY(qv_read_job_card(&job, card, error));
+  const qv_parameters preview = qv_job_preview(&job);
   qv_process parsed;
-  char values[QV_PARAMETERS_TEXT];
-  if (qv_find_process(process, parameters, &parsed, NULL) != QV_OK)
-    return;
-  qv_format_parameters(parameters, parsed.needed, values);
-  fprintf(stderr, "fcheck: from %s: %s\n", card, values);
+  QV_TRY(qv_find_process(process, &preview, &parsed, error));
+  qv_tell_card(&job, &parsed, false, &(qv_card_listener){print_notice, (char[]){"fcheck"}, 0});
+  return qv_job_parameters(&job, &parsed, false, parameters, error);
 }
 
 qv_status qv_fcheck_open(const char *process, const qv_parameters *parameters, int massless,

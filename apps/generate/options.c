@@ -41,8 +41,11 @@ static const qv_flag flags[] = {
 
 // MadGraph's users type `generate p p > t t~`. That works if the shell leaves the '>' alone.
 static qv_status read_words(qv_command *c, qv_error *error) {
-  char text[256] = "";
-  for (int k = 0; k < c->word_count && k < QV_COUNT(c->words); k++)
+  char text[1024] = "";
+  if (c->word_count > QV_COUNT(c->words))
+    return QV_FAIL(error, QV_BAD_INPUT, "%d words stand without a flag: put the process in quotes",
+                   c->word_count);
+  for (int k = 0; k < c->word_count; k++)
     snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s", k ? " " : "", c->words[k]);
   for (int at = 1; c->word_count && at < c->argc; at++)
     if (strncmp(c->argv[at], "--process", strlen("--process")) == 0)
@@ -93,7 +96,8 @@ static void print_help(const qv_command *command) {
   printf(
       "Usage: %s [FLAGS]\n\n"
       "Computes a tree-level cross section and, with --events, writes a Les Houches event file.\n"
-      "In a process, p and j stand for a gluon or a u, d, s or c quark or antiquark.\n\nFlags:\n",
+      "In a process, p and j stand for a gluon or a u, d, s or c quark or antiquark,\n"
+      "and for a b if that is massless.\n\nFlags:\n",
       program);
   qv_print_flags(&app);
   printf("\nThe cuts are ptj, etaj, drjj, mmjj, ptl, etal, drll, drjl and mmll.\n\nExamples:\n"

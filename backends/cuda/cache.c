@@ -1,6 +1,7 @@
 // The cache of compiled kernels: a file for each, with a header, the key and the image. It holds
 // code that will run, so it is used only if no other user can write to it.
 #include "backends/cuda/compiler.h"
+#include "core/hash.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -17,13 +18,6 @@ typedef struct {
 } header;
 
 // FNV-1a.
-static uint64_t hash_of(const char *bytes, size_t size) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (size_t k = 0; k < size; k++)
-    hash = (hash ^ (unsigned char)bytes[k]) * 0x100000001b3;
-  return hash;
-}
-
 static bool is_private(const struct stat *about) {
   return about->st_uid == geteuid() && !(about->st_mode & (S_IWGRP | S_IWOTH));
 }
@@ -35,7 +29,7 @@ static bool find_path(const char *key, char path[PATH_MAX]) {
   const char *below = chosen ? "" : base == caches ? "/quiver" : "/.cache/quiver";
   if (!base || !*base ||
       snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", base, below,
-               hash_of(key, strlen(key))) >= PATH_MAX)
+               qv_hash(key, strlen(key))) >= PATH_MAX)
     return false;
   struct stat folder = {0};
   bool found = false;
@@ -59,7 +53,7 @@ static bool read_image(FILE *in, const char *key, qv_image *image) {
       return false;
   *image = (qv_image){malloc(h.image_size), h.image_size};
   if (image->bytes && fread(image->bytes, image->size, 1, in) == 1 &&
-      hash_of(image->bytes, image->size) == h.image_hash)
+      qv_hash(image->bytes, image->size) == h.image_hash)
     return true;
   free(image->bytes);
   *image = (qv_image){0};
@@ -84,7 +78,7 @@ void qv_keep_image(const char *key, qv_image image) {
   const int file = mkstemp(draft);
   if (file < 0)
     return;
-  const header h = {FORMAT_VERSION, strlen(key), image.size, hash_of(image.bytes, image.size)};
+  const header h = {FORMAT_VERSION, strlen(key), image.size, qv_hash(image.bytes, image.size)};
   const bool whole = write(file, &h, sizeof h) == (ssize_t)sizeof h &&
                      write(file, key, h.key_size) == (ssize_t)h.key_size &&
                      write(file, image.bytes, image.size) == (ssize_t)image.size;

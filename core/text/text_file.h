@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { QV_LONGEST_LINE = 1 << 16, QV_MOST_WORDS = 40 };
+enum { QV_LONGEST_LINE = 1 << 16, QV_MOST_WORDS = 72 };
 
 typedef struct {
   const char *name;
@@ -15,7 +15,7 @@ typedef struct {
   bool at_end;
   // Without its end, its byte-order mark and its comment, which runs from '#' and has any length.
   char text[QV_LONGEST_LINE + 1];
-  char comment[128]; // the start of that, after the '#'
+  char comment[512]; // the start of that, after the '#'
 
   void *input;
   bool after_return;

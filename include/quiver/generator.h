@@ -22,13 +22,14 @@ QV_API qv_job *qv_new_job(void);
 QV_API void qv_free_job(qv_job *job); // NULL is allowed
 
 // Sets one key. Keys and values are those of the flags of `generate`, without the dashes:
-//   physics  process, energy, cuts, alphas, pdf, scale
+//   physics  process, model, energy, cuts, alphas, pdf, scale
 //   backend  backend, precision, layout, batch; isa, threads for a CPU; and device, mapping,
 //            maxregcount, block-events, tile for a GPU
 QV_API qv_status qv_set_job(qv_job *job, const char *key, const char *value, qv_error *error);
 
 // Takes the model's parameters from an SLHA card, a MadGraph banner or an LHE file. An entry that
-// the process needs and the card lacks is refused when the generator opens.
+// the process needs and the card lacks is refused when the generator opens. The key `model` adds
+// its mixing if the card has none, and its massless b in any case.
 QV_API qv_status qv_read_job_card(qv_job *job, const char *path, qv_error *error);
 
 // Every field is optional. All functions but `start_thread` are called on the thread that called

@@ -44,17 +44,21 @@ typedef struct {
   double inverse_alpha, fermi_constant; // G_F in GeV^-2
   double alpha_s;                       // for events that come without their own
   double tau_mass, higgs_mass, higgs_width;
-  double bottom_yukawa, top_yukawa,
-      tau_yukawa;                             // as masses; NaN, the default, follows the pole mass
-  double ckm_lambda, ckm_a, ckm_rho, ckm_eta; // Wolfenstein's; without lambda, quarks do not mix
+  // As masses. NaN, the default, follows the pole mass.
+  double bottom_yukawa, top_yukawa, tau_yukawa;
+  // Wolfenstein's parameters. With lambda = 0, the default, quarks do not mix. The model sm-ckm has
+  // 0.2253, 0.808, 0.132 and 0.341, and sm-no_b_mass has bottom_mass = 0.
+  double ckm_lambda, ckm_a, ckm_rho, ckm_eta;
 } qv_parameters;
 
 // Gives MadGraph's default values. `size` is sizeof(qv_parameters).
 QV_API void qv_init_parameters(qv_parameters *parameters, size_t size);
 
 // Reads an SLHA card, a MadGraph banner or an LHE file into initialised parameters. It reads those
-// that `process` depends on, or all if that is NULL, and fails if one is missing or unreadable.
-// On success the message is empty, or warns of a mass in the card that the model does not have.
+// that `process` depends on, and fails if one is missing or unreadable. If `process` is NULL, it
+// reads all that the card has, and needs those up to alpha_s. The card's b mass, Yukawa masses and
+// mixing are always read. A missing Yukawa mass becomes NaN; without a mixing block, yours stays.
+// On success the message is empty, or warns of entries that were not used or not found.
 QV_API qv_status qv_read_card(const char *path, const char *process, qv_parameters *parameters,
                               qv_error *error);
 
@@ -73,19 +77,23 @@ typedef struct {
 // A process with its parameters, ready to run on a backend.
 typedef struct qv_engine qv_engine;
 
-// `process` is a name such as "gg_ttgg", or MadGraph's spelling: "g g > t t~ g g". NULL parameters
-// or options are the default ones. Nothing that is passed has to outlive the call. On failure,
-// *engine is NULL.
+// `process` is a name such as "gg_ttgg", or MadGraph's spelling: "g g > t t~ g g", or "e+ e- > z h,
+// z > mu+ mu-". The production, and each decay, has up to 8 particles, and the whole up to 16. NULL
+// parameters or options are the default ones. Nothing that is passed has to outlive the call. On
+// failure, *engine is NULL.
 QV_API qv_status qv_open(const char *process, const qv_parameters *parameters,
                          const qv_engine_options *options, qv_engine **engine, qv_error *error);
 QV_API void qv_close(qv_engine *engine); // NULL is allowed
 
+// Decay products take their parent's place among the particles.
 QV_API int qv_particle_count(const qv_engine *engine);
-QV_API int qv_helicity_count(const qv_engine *engine); // rows of MadGraph's table: 2^particles
+// The rows of MadGraph's table: the product of 3 for a W or Z, 1 for a Higgs, and 2 for any other.
+QV_API int qv_helicity_count(const qv_engine *engine);
 QV_API int qv_flow_count(const qv_engine *engine);
 
 // Each of these writes an array by particle, in process order. Indices count from 1, as in
-// MadGraph. A helicity is +1 or -1. `tags` is [particle][colour, anticolour], as in an LHE file.
+// MadGraph. A helicity is +1, -1, or 0 for a Higgs or a longitudinal W or Z. `tags` is
+// [particle][colour, anticolour], as in an LHE file.
 QV_API void qv_get_particles(const qv_engine *engine, int *pdg_codes);
 QV_API qv_status qv_get_helicity(const qv_engine *engine, int index, int *helicities,
                                  qv_error *error);

@@ -29,7 +29,8 @@ static void read_events(const char *path, bool wants_reference) {
   require(qv_find_process("gg_tt", NULL, &process, &error) == QV_OK);
   qv_event_file file;
   qv_file_event event = {.line = 1};
-  qv_status status = qv_open_events(path, &process, true, wants_reference, &file, &error);
+  const qv_parameters usual = qv_default_parameters();
+  qv_status status = qv_open_events(path, &process, &usual, wants_reference, &file, &error);
   for (uint64_t last = 0; status == QV_OK && event.line; last = event.line) {
     status = qv_read_event(&file, &event, &error);
     if (status != QV_OK || !event.line)
