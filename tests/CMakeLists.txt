@@ -41,7 +41,7 @@ function(quiver_test name)
   run_test(${name} ${name} ${ARGN})
 endfunction()
 
-foreach(name cards command_line drivers gcheck generate laws long long_generate madgraph_files momenta_files
+foreach(name cards command_line drivers gcheck generate laws lhe_files long long_generate madgraph_files momenta_files
     reactions resume numerics planner processes reference standard_model timing tuner waves)
   quiver_test(${name})
 endforeach()

@@ -14,6 +14,7 @@ program module_test
   call get_command_argument(1, folder)
   call require(qv_read_card(trim(folder)//"/card2.dat", parameters) == qv_ok)
   call require(abs(parameters%top_mass - 172.5d0) + abs(parameters%alpha_s - 0.118d0) < 1d-15)
+  call require(abs(parameters%higgs_mass - 125) + abs(parameters%top_yukawa - 172.5d0) < 1d-15)
   call require(qv_read_card("absent", parameters, "gg_tt", message) == qv_io_failed)
   call require(message(:18) == "cannot read absent")
   call require(qv_open(engine, "gg_ttg", backend="scalar", isa="avx2") == qv_bad_input)

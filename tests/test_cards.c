@@ -1,5 +1,6 @@
 // --param-card, with cards as users save them.
 #include "events/event_file.h"
+#include "generator/fingerprint.h"
 #include "tests/support/events.h"
 #include "tests/support/shell.h"
 
@@ -24,9 +25,12 @@ static qv_parameters read_card(const char *path, const char *process) {
 
 static void expect_card2(const char *path, const char *note) {
   const qv_parameters p = read_card(path, NULL);
-  const qv_parameters card2 = {sizeof p,   172.5, 0,     4.7, 91,          2.5, 2.0476, 128,
-                               1.16639e-5, 0.118, 1.777, 125, 6.382339e-3, 4.7, 172.5,  1.777,
-                               0,          0,     0,     0};
+  qv_parameters card2 = qv_default_parameters();
+  card2.top_mass = 172.5;
+  card2.top_width = 0;
+  card2.z_mass = 91;
+  card2.z_width = 2.5;
+  card2.inverse_alpha = 128;
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     cr_expect(qv_get_parameter(&p, k) == qv_get_parameter(&card2, k), "%s", note);
 }
@@ -147,6 +151,91 @@ Test(cards, faults_are_refused_by_line) {
   expect_refusal(TOPS "/dev/null", "not a parameter card");
   expect_refusal(TOPS "/dev/zero", "not plain text");
   expect_refusal("check --momenta - --param-card -", "both");
+}
+
+#define SM "\"$DATA\"/sm/"
+
+Test(cards, new_entries_are_needed_only_where_they_are_used) {
+  output_of("sed '/# MH/d; /# WH/d; /# MTA/d; /# ymt/d' card > old");
+  qv_parameters p = read_card(QV_DATA "/sm/card2.dat", "gg_tt");
+  cr_expect(p.top_yukawa == 163 && p.bottom_mass == 4.9 && p.higgs_mass == 125);
+  qv_error warning;
+  cr_assert(qv_read_card("old", NULL, &p, &warning) == QV_OK);
+  cr_expect(qv_get_parameter(&p, QV_TOP_YUKAWA) == 172.5);
+  expect_text(warning.message, "MASS 25 (MH) is missing");
+  cr_expect(qv_read_card("old", "e+ e- > w+ w-", &p, &warning) == QV_OK && !*warning.message);
+  expect_refusal("check 1 --process 'e+ e- > z h' --param-card old", "MASS 25 (MH): the card ends");
+  output_of("sed '/ymt/d; /# MT$/s/1.725/1.63/' " SM "card2.dat > follows");
+  expect_text(run("check -p 1 --process 'g g > t t~ h' --param-card follows")->out, "ymt=163 (");
+}
+
+Test(cards, a_faulty_coupling_is_refused_where_it_would_make_diagrams) {
+  const char *cases[][3] = {{"/lamWS/s/2.253/x/", "u s~ > e+ ve", "WOLFENSTEIN 1 (lamWS): 'x"},
+                            {"/lamWS/d", "u d~ > e+ ve", "WOLFENSTEIN 1 (lamWS): the card ends"},
+                            {"/etaWS/d", "u d~ > e+ ve", "WOLFENSTEIN 4 (etaWS): the card ends"},
+                            {"/MB/s/4.7/0./; /ymb/s/4.7/x/", "b b~ > h h", "YUKAWA 5 (ymb): 'x"}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    output_of("sed '%s' " SM "sm-ckm.dat > bad", cases[k][0]);
+    qv_parameters p = read_card("bad", "uux_eegg");
+    qv_error error;
+    cr_expect(qv_read_card("bad", cases[k][1], &p, &error) == QV_BAD_INPUT);
+    expect_text(error.message, cases[k][2]);
+  }
+}
+
+Test(cards, what_the_model_lacks_gets_a_warning) {
+  const char *cases[][2] = {{"/ 4 0.*c :/s/0.0/1.3/", "MASS 4 is not used: c is massless"},
+                            {"/ymb/a 13 0.1", "YUKAWA 13 is not used"},
+                            {"$a DECAY 15 2e-12", "DECAY 15 is not used: ta- has no width"},
+                            {"$a Block VCKMIN\\n 1 0.2", "BLOCK VCKMIN is not used"},
+                            {"/# MB/s/4.7/x/", "MASS 5 (MB) is faulty"}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    const outcome *result = run("sed '%s' card | " TOPS "-", cases[k][0]);
+    cr_expect(result->status == 0);
+    expect_text(result->err, cases[k][1]);
+  }
+  cr_expect(!strstr(run(TOPS "card")->err, "warning"));
+}
+
+Test(cards, a_model_alone_and_with_a_card) {
+  const char *cases[][3] = {{"usx_evg", "sm-ckm", ""},
+                            {"usx_evg", "sm-ckm_no_b_mass", ""},
+                            {"usx_evg", "sm", "--param-card " SM "sm-ckm.dat"},
+                            {"usx_evg", "SM-CKM", "--param-card " SM "sm.dat"},
+                            {"bg_eebg", "sm-no_b_mass", ""},
+                            {"bg_eebg", "sm-ckm", "--param-card " SM "sm-no_b_mass.dat"},
+                            {"bg_eebg", "sm-no_b_mass", "--param-card " SM "sm.dat"}};
+  for (int k = 0; k < QV_COUNT(cases); k++) {
+    const outcome *result = run("check --tolerance 1e-9 --validate " SM "%s.txt --model %s %s",
+                                cases[k][0], cases[k][1], cases[k][2]);
+    cr_expect(result->status == 0, "%d: %s", k, result->err);
+    cr_expect(!strstr(result->err, "MASS 5 (MB) is not used") == (k < QV_COUNT(cases) - 1));
+  }
+  expect_refusal("check 1 --model mssm", "sm-ckm_no_b_mass");
+}
+
+#define BY_W "generate --process 'u d~ > e+ ve' --energy 200 --accuracy 0.1 --grid grid "
+
+Test(cards, grids_and_event_files_hold_the_mixing) {
+  output_of(BY_W "--model sm-ckm_no_b_mass --events 2 2>&1");
+  expect_refusal(BY_W, "lamWS=0.2253 AWS=0.808 rhoWS=0.132 etaWS=0.341");
+  output_of(BY_W "--param-card events.lhe 2>&1");
+  const qv_parameters p = read_card("events.lhe", "u s~ > e+ ve");
+  cr_expect(p.ckm_eta == 0.341 && p.bottom_mass == 0);
+}
+
+// With these, the line of the parameters is longer than a fingerprint's.
+Test(cards, a_fingerprint_covers_a_long_line_to_its_end) {
+  qv_reaction reaction = {.processes = &(qv_process){.needed = QV_ALL_PARAMETERS}};
+  qv_integrand integrand = {.collision.reaction = &reaction, .setup.about.code = ""};
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    qv_set_parameter(&integrand.collision.parameters, k, -1e-7 / 3);
+  qv_fingerprint before, after;
+  qv_take_fingerprint(&integrand, "none", &before);
+  integrand.collision.parameters.ckm_eta = 0;
+  qv_take_fingerprint(&integrand, "none", &after);
+  cr_expect(qv_match_line(&before, 5, before.lines[5], NULL) == QV_OK);
+  cr_expect(qv_match_line(&after, 5, before.lines[5], NULL) == QV_BAD_INPUT);
 }
 
 static qv_file_event first_event(const char *path) {

@@ -8,9 +8,11 @@ TestSuite(fortran, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 // Both are read as cudacpp's script reads them.
 Test(fortran, fcheck_agrees_with_check) {
-  const char *flags[] = {"", "--process gg_ttgg", "--process='g g > t t~' --backend scalar",
-                         "--process gg_ttg --param-card \"$DATA/card2.dat\""};
-  for (int k = 0; k < 4; k++) {
+  const char *flags[] = {
+      "", "--process gg_ttgg", "--process='g g > t t~' --backend scalar",
+      "--process gg_ttg --param-card \"$DATA/card2.dat\"",
+      "--process 'u s~ > w+ h' --model sm-ckm --param-card \"$DATA/sm/card2.dat\""};
+  for (int k = 0; k < 5; k++) {
     const char *grid = k == 2 ? "50 101 2" : "2 64 2";
     const double ours =
         strtod(output_of("fcheck %s %s 2>&1 | awk '/Average/ {print $4}'", grid, flags[k]), NULL);

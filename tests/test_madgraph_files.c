@@ -95,7 +95,8 @@ Test(madgraph, a_card_has_to_suit_only_the_processes_of_the_file) {
 
 Test(madgraph, warnings) {
   const char *cases[][2] = {
-      {"sed 's/1.491500e+00/2/' events.lhe > other && check --momenta other",
+      {"sed 's/1.491500e+00/2/' events.lhe > other && check --momenta other --param-card "
+       "events.lhe",
        "has WT = 2, but 1.4915 is used"},
       {"sed 's/1.4915000000000000/2/' check_sa.txt | " CHECK "--momenta -", "has WT = 2, but"},
       {"sed 's/1.4915000000000000/2/' check_sa.txt | cat check_sa.txt - check_sa.txt | " CHECK
@@ -123,7 +124,7 @@ Test(madgraph, faults_are_refused_by_line) {
       {"sed '/SelCol/s/0/2/' dump.txt | " CHECK "--validate -", "channel weights"},
       {CHECK "--momenta events.lhe", "line 38: the event is"},
       {"head -n 30 events.lhe | check --momenta -", "from line 27 is cut short"},
-      {"sed '31s/ 6 / 25 /' events.lhe | check --momenta -", "PDG code 25"},
+      {"sed '31s/ 6 / 35 /' events.lhe | check --momenta -", "PDG code 35"},
       {"sed '31s/ 0 0 / 0 /' events.lhe | check --momenta -", "line 31: 12 words"},
       {"sed '29s/ -1 / 1 /' events.lhe | check --momenta -", "1 incoming"},
       {"sed 's/1.18000000e-01/1.2/' events.lhe | check --momenta -", "line 28: alpha_s = 1.2"}};

@@ -44,6 +44,29 @@ Test(release, a_program_with_its_header) {
   qv_close(engine);
 }
 
+Test(release, its_parameters_get_a_warning_for_what_they_cannot_hold) {
+  struct {
+    qv_parameters parameters;
+    double beyond;
+  } old = {.beyond = 7};
+  qv_init_parameters(&old.parameters, sizeof old.parameters);
+  qv_error error;
+  cr_expect(qv_read_card(QV_DATA "/card2.dat", NULL, &old.parameters, &error) == QV_OK &&
+            !*error.message);
+  cr_expect(qv_read_card(QV_DATA "/sm/sm-ckm.dat", "udx_evgg", &old.parameters, &error) == QV_OK);
+  expect_text(error.message, "WOLFENSTEIN 1 (lamWS) is not used");
+  cr_expect(old.beyond == 7 && old.parameters.top_mass == 172.5 && old.parameters.z_mass == 91.188);
+}
+
+// No diagram of this process has a top propagator.
+Test(release, its_grids_may_name_an_idle_top_width) {
+#define TOPS "generate --process 'u d~ > e+ ve t t~' --accuracy 0.5 --grid grid"
+  output_of(TOPS
+            " 2>&1 && sed -i 's/^parameters MT=173 MZ/parameters MT=173 WT=1.4915 MZ/' grid && "
+            "grep WT grid && " TOPS " 2>&1");
+  expect_refusal("sed -i s/MZ=91/MZ=92/ grid && " TOPS, "it was made for");
+}
+
 // Each line of commands.txt ran in the release, and labels.txt has the labels that they printed.
 Test(release, its_flags_work_and_print_its_labels) {
   output_of("sh -e " OLD "commands.txt > out 2> log || { cat log >&2; exit 1; }");
