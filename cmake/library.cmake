@@ -1,8 +1,8 @@
 # libquiver, shared and static, from the object libraries in QUIVER_PARTS. QUIVER_LINKS are the
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
 quiver_objects(quiver_core)
-quiver_sources(quiver_core core colour diagrams flows forms helicities lines model parameters plan
-  process reaction spelling status vertices)
+quiver_sources(quiver_core core chains colour diagrams flows forms helicities lines model parameters plan
+  names process reaction spelling spelling_text status vertices)
 quiver_sources(quiver_core core/planner arena bosons closing colour_sum current fermions fusion gluons
   graph pieces schedule sums trees)
 quiver_sources(quiver_core core/text numbers text_file values)

@@ -262,7 +262,7 @@ static qv_status survey(qv_arena *arena, qv_process *process, const qv_parameter
     list_units(&s, k);
     part->vertices = s.unit_count - (part->parent ? 1 : 2);
     unsigned orders = 0;
-    for (part->lowest_order = 0; part->lowest_order <= part->vertices; part->lowest_order++)
+    for (part->lowest_order = 0; part->lowest_order <= part->most_order; part->lowest_order++)
       if ((orders = find_part(&s, 0, part->lowest_order)))
         break;
     if (orders && part->states_orders)

@@ -1,84 +1,97 @@
 #include "core/process.h"
 
-#include "core/diagrams.h"
+#include "core/chains.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_QUARK_LINES = 3 };
 
-static void add_leg(qv_process *process, const qv_particle *particle) {
-  const int leg = process->leg_count++;
-  process->particle[leg] = particle;
-  if (particle->family == QV_GLUON)
-    process->gluons |= qv_leg(leg);
-  else if (particle->family == QV_QUARK)
-    process->quarks |= qv_leg(leg);
-  else if (particle->family == QV_LEPTON)
-    process->leptons |= qv_leg(leg);
-  if (qv_is_fermion(particle) && (particle->id > 0) == (leg >= QV_INCOMING))
-    process->barred |= qv_leg(leg);
+typedef struct {
+  qv_chain_visitor visitor;
+  qv_process *process;
+  bool exists;
+} maker;
 
-  const size_t used = strlen(process->spelling);
-  const char *separator = leg == QV_INCOMING ? " > " : " ";
-  snprintf(process->spelling + used, sizeof process->spelling - used, "%s%s", leg ? separator : "",
-           particle->name);
+static qv_status make_of_chain(void *context, qv_spelling *chain, qv_error *error) {
+  maker *m = context;
+  QV_TRY(qv_build_process(chain, m->visitor.parameters, m->process, &m->exists, error));
+  return m->exists ? QV_OK : qv_note_absence(chain, &m->visitor, error);
+}
+
+static qv_status check_single(const qv_step *step, qv_error *error) {
+  for (int k = 0; k < step->count; k++) {
+    const char *name = qv_name_of(step->names[k], k < qv_incoming_count(step));
+    if (qv_is_label(step->names[k]))
+      return QV_FAIL(error, QV_BAD_INPUT,
+                     "'%s' stands for several particles, which only generate takes: name one",
+                     name);
+    if (qv_leg_total(step->decays[k]) > 1)
+      return QV_FAIL(error, QV_BAD_INPUT,
+                     "the decays of %s stand for several processes: give one decay for each kind "
+                     "of particle, or one for each particle that decays",
+                     name);
+  }
+  return QV_OK;
+}
+
+static qv_status make_process(const qv_spelling *spelling, const qv_parameters *parameters,
+                              qv_process *process, qv_error *error) {
+  for (int k = 0; k < spelling->count; k++)
+    QV_TRY(check_single(&spelling->steps[k], error));
+  maker m = {.visitor = {.parameters = parameters, .visit = make_of_chain, .context = &m},
+             .process = process};
+  QV_TRY(qv_visit_chains(spelling, &m.visitor, error));
+  return m.exists ? QV_OK : QV_FAIL(error, QV_BAD_INPUT, "%s", m.visitor.absence.reason.message);
+}
+
+qv_status qv_make_process(const qv_particle *const *particles, int count,
+                          const qv_parameters *parameters, qv_process *process, qv_error *error) {
+  if (count <= QV_INCOMING || count > QV_MAX_PART_LEGS)
+    return QV_FAIL(error, QV_BAD_INPUT, "it has %d particles, but needs 3 to %d without decays",
+                   count, QV_MAX_PART_LEGS);
+  qv_spelling spelling = {1, {qv_plain_step(count)}};
+  for (int leg = 0; leg < count; leg++)
+    spelling.steps[0].names[leg] = qv_species_of(particles[leg]);
+  const qv_parameters usual = qv_default_parameters();
+  return make_process(&spelling, parameters ? parameters : &usual, process, error);
+}
+
+qv_status qv_find_process(const char *text, const qv_parameters *parameters, qv_process *process,
+                          qv_error *error) {
+  QV_TRY(qv_resolve_name(text, &text, error));
+  const qv_parameters usual = qv_default_parameters();
+  parameters = parameters ? parameters : &usual;
+  qv_spelling spelling;
+  qv_error cause;
+  qv_status status = qv_read_spelling(text, parameters, &spelling, &cause);
+  if (status == QV_OK)
+    status = make_process(&spelling, parameters, process, &cause);
+  return status == QV_OK ? QV_OK
+                         : QV_FAIL(error, status, "process '%.200s': %s", text, cause.message);
+}
+
+bool qv_find_order_notice(const qv_process *process, qv_error *notice) {
+  for (const qv_part *part = process->parts; part < process->parts + process->part_count; part++) {
+    if (part->states_qed || part->least_order > part->lowest_order ||
+        part->most_order == part->lowest_order)
+      continue;
+    qv_describe(notice,
+                "note: as in MadGraph, a stated QCD order leaves QED free, so %s has electroweak "
+                "diagrams up to QED=%d. Add QED=%d for the lowest order alone",
+                process->spelling, part->most_order, part->lowest_order);
+    return true;
+  }
+  return false;
 }
 
 int qv_charge(const qv_process *process, qv_legs legs) {
   int thirds = 0;
   for (; legs; legs &= legs - 1) {
-    const int leg = qv_first_leg(legs);
-    thirds += process->barred & qv_leg(leg) ? process->particle[leg]->thirds
-                                            : -process->particle[leg]->thirds;
+    const qv_particle *p = process->particle[qv_first_leg(legs)];
+    thirds += (p->id > 0) == (qv_first_leg(legs) >= QV_INCOMING) ? p->thirds : -p->thirds;
   }
   return thirds;
-}
-
-// The fermions with PDG codes from `first` to `last` that go out, less those that come in.
-static int net_fermions(const qv_process *process, int first, int last) {
-  int net = 0;
-  for (int leg = 0; leg < process->leg_count; leg++)
-    if (abs(process->particle[leg]->id) >= first && abs(process->particle[leg]->id) <= last)
-      net += process->barred & qv_leg(leg) ? 1 : -1;
-  return net;
-}
-
-qv_status qv_check_laws(const qv_process *process, qv_error *error) {
-  static const struct {
-    int first, last;
-    const char *name;
-  } numbers[] = {{1, 6, "baryon number"},
-                 {11, 12, "electron number"},
-                 {13, 14, "muon number"},
-                 {15, 16, "tau number"},
-                 {1, 2, "the number of u and d quarks (the CKM matrix is the identity)"},
-                 {3, 4, "the number of c and s quarks (the CKM matrix is the identity)"}};
-  if (qv_charge(process, qv_all_legs(process)))
-    return QV_FAIL(error, QV_BAD_INPUT, "it does not conserve electric charge");
-  for (int k = 0; k < QV_COUNT(numbers); k++)
-    if (net_fermions(process, numbers[k].first, numbers[k].last))
-      return QV_FAIL(error, QV_BAD_INPUT, "it does not conserve %s", numbers[k].name);
-  return QV_OK;
-}
-
-qv_status qv_make_process(const qv_particle *const *particles, int count,
-                          const qv_parameters *parameters, qv_process *process, qv_error *error) {
-  *process = (qv_process){0};
-  if (count > QV_MAX_PART_LEGS)
-    return QV_FAIL(error, QV_BAD_INPUT, "it has more than %d particles", QV_MAX_PART_LEGS);
-  for (int leg = 0; leg < count; leg++)
-    add_leg(process, particles[leg]);
-  const qv_parameters usual = qv_default_parameters();
-  process->part_count = 1;
-  process->parts[0].legs = qv_all_legs(process);
-  int empty = 0;
-  if (qv_survey_diagrams(process, parameters ? parameters : &usual, &empty) == QV_OK)
-    return QV_OK;
-  QV_TRY(qv_check_laws(process, error));
-  return QV_FAIL(error, QV_BAD_INPUT, "it has no tree diagram");
 }
 
 bool qv_is_plain(const qv_process *process) {
@@ -120,15 +133,9 @@ int qv_process_divisor(const qv_process *process) {
                                 [QV_LEPTON] = 1,
                                 [QV_VECTOR_BOSON] = 1,
                                 [QV_SCALAR_BOSON] = 1};
-  int divisor = 1;
+  int divisor = process->permutations;
   for (int leg = 0; leg < QV_INCOMING; leg++)
     divisor *= qv_spin_states(process->particle[leg]) * colours[process->particle[leg]->family];
-  for (int leg = QV_INCOMING; leg < process->leg_count; leg++) {
-    int alike = 0;
-    for (int earlier = QV_INCOMING; earlier <= leg; earlier++)
-      alike += process->particle[earlier] == process->particle[leg];
-    divisor *= alike;
-  }
   return divisor;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
   qv_species forbidden_s;      // "$$ t": not in an s-channel
   qv_species required;         // "> z >": each in an s-channel
   bool states_orders;          // otherwise only the lowest order counts
-  int least_order, most_order; // as stated, and in a finished process as they occur
+  bool states_qed;             // and not only QCD
+  int least_order, most_order; // the bounds, and in a finished process as they occur
   int lowest_order, vertices;  // in a finished process
 } qv_part;
 
@@ -35,6 +36,7 @@ typedef struct {
   qv_legs barred; // outgoing fermions and incoming antifermions: each starts a fermion line
   int part_count;
   qv_part parts[QV_MAX_PARTS]; // the production first, and a decay before those of its products
+  int permutations;            // of identical final particles and decays, within each part
   qv_parameter_set needed;     // the parameters that its values depend on
   bool needs_double;           // whether its diagrams can cancel more than float allows
 } qv_process;
@@ -50,26 +52,13 @@ extern const qv_named_process qv_processes[];
 qv_status qv_make_process(const qv_particle *const *particles, int count,
                           const qv_parameters *parameters, qv_process *process, qv_error *error);
 
-// Fails if the particles break a conservation law.
-qv_status qv_check_laws(const qv_process *process, qv_error *error);
-
 // A process from a short name or MadGraph's spelling. The parameters say which vertices exist, and
 // NULL gives the defaults. Only parameters with the same vertices may then be used to plan it.
 qv_status qv_find_process(const char *text, const qv_parameters *parameters, qv_process *process,
                           qv_error *error);
 
-// Its two steps, between which names that stand for several particles can be replaced.
-typedef struct {
-  int count;
-  char names[QV_MAX_LEGS][24];
-  int strong, electroweak; // the orders asked for, or -1
-  bool exactly_strong;     // QCD==2, where QCD=2 is a greatest order
-} qv_spelling;
-
-bool qv_has_arrow(const char *text); // as a spelling has, and a short name has not
-qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error);
-qv_status qv_spell_process(const qv_spelling *spelling, const qv_parameters *parameters,
-                           qv_process *process, qv_error *error);
+// Whether an order of QCD alone has let in more than the lowest order, and what to tell the user.
+bool qv_find_order_notice(const qv_process *process, qv_error *notice);
 
 // The charge that `legs` take out, in thirds.
 int qv_charge(const qv_process *process, qv_legs legs);
@@ -79,7 +68,7 @@ static inline bool qv_has_w(const qv_process *process) {
 }
 
 // What the sum over helicities and colours is divided by: the initial states, and the permutations
-// of identical final particles. MadGraph calls it IDEN.
+// of identical final particles and decays. MadGraph calls it IDEN.
 int qv_process_divisor(const qv_process *process);
 
 double qv_total_mass(const qv_process *process, const qv_parameters *parameters, qv_legs legs);

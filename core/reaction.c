@@ -1,143 +1,273 @@
 #include "core/reaction.h"
 
+#include "core/chains.h"
 #include "core/planner/arena.h"
-#include "core/text/text_file.h"
 
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const partons[] = {"g", "u", "d", "s", "c", "u~", "d~", "s~", "c~"};
-
-enum { LIGHT_FLAVOURS = 4 };
+enum { MOST_CHAINS = 20000, CHARM = 4, ELECTRON = 11, MUON_NEUTRINO = 14 };
 
 typedef struct {
   qv_arena arena;
-  const qv_parameters *parameters;
-  qv_spelling spelling; // with the partons chosen so far
-  qv_legs open;         // the legs that stand for any parton
-  qv_list processes, subprocesses;
-  qv_error fault;     // the first that is no broken law, since those are only to be expected
-  bool has_own_fault; // whether it is such a one
+  qv_chain_visitor visitor;
+  qv_spelling spelling;        // with the lowest orders so far
+  qv_part found[QV_MAX_PARTS]; // by its steps: the range of the orders that were kept
+  qv_parameter_set needed;
+  qv_list processes, keys, subprocesses;
+  qv_list chains; // those of the subprocesses, if they have decays
+  int chain_count;
+  bool is_stale; // whether a lower order has turned up since the first subprocess
 } expansion;
 
-// Renames the light flavours in the order in which they appear. A photon and Z tell up from down,
-// and a W ties the two of a generation together.
-static void rename_flavours(const qv_process *process, int *ids) {
-  int renamed[LIGHT_FLAVOURS + 1] = {0}, used[2] = {0};
-  for (int leg = 0; leg < process->leg_count; leg++) {
-    const int flavour = abs(ids[leg]), is_up = flavour % 2 == 0;
-    if (flavour > LIGHT_FLAVOURS)
+// What leaves the values of a process as they are. A photon and Z tell up from down, and a W ties
+// the two quarks of a generation together. Electrons and muons go with any but the first.
+typedef enum { NOTHING, ONLY_LEPTONS, GENERATIONS, LIKE_CHARGES, ANY_QUARKS } exchange_kind;
+
+typedef struct {
+  exchange_kind kind;
+  int last_quark; // that takes part
+} symmetry;
+
+static symmetry find_symmetry(const qv_process *process, const qv_parameters *parameters) {
+  const int last_massless = parameters->bottom_mass == 0 ? QV_BOTTOM : CHARM;
+  int order = 0;
+  for (const qv_part *part = process->parts; part < process->parts + process->part_count; part++) {
+    order += part->most_order;
+    for (qv_species s = part->forbidden | part->forbidden_s | part->required; s; s &= s - 1)
+      if (qv_is_fermion(qv_first_particle(s)) && qv_mass(parameters, qv_first_particle(s)) == 0)
+        return (symmetry){NOTHING, 0};
+  }
+  if (!order)
+    return (symmetry){ANY_QUARKS, last_massless};
+  if (qv_is_plain(process) && !qv_has_w(process))
+    return (symmetry){LIKE_CHARGES, last_massless};
+  return parameters->ckm_lambda == 0 ? (symmetry){GENERATIONS, CHARM} : (symmetry){ONLY_LEPTONS, 0};
+}
+
+// Renames the flavours in the order in which they appear.
+static void rename_flavours(symmetry s, int *ids, int count) {
+  int renamed[MUON_NEUTRINO + 1] = {0}, used[2] = {0}, leptons = ELECTRON;
+  for (int k = 0; s.kind != NOTHING && k < count; k++) {
+    const int flavour = abs(ids[k]), is_up = flavour % 2 == 0;
+    if (flavour > MUON_NEUTRINO || (flavour < ELECTRON && flavour > s.last_quark))
       continue;
-    if (!renamed[flavour] && qv_has_w(process)) {
+    if (!renamed[flavour] && flavour >= ELECTRON) {
+      renamed[flavour - is_up] = leptons++;
+      renamed[flavour - is_up + 1] = leptons++;
+    } else if (!renamed[flavour] && s.kind == GENERATIONS) {
       renamed[flavour - is_up] = ++used[0];
       renamed[flavour - is_up + 1] = ++used[0];
     } else if (!renamed[flavour]) {
-      renamed[flavour] = process->leptons ? 2 * used[is_up]++ + 1 + is_up : ++used[0];
+      renamed[flavour] = s.kind == LIKE_CHARGES ? 2 * used[is_up]++ + 1 + is_up : ++used[0];
     }
-    ids[leg] = ids[leg] < 0 ? -renamed[flavour] : renamed[flavour];
+    ids[k] = ids[k] < 0 ? -renamed[flavour] : renamed[flavour];
   }
 }
 
-static void exchange(int *ids, int a, int b) {
-  const int kept = ids[a];
-  ids[a] = ids[b];
-  ids[b] = kept;
+static void exchange(qv_species *names, int a, int b) {
+  const qv_species kept = names[a];
+  names[a] = names[b];
+  names[b] = kept;
 }
 
 typedef struct {
-  qv_subprocess subprocess;
-  int ids[QV_MAX_LEGS]; // of its process; all 0 before the first try
+  symmetry symmetry;
   bool may_swap;
+  qv_step production; // the best so far, with its beams as they came
+  bool swapped;
+  int ids[QV_MAX_PART_LEGS]; // of that, swapped and renamed; all 0 before the first try
 } ordering;
 
 // Tries the orders of the `jets` and of the beams, and keeps the one whose renamed codes sort
 // first.
-static void find_ordering(const qv_process *process, int *ids, qv_legs jets, ordering *best) {
+static void find_ordering(qv_step *production, qv_legs jets, ordering *best) {
   for (qv_legs others = jets; others; others &= others - 1) {
-    exchange(ids, qv_first_leg(jets), qv_first_leg(others));
-    find_ordering(process, ids, jets & (jets - 1), best);
-    exchange(ids, qv_first_leg(jets), qv_first_leg(others));
+    exchange(production->names, qv_first_leg(jets), qv_first_leg(others));
+    find_ordering(production, jets & (jets - 1), best);
+    exchange(production->names, qv_first_leg(jets), qv_first_leg(others));
   }
   for (int swapped = 0; !jets && swapped <= best->may_swap; swapped++) {
-    ordering tried = {.subprocess.swapped = swapped, .may_swap = best->may_swap};
-    memcpy(tried.subprocess.ids, ids, sizeof tried.ids);
-    memcpy(tried.ids, ids, sizeof tried.ids);
-    exchange(tried.ids, 0, swapped);
-    rename_flavours(process, tried.ids);
-    int leg = 0;
-    while (leg < process->leg_count - 1 && tried.ids[leg] == best->ids[leg])
-      leg++;
-    if (!best->ids[0] || tried.ids[leg] > best->ids[leg])
-      *best = tried;
+    int ids[QV_MAX_PART_LEGS] = {0}, k = 0;
+    for (int leg = 0; leg < production->count; leg++)
+      ids[leg] = qv_first_particle(production->names[leg < QV_INCOMING ? leg ^ swapped : leg])->id;
+    rename_flavours(best->symmetry, ids, production->count);
+    while (k < production->count - 1 && ids[k] == best->ids[k])
+      k++;
+    if (best->ids[0] && ids[k] <= best->ids[k])
+      continue;
+    best->production = *production;
+    best->swapped = swapped;
+    memcpy(best->ids, ids, sizeof ids);
   }
 }
 
-static void add_subprocess(expansion *e, const qv_process *process) {
-  ordering best = {.may_swap = qv_leg_total(e->open & (qv_leg(QV_INCOMING) - 1)) == QV_INCOMING};
-  for (int leg = 0; leg < process->leg_count; leg++)
-    best.subprocess.ids[leg] = process->particle[leg]->id;
-  qv_process shared = *process;
-  if (e->open) {
-    qv_subprocess as_spelt = best.subprocess;
-    find_ordering(process, as_spelt.ids, e->open >> QV_INCOMING << QV_INCOMING, &best);
-    const qv_particle *particles[QV_MAX_LEGS];
-    for (int leg = 0; leg < process->leg_count; leg++)
-      particles[leg] = qv_particle_of(best.ids[leg]);
-    qv_make_process(particles, process->leg_count, e->parameters, &shared, NULL);
-  }
-  const qv_process *known = e->processes.data;
-  size_t k = 0;
-  while (k < e->processes.count && strcmp(known[k].spelling, shared.spelling) != 0)
-    k++;
-  if (k == e->processes.count)
-    qv_append(&e->arena, &e->processes, &shared, sizeof shared);
-  best.subprocess.process = (int)k;
-  qv_append(&e->arena, &e->subprocesses, &best.subprocess, sizeof best.subprocess);
+static bool is_jet(qv_species name) {
+  return qv_is_label(name) && qv_first_particle(name)->family == QV_GLUON;
 }
 
-// Jets take the partons in the order of their list, so that each set of them comes once.
-static qv_status choose_partons(expansion *e, qv_legs open, int least, qv_error *error) {
-  for (int k = least; open && k < QV_COUNT(partons); k++) {
-    const int leg = qv_first_leg(open);
-    snprintf(e->spelling.names[leg], sizeof e->spelling.names[leg], "%s", partons[k]);
-    QV_TRY(choose_partons(e, open & (open - 1), leg < QV_INCOMING ? 0 : k, error));
+// Chains with the same key have the same values.
+typedef struct {
+  int sources[QV_MAX_PARTS], ids[QV_MAX_LEGS + 2 * QV_MAX_PARTS];
+  exchange_kind kind;
+} key;
+
+static key key_of(const qv_spelling *chain, symmetry s) {
+  key made = {.kind = s.kind};
+  int count = 0;
+  for (int step = 0; step < chain->count; step++) {
+    made.sources[step] = chain->steps[step].source;
+    for (int k = 0; k < chain->steps[step].count; k++)
+      made.ids[count++] = qv_first_particle(chain->steps[step].names[k])->id;
   }
-  if (open)
+  rename_flavours(s, made.ids, count);
+  return made;
+}
+
+// The first subprocess with a key gives the process for all.
+static qv_status add_subprocess(expansion *e, qv_spelling *chain, symmetry s, qv_error *error) {
+  const qv_step *typed = e->spelling.steps;
+  ordering best = {s, .may_swap = is_jet(typed->names[0]) && is_jet(typed->names[1])};
+  qv_legs jets = 0;
+  for (int k = QV_INCOMING; k < typed->count; k++)
+    jets |= is_jet(typed->names[k]) ? qv_leg(k) : 0;
+  find_ordering(chain->steps, jets, &best);
+  chain->steps[0] = best.production;
+  qv_process process;
+  qv_lay_out(chain, &process);
+  qv_subprocess subprocess = {.swapped = best.swapped};
+  for (int leg = 0; leg < process.leg_count; leg++)
+    subprocess.ids[leg] = process.particle[leg]->id;
+
+  exchange(chain->steps[0].names, 0, best.swapped);
+  const key wanted = key_of(chain, s), *keys = e->keys.data;
+  while (subprocess.process < (int)e->keys.count &&
+         memcmp(&keys[subprocess.process], &wanted, sizeof wanted) != 0)
+    subprocess.process++;
+  qv_append(&e->arena, &e->subprocesses, &subprocess, sizeof subprocess);
+  if (subprocess.process < (int)e->keys.count)
     return QV_OK;
-  qv_process process = {0};
-  qv_error fault;
-  const qv_status status = qv_spell_process(&e->spelling, e->parameters, &process, &fault);
-  if (status == QV_UNAVAILABLE)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s: %s", process.spelling, fault.message);
-  if (status == QV_OK) {
-    add_subprocess(e, &process);
-  } else if (!e->has_own_fault) {
-    e->fault = fault;
-    e->has_own_fault = qv_check_laws(&process, NULL) == QV_OK;
-  }
+  bool exists = false;
+  QV_TRY(qv_build_process(chain, e->visitor.parameters, &process, &exists, error));
+  qv_append(&e->arena, &e->keys, &wanted, sizeof wanted);
+  qv_append(&e->arena, &e->processes, &process, sizeof process);
   return QV_OK;
+}
+
+// Two identical particles may take the same two decays the other way round.
+static bool is_new(expansion *e, const qv_spelling *chain) {
+  for (size_t k = 0; k < e->chains.count; k++)
+    if (qv_is_same_chain((qv_spelling *)e->chains.data + k, chain))
+      return false;
+  if (chain->count > 1)
+    qv_append(&e->arena, &e->chains, chain, sizeof *chain);
+  return true;
+}
+
+static void note_orders(expansion *e, const qv_step *step, bool exists) {
+  qv_part *typed = &e->spelling.steps[step->source].rules, *found = &e->found[step->source];
+  if (step->rules.lowest_order < typed->lowest_order) {
+    typed->lowest_order = step->rules.lowest_order;
+    e->is_stale |= !typed->states_orders && e->subprocesses.count;
+  }
+  if (exists && step->rules.least_order < found->least_order)
+    found->least_order = step->rules.least_order;
+  if (exists && step->rules.most_order > found->most_order)
+    found->most_order = step->rules.most_order;
+}
+
+static qv_status try_chain(void *context, qv_spelling *chain, qv_error *error) {
+  expansion *e = context;
+  for (qv_step *step = chain->steps; step < chain->steps + chain->count; step++)
+    if (!step->rules.states_orders)
+      step->rules.most_order = e->spelling.steps[step->source].rules.lowest_order;
+  qv_process process;
+  bool exists = false;
+  QV_TRY(qv_build_process(chain, e->visitor.parameters, &process, &exists, error));
+  for (int k = 0; k < chain->count; k++)
+    note_orders(e, &chain->steps[k], exists);
+  if (!exists || e->is_stale || !is_new(e, chain))
+    return QV_OK;
+  e->needed |= process.needed;
+  return add_subprocess(e, chain, find_symmetry(&process, e->visitor.parameters), error);
+}
+
+static qv_status count_chain(void *context, qv_spelling *chain, qv_error *error) {
+  (void)chain;
+  if (++((expansion *)context)->chain_count <= MOST_CHAINS)
+    return QV_OK;
+  return QV_FAIL(error, QV_BAD_INPUT,
+                 "it stands for more than %d choices of particles, which is the limit",
+                 MOST_CHAINS);
+}
+
+static qv_status explain_chain(void *context, qv_spelling *chain, qv_error *error) {
+  return qv_note_absence(chain, &((expansion *)context)->visitor, error);
+}
+
+static qv_status visit(expansion *e, qv_status (*each)(void *, qv_spelling *, qv_error *),
+                       qv_error *error) {
+  e->visitor.visit = each;
+  return qv_visit_chains(&e->spelling, &e->visitor, error);
+}
+
+static qv_status refuse(expansion *e, qv_error *error) {
+  QV_TRY(visit(e, explain_chain, error));
+  const qv_absence *absence = &e->visitor.absence;
+  const qv_step *nearest = absence->chain.steps, *typed = e->spelling.steps;
+  if (memcmp(nearest->names, typed->names, sizeof typed->names) == 0)
+    return QV_FAIL(error, QV_BAD_INPUT, "%s", absence->reason.message);
+  bool lacks_b = false;
+  for (int k = 0; k < typed->count; k++)
+    lacks_b |= is_jet(typed->names[k]) && e->visitor.parameters->bottom_mass > 0;
+  char names[QV_SPELLING_SIZE];
+  qv_write_names(nearest, names);
+  return QV_FAIL(error, QV_BAD_INPUT, "it has no subprocess%s. The nearest is %s, but %s",
+                 lacks_b ? " (p and j hold the b only if it is massless)" : "", names,
+                 absence->reason.message);
+}
+
+static qv_status find_subprocesses(expansion *e, qv_error *error) {
+  QV_TRY(visit(e, count_chain, error));
+  for (qv_step *step = e->spelling.steps; step < e->spelling.steps + e->spelling.count; step++)
+    step->rules.lowest_order = step->rules.vertices;
+  do {
+    e->processes.count = e->keys.count = e->subprocesses.count = e->chains.count = 0;
+    e->needed = 0;
+    e->is_stale = false;
+    for (int k = 0; k < e->spelling.count; k++)
+      e->found[k] = (qv_part){.least_order = INT_MAX};
+    QV_TRY(visit(e, try_chain, error));
+  } while (e->is_stale);
+  return e->processes.count ? QV_OK : refuse(e, error);
+}
+
+// A choice of decay that has no diagrams keeps the orders that it came with.
+static bool write_reaction(expansion *e, qv_reaction *r) {
+  for (int k = 0; k < e->spelling.count; k++) {
+    qv_part *rules = &e->spelling.steps[k].rules;
+    if (e->found[k].least_order == INT_MAX)
+      continue;
+    rules->least_order = e->found[k].least_order;
+    rules->most_order = e->found[k].most_order;
+  }
+  return qv_write_spelling(&e->spelling, r->spelling);
 }
 
 static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
   if (setjmp(e->arena.out_of_memory))
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory");
-  for (int leg = 0; leg < e->spelling.count; leg++) {
-    const char *name = e->spelling.names[leg], *any = leg < QV_INCOMING ? "p" : "j";
-    if (qv_is_word(name, "p") || qv_is_word(name, "j"))
-      e->open |= qv_leg(leg);
-    const qv_particle *particle = qv_find_particle(name);
-    const size_t used = strlen(r->spelling);
-    snprintf(r->spelling + used, sizeof r->spelling - used, "%s%s",
-             leg == QV_INCOMING ? " > "
-             : leg              ? " "
-                                : "",
-             particle ? particle->name : any);
+  QV_TRY(find_subprocesses(e, error));
+  if (!write_reaction(e, r))
+    return QV_FAIL(error, QV_BAD_INPUT, "written out, it has more than %d characters",
+                   QV_SPELLING_SIZE - 2);
+  for (int beam = 0; beam < QV_INCOMING; beam++) {
+    const qv_species name = e->spelling.steps[0].names[beam];
+    r->has_protons |= is_jet(name);
+    r->has_lepton_label |= qv_is_label(name) && !is_jet(name);
   }
-  r->has_protons = e->open & (qv_leg(QV_INCOMING) - 1);
-  QV_TRY(choose_partons(e, e->open, 0, error));
-  if (!e->processes.count)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s", e->fault.message);
+  r->needed = e->needed;
   r->processes = qv_keep(e->processes.data, e->processes.count, sizeof *r->processes);
   r->subprocesses = qv_keep(e->subprocesses.data, e->subprocesses.count, sizeof *r->subprocesses);
   r->process_count = (int)e->processes.count;
@@ -148,19 +278,16 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
 qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
                            qv_error *error) {
   *reaction = (qv_reaction){0};
-  qv_process named;
-  if (!qv_has_arrow(text)) {
-    QV_TRY(qv_find_process(text, parameters, &named, error));
-    text = named.spelling;
-  }
-  expansion e = {.parameters = parameters};
+  QV_TRY(qv_resolve_name(text, &text, error));
+  const qv_parameters usual = qv_default_parameters();
+  expansion e = {.visitor = {.parameters = parameters ? parameters : &usual, .context = &e}};
   qv_error cause;
-  qv_status status = qv_split_spelling(text, &e.spelling, &cause);
+  qv_status status = qv_read_spelling(text, e.visitor.parameters, &e.spelling, &cause);
   if (status == QV_OK)
     status = expand(&e, reaction, &cause);
   qv_arena_release(&e.arena);
   return status == QV_OK ? QV_OK
-                         : QV_FAIL(error, status, "process '%.100s': %s", text, cause.message);
+                         : QV_FAIL(error, status, "process '%.200s': %s", text, cause.message);
 }
 
 void qv_free_reaction(qv_reaction *reaction) {

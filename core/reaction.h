@@ -1,6 +1,6 @@
-// A reaction: a process in which `p` and `j` may stand for a gluon or any of four quark flavours.
-// Its subprocesses share plans: those that differ only in massless flavours with the same
-// couplings, or in the order of the beams.
+// A reaction: a spelling that may stand for several processes, through labels such as `p` and `l+`
+// or through a choice of decays. Its subprocesses share plans: those that differ only in massless
+// flavours with the same couplings, or in the order of the beams.
 #ifndef QV_CORE_REACTION_H
 #define QV_CORE_REACTION_H
 
@@ -13,14 +13,17 @@ typedef struct {
 } qv_subprocess;
 
 typedef struct {
-  char spelling[8 * QV_MAX_LEGS];
-  bool has_protons; // whether a beam is spelt p
+  char spelling[QV_SPELLING_SIZE];
+  bool has_protons;        // whether a beam is spelt p
+  bool has_lepton_label;   // whether a beam is spelt with another label
+  qv_parameter_set needed; // by any subprocess
   int process_count, subprocess_count;
-  qv_process *processes; // the first needs every parameter that any does
+  qv_process *processes; // each is one of the subprocesses
   qv_subprocess *subprocesses;
 } qv_reaction;
 
-// Takes what qv_find_process does, too. Free the reaction even on failure.
+// Takes what qv_find_process does, too. Where no order is stated, only the lowest that any
+// subprocess has counts. Free the reaction even on failure.
 qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
                            qv_error *error);
 void qv_free_reaction(qv_reaction *reaction);

@@ -1,5 +1,8 @@
-// From a name or MadGraph's spelling to a process.
-#include "core/process.h"
+// Reads MadGraph's spelling:
+//
+//   chain = step {"," step | "," "(" chain ")"}
+//   step  = names ">" [names ">"] names {"/" names | "$$" names | order | "@" number}
+#include "core/spelling.h"
 
 #include "core/text/numbers.h"
 #include "core/text/text_file.h"
@@ -7,61 +10,19 @@
 #include <stdio.h>
 #include <string.h>
 
-const qv_named_process qv_processes[] = {
-    {"ee_mumu", "e+ e- > mu+ mu-"},
-    {"gg_tt", "g g > t t~"},
-    {"gg_ttg", "g g > t t~ g"},
-    {"gg_ttgg", "g g > t t~ g g"},
-    {"gg_ttggg", "g g > t t~ g g g"},
-    {"gg_ggg", "g g > g g g"},
-    {"gg_ttuux", "g g > t t~ u u~"},
-    {"gu_ttu", "g u > t t~ u"},
-    {"gux_ttux", "g u~ > t t~ u~"},
-    {"ud_ttud", "u d > t t~ u d"},
-    {"udx_evgg", "u d~ > e+ ve g g"},
-    {"uux_eegg", "u u~ > e+ e- g g"},
-    {"uux_tt", "u u~ > t t~"},
-    {"uux_ttg", "u u~ > t t~ g"},
-    {"uux_ttgg", "u u~ > t t~ g g"},
-    {"uux_ttuux", "u u~ > t t~ u u~"},
-    {NULL, NULL},
-};
-
-// Words that MadGraph knows, and why they are not particles here.
-static const struct {
-  const char *names[7], *reason;
-} others[] = {{{"p", "j"}, "stands for several particles, which only generate takes"},
-              {{"l+", "l-", "vl", "vl~", "all"}, "stands for several particles: name one"}};
-
-static const char *reason_against(const char *word) {
-  for (int k = 0; k < QV_COUNT(others); k++)
-    for (const char *const *name = others[k].names; *name; name++)
-      if (qv_is_word(word, *name))
-        return others[k].reason;
-  return NULL;
-}
-
-static qv_status refuse_particle(const char *word, qv_error *error) {
-  if (reason_against(word))
-    return QV_FAIL(error, QV_BAD_INPUT, "'%s' %s", word, reason_against(word));
-  return QV_FAIL(error, QV_BAD_INPUT,
-                 "unknown particle '%s'. The particles are g, d u s c b t "
-                 "and ve vm vt (with ~ for the antiparticle), e- e+ mu- mu+",
-                 word);
-}
-
 #define SPACE " \t\r\n"
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-// The length of the arrow at the start of `text`, or 0.
-static size_t arrow_length(const char *text) {
-  const size_t dashes = strspn(text, "-");
-  return text[dashes] == '>' ? dashes + 1 : qv_starts_with(text, "\xE2\x86\x92") ? 3 : 0;
-}
+typedef struct {
+  const char *at;
+  bool five_flavours;
+  bool is_numbered; // whether "@1" has come by
+  qv_spelling *spelling;
+} reader;
 
-bool qv_has_arrow(const char *text) {
-  while (*text && !arrow_length(text))
-    text += *text == '-' ? strspn(text, "-") : 1;
-  return *text;
+static bool ends_word(const char *text) {
+  return strchr(SPACE ",()/$@", *text) || qv_arrow_length(text);
 }
 
 // Of the longest name at the start of `text`, or 0.
@@ -70,7 +31,7 @@ static size_t name_length(const char *text) {
   size_t length = strnlen(text, sizeof name - 1);
   for (; length; length--) {
     snprintf(name, sizeof name, "%.*s", (int)length, text);
-    if (qv_find_particle(name) || reason_against(name))
+    if (qv_species_named(name, false))
       break;
   }
   return length;
@@ -81,94 +42,282 @@ static size_t word_length(const char *text) {
   const char *end = text;
   while (name_length(end))
     end += name_length(end);
-  if (end > text && (strchr(SPACE, *end) || arrow_length(end)))
+  if (end > text && ends_word(end))
     return name_length(text);
-  while (!strchr(SPACE, *end) && !arrow_length(end))
+  while (!ends_word(end))
     end++;
   return (size_t)(end - text);
 }
 
-// Reads "QED=2" or "QCD <= 3", and moves past it.
-static qv_status read_order(const char **text, qv_spelling *spelling, qv_error *error) {
-  const char *start = *text, *sign = start + 3 + strspn(start + 3, SPACE);
-  const char *digits = sign + strspn(sign, "<=" SPACE);
-  *text = digits + strcspn(digits, SPACE);
-  int *order = qv_starts_with(start, "qed") ? &spelling->electroweak : &spelling->strong;
-  char number[16];
-  snprintf(number, sizeof number, "%.*s", (int)(*text - digits), digits);
-  if (!qv_parse_integer(number, order) || *order < 0)
-    return QV_FAIL(error, QV_BAD_INPUT, "'%.*s' is not a coupling order such as QED=0",
-                   (int)(*text - start), start);
-  spelling->exactly_strong |= order == &spelling->strong && qv_starts_with(sign, "==");
-  return QV_OK;
+// Moves past any space, and past `mark` if that comes next.
+static bool take(reader *r, const char *mark) {
+  r->at += strspn(r->at, SPACE);
+  const bool found = qv_starts_with(r->at, mark);
+  r->at += found ? strlen(mark) : 0;
+  return found;
 }
 
-qv_status qv_split_spelling(const char *text, qv_spelling *spelling, qv_error *error) {
-  *spelling = (qv_spelling){.strong = -1, .electroweak = -1};
-  if (strpbrk(text, ",/$[({@"))
+// A particle, its PDG code or a label.
+static qv_status read_name(reader *r, qv_species *name, qv_error *error) {
+  char word[24];
+  int id = 0;
+  snprintf(word, sizeof word, "%.*s", (int)word_length(r->at), r->at);
+  r->at += word_length(r->at);
+  *name = qv_parse_integer(word, &id) && qv_particle_of(id)
+              ? qv_species_of(qv_particle_of(id))
+              : qv_species_named(word, r->five_flavours);
+  if (*name)
+    return QV_OK;
+  if (qv_is_word(word, "all"))
+    return QV_FAIL(error, QV_BAD_INPUT, "the label 'all' is not supported: name the particles");
+  return QV_FAIL(error, QV_BAD_INPUT,
+                 "unknown particle '%s'. The particles are g a z w+ w- h, d u s c b t and ve vm vt "
+                 "(with ~ for the antiparticle), e- e+ mu- mu+ ta- ta+",
+                 word);
+}
+
+// "3j" is "j j j".
+static qv_status add_names(reader *r, qv_step *step, qv_error *error) {
+  int copies = 1;
+  if (*r->at >= '1' && *r->at <= '9' && name_length(r->at + 1))
+    copies = *r->at++ - '0';
+  qv_species name = 0;
+  QV_TRY(read_name(r, &name, error));
+  if (step->count + copies > QV_MAX_PART_LEGS)
     return QV_FAIL(error, QV_BAD_INPUT,
-                   "'%c' is outside the scope, which has no decay chains, diagram filters, "
-                   "polarisations or loops",
-                   *strpbrk(text, ",/$[({@"));
-  const char *at = text + strspn(text, SPACE);
-  if (qv_starts_with(at, "generate")) // MadGraph's command
-    at += strlen("generate");
-  int arrows = 0, incoming = 0;
-  while (*(at += strspn(at, SPACE))) {
-    if (arrow_length(at)) {
-      at += arrow_length(at);
-      arrows++;
-      incoming = spelling->count;
-    } else if (qv_starts_with(at, "qed") || qv_starts_with(at, "qcd")) {
-      QV_TRY(read_order(&at, spelling, error));
-    } else if (spelling->count == QV_MAX_LEGS) {
-      return QV_FAIL(error, QV_BAD_INPUT, "more than %d particles are outside the scope",
-                     QV_MAX_LEGS);
-    } else {
-      const size_t length = word_length(at);
-      snprintf(spelling->names[spelling->count++], sizeof *spelling->names, "%.*s", (int)length,
-               at);
-      at += length;
-    }
+                   "it has more than %d particles in %s, which is the limit with the incoming",
+                   QV_MAX_PART_LEGS, step->owner < 0 ? "its production" : "one decay");
+  while (copies--)
+    step->names[step->count++] = name;
+  return QV_OK;
+}
+
+typedef enum { QED, QCD, WEIGHTED, ORDER_KINDS } order_kind;
+
+typedef struct {
+  int least[ORDER_KINDS], most[ORDER_KINDS];
+} order_bounds;
+
+enum { UNBOUNDED = 1000 };
+
+static order_kind kind_of_order(const char *text) {
+  static const char *const names[] = {[QED] = "qed", [QCD] = "qcd", [WEIGHTED] = "weighted"};
+  order_kind kind = 0;
+  while (kind < ORDER_KINDS &&
+         !(qv_starts_with(text, names[kind]) && strspn(text, LETTERS) == strlen(names[kind])))
+    kind++;
+  return kind;
+}
+
+static bool starts_order(const char *text) {
+  const char *end = text + strspn(text, LETTERS), *sign = end + strspn(end, SPACE);
+  return kind_of_order(text) < ORDER_KINDS || (end > text && *sign && strchr("=<^", *sign));
+}
+
+// Reads "QED=2", "QCD <= 3", "QED==2" or "QED>0".
+static qv_status read_order(reader *r, qv_step *step, order_bounds *bounds, qv_error *error) {
+  const char *start = r->at;
+  const order_kind kind = kind_of_order(start);
+  r->at += strspn(start, LETTERS);
+  if (take(r, "^") || qv_starts_with(start, "as") || qv_starts_with(start, "aew"))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "squared orders such as QED^2 or aS are not supported: state those of the "
+                   "diagrams, such as QED=2");
+  const bool exact = take(r, "=="), above = !exact && take(r, ">");
+  const bool has_sign = exact || above || take(r, "<=") || take(r, "=");
+  r->at += strspn(r->at, SPACE);
+  const size_t length = strcspn(r->at, SPACE ",()/$@");
+  char number[16];
+  snprintf(number, sizeof number, "%.*s", (int)length, r->at);
+  r->at += length;
+  int order = 0;
+  if (kind == ORDER_KINDS || !has_sign || length >= sizeof number ||
+      !qv_parse_integer(number, &order) || order < 0)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "'%.*s' is not a coupling order such as QED=0, QCD<=2, QED==2 or QED>0",
+                   (int)(r->at - start < 40 ? r->at - start : 40), start);
+  if (r->is_numbered && step->owner >= 0)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "an order after '@', for a whole decay chain, is not supported: state those of "
+                   "the production and of each decay");
+  order = order < UNBOUNDED ? order : UNBOUNDED;
+  if ((exact || above) && bounds->least[kind] < order + above)
+    bounds->least[kind] = order + above;
+  if (!above && bounds->most[kind] > order)
+    bounds->most[kind] = order;
+  step->rules.states_orders = true;
+  step->rules.states_qed |= kind != QCD;
+  return QV_OK;
+}
+
+static void narrow(qv_part *rules, int least, int most) {
+  rules->least_order = least > rules->least_order ? least : rules->least_order;
+  rules->most_order = most < rules->most_order ? most : rules->most_order;
+}
+
+// QED + QCD is the same for all diagrams, and WEIGHTED is 2 QED + QCD. So each bounds QED.
+static void apply_orders(qv_step *step, const order_bounds *b) {
+  const int vertices = step->rules.vertices = step->rules.most_order = step->count - 2;
+  narrow(&step->rules, b->least[QED], b->most[QED]);
+  narrow(&step->rules, vertices - b->most[QCD], vertices - b->least[QCD]);
+  narrow(&step->rules, b->least[WEIGHTED] - vertices, b->most[WEIGHTED] - vertices);
+}
+
+qv_step qv_plain_step(int count) {
+  return (qv_step){
+      .owner = -1, .count = count, .rules = {.vertices = count - 2, .most_order = count - 2}};
+}
+
+// At a second arrow, the names since the first turn out to be s-channels.
+static qv_status require_names(qv_step *step, int incoming, qv_error *error) {
+  if (step->count == incoming || step->rules.required)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "it has too many '>': a second follows s-channels, as in u u~ > z > e+ e-, and "
+                   "a decay follows a comma");
+  for (; step->count > incoming; step->count--) {
+    if (qv_is_label(step->names[step->count - 1]))
+      return QV_FAIL(error, QV_BAD_INPUT, "a required s-channel must be a particle, not a label");
+    step->rules.required |= step->names[step->count - 1];
   }
-  if (arrows != 1 || incoming != QV_INCOMING || spelling->count < QV_INCOMING + 2)
-    return QV_FAIL(error, QV_BAD_INPUT, "it needs two particles, '>' and two or more particles");
   return QV_OK;
 }
 
-qv_status qv_spell_process(const qv_spelling *spelling, const qv_parameters *parameters,
-                           qv_process *process, qv_error *error) {
-  const qv_particle *particles[QV_MAX_LEGS];
-  for (int leg = 0; leg < spelling->count; leg++)
-    if (!(particles[leg] = qv_find_particle(spelling->names[leg])))
-      return refuse_particle(spelling->names[leg], error);
-  QV_TRY(qv_make_process(particles, spelling->count, parameters, process, error));
-  const int electroweak = process->leptons ? 2 : 0, strong = qv_alpha_s_order(process);
-  if ((spelling->electroweak >= 0 && spelling->electroweak != electroweak) ||
-      (spelling->strong >= 0 && spelling->strong < strong) ||
-      (spelling->exactly_strong && spelling->strong != strong))
-    return QV_FAIL(error, QV_BAD_INPUT, "other orders than QED=%d QCD=%d are outside the scope",
-                   electroweak, strong);
+static qv_status read_filter(reader *r, qv_species *filter, qv_error *error) {
+  int count = 0;
+  for (; take(r, "") && !ends_word(r->at) && !starts_order(r->at); count++) {
+    qv_species name = 0;
+    QV_TRY(read_name(r, &name, error));
+    *filter |= name;
+  }
+  if (!count || qv_arrow_length(r->at))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "'/' and '$$' stand after the final particles, and before those to leave out");
   return QV_OK;
 }
 
-qv_status qv_find_process(const char *text, const qv_parameters *parameters, qv_process *process,
-                          qv_error *error) {
-  char name[16];
-  const bool is_short = qv_trim(text, name, sizeof name);
-  for (const qv_named_process *named = qv_processes; is_short && named->name; named++)
-    if (qv_is_word(name, named->name))
-      text = named->spelling;
-  if (!qv_has_arrow(text))
+static qv_status read_number(reader *r, qv_error *error) {
+  r->at += strspn(r->at, SPACE);
+  r->is_numbered = strspn(r->at, DIGITS);
+  r->at += strspn(r->at, DIGITS);
+  return r->is_numbered ? QV_OK : QV_FAIL(error, QV_BAD_INPUT, "'@' needs a process number");
+}
+
+static qv_status check_shape(const qv_step *step, int incoming, qv_error *error) {
+  if (step->owner >= 0 && (incoming != 1 || step->count < 3))
+    return QV_FAIL(error, QV_BAD_INPUT, "a decay needs one particle, '>' and two or more");
+  if (step->owner >= 0 &&
+      (qv_is_label(step->names[0]) || qv_first_particle(step->names[0])->family == QV_GLUON))
+    return QV_FAIL(error, QV_BAD_INPUT, "the decay of a gluon or a label is not supported");
+  if (step->owner < 0 && incoming == 1)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "a decay by itself (1 > n) is not supported: it needs two particles before '>'");
+  if (step->owner < 0 && (incoming != QV_INCOMING || step->count == incoming))
+    return QV_FAIL(error, QV_BAD_INPUT, "it needs two particles, '>' and one or more particles");
+  return QV_OK;
+}
+
+// `incoming` is -1 before the arrow.
+static qv_status read_item(reader *r, qv_step *step, int *incoming, order_bounds *bounds,
+                           qv_error *error) {
+  if (qv_arrow_length(r->at)) {
+    r->at += qv_arrow_length(r->at);
+    if (*incoming >= 0)
+      return require_names(step, *incoming, error);
+    *incoming = step->count;
+    return QV_OK;
+  }
+  if (take(r, "/"))
+    return read_filter(r, &step->rules.forbidden, error);
+  if (take(r, "$"))
+    return take(r, "$") ? read_filter(r, &step->rules.forbidden_s, error)
+                        : QV_FAIL(error, QV_BAD_INPUT,
+                                  "'$', the veto of on-shell s-channels, is not supported: '$$' "
+                                  "removes their diagrams");
+  if (take(r, "@"))
+    return read_number(r, error);
+  return starts_order(r->at) ? read_order(r, step, bounds, error) : add_names(r, step, error);
+}
+
+static qv_status read_step(reader *r, int owner, qv_error *error) {
+  if (r->spelling->count == QV_MAX_PARTS)
+    return QV_FAIL(error, QV_BAD_INPUT, "it has more than %d decays, which is the limit",
+                   QV_MAX_PARTS - 1);
+  qv_step *step = &r->spelling->steps[r->spelling->count];
+  *step = (qv_step){.owner = owner, .source = r->spelling->count++};
+  order_bounds bounds = {.most = {UNBOUNDED, UNBOUNDED, UNBOUNDED}};
+  int incoming = -1;
+  while (take(r, "") && !strchr(",()", *r->at))
+    QV_TRY(read_item(r, step, &incoming, &bounds, error));
+  apply_orders(step, &bounds);
+  return check_shape(step, incoming, error);
+}
+
+// The steps that are decays of this name.
+static unsigned decays_of(const qv_spelling *spelling, int owner, qv_species name) {
+  unsigned decays = 0;
+  for (int k = owner + 1; k < spelling->count; k++)
+    if (spelling->steps[k].owner == owner && spelling->steps[k].names[0] & name)
+      decays |= 1U << k;
+  return decays;
+}
+
+// If each kind of particle has as many decays as there are such particles, they take one each.
+// Otherwise each may take any of its kind.
+static qv_status match_decays(qv_spelling *spelling, int owner, qv_error *error) {
+  qv_step *step = &spelling->steps[owner];
+  unsigned left = decays_of(spelling, owner, ~(qv_species)0), unmatched = left;
+  qv_step paired = *step;
+  bool pairs_up = true;
+  for (int k = qv_incoming_count(step); k < step->count; k++) {
+    const unsigned decays = step->decays[k] = decays_of(spelling, owner, step->names[k]);
+    if (decays && qv_is_label(step->names[k]))
+      return QV_FAIL(error, QV_BAD_INPUT, "the decay of a label's particle is not supported");
+    paired.decays[k] = decays & left & -(decays & left);
+    pairs_up &= !decays || paired.decays[k];
+    left &= ~paired.decays[k];
+    unmatched &= ~decays;
+  }
+  if (unmatched)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "there is no final %s for its decay. The decay of a decay product needs "
+                   "parentheses: (t > b w+, w+ > e+ ve)",
+                   qv_name_of(spelling->steps[__builtin_ctz(unmatched)].names[0], false));
+  if (pairs_up && !left)
+    *step = paired;
+  return QV_OK;
+}
+
+static qv_status read_chain(reader *r, int owner, qv_error *error) {
+  const int head = r->spelling->count;
+  QV_TRY(read_step(r, owner, error));
+  while (take(r, ",") && take(r, "") && *r->at) {
+    const bool is_nested = take(r, "(");
+    QV_TRY(is_nested ? read_chain(r, head, error) : read_step(r, head, error));
+    if (is_nested && !take(r, ")"))
+      return QV_FAIL(error, QV_BAD_INPUT, "a ')' is missing");
+  }
+  return match_decays(r->spelling, head, error);
+}
+
+qv_status qv_read_spelling(const char *text, const qv_parameters *parameters, qv_spelling *spelling,
+                           qv_error *error) {
+  static const char *const refused[][2] = {{"[", "loops, as in [QCD],"},
+                                           {"{", "polarisations, as in w+{0},"},
+                                           {"|", "alternative s-channels, as in > a | z >,"}};
+  for (int k = 0; k < QV_COUNT(refused); k++)
+    if (strstr(text, refused[k][0]))
+      return QV_FAIL(error, QV_BAD_INPUT, "%s are not supported", refused[k][1]);
+  spelling->count = 0;
+  reader r = {.at = text, .five_flavours = parameters->bottom_mass == 0, .spelling = spelling};
+  take(&r, "generate"); // MadGraph's command
+  QV_TRY(read_chain(&r, -1, error));
+  if (take(&r, "@"))
+    QV_TRY(read_number(&r, error));
+  if (take(&r, "") && *r.at)
     return QV_FAIL(
         error, QV_BAD_INPUT,
-        "unknown process '%.100s': give a short name such as gg_ttgg, or MadGraph's spelling in "
-        "quotes, such as \"u u~ > t t~ g\"",
-        text);
-  qv_spelling spelling;
-  qv_error cause;
-  if (qv_split_spelling(text, &spelling, &cause) == QV_OK &&
-      qv_spell_process(&spelling, parameters, process, &cause) == QV_OK)
-    return QV_OK;
-  return QV_FAIL(error, QV_BAD_INPUT, "process '%.100s': %s", text, cause.message);
+        "'%.20s' is out of place: parentheses stand after a comma, around one decay with "
+        "those of its products, and orders and filters stand inside them",
+        r.at);
+  return QV_OK;
 }
