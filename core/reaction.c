@@ -267,7 +267,7 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
     r->has_protons |= is_jet(name);
     r->has_lepton_label |= qv_is_label(name) && !is_jet(name);
   }
-  r->needed = e->needed;
+  ((qv_process *)e->processes.data)->needed = e->needed;
   r->processes = qv_keep(e->processes.data, e->processes.count, sizeof *r->processes);
   r->subprocesses = qv_keep(e->subprocesses.data, e->subprocesses.count, sizeof *r->subprocesses);
   r->process_count = (int)e->processes.count;

@@ -7,6 +7,8 @@
 enum { WORKER_TRIALS = 2048, MOST_TRIALS = 1 << 17 };
 
 static qv_status check_beams(const qv_collision *c, qv_error *error) {
+  if (c->reaction->has_lepton_label)
+    return QV_FAIL(error, QV_BAD_INPUT, "a beam must be one kind of lepton, not a label");
   if (c->reaction->has_protons && !c->pdf)
     return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p or j needs a pdf");
   for (int leg = 0; c->pdf && leg < QV_INCOMING; leg++) {

@@ -4,11 +4,32 @@
 #include "core/growing.h"
 #include "generator/state.h"
 
+// The channels, the colour flows and the resonances of an event know only plain processes.
+static qv_status check_scope(const qv_generator *g, qv_error *error) {
+  const qv_process *const first = g->reaction.processes, *const end = first + g->reaction.process_count;
+  qv_error notice;
+  const qv_process *process = first;
+  while (process < end && !qv_find_order_notice(process, &notice))
+    process++;
+  if (process < end)
+    qv_notice(g, notice.message);
+  for (process = first; process < end; process++)
+    if (!qv_is_plain(process))
+      return QV_FAIL(error, QV_BAD_INPUT,
+                     "events cannot be generated yet for %s, though check evaluates its matrix "
+                     "element. The generator takes two or more final particles from QCD with up to "
+                     "three quark lines and at most one massless lepton pair, at the lowest order "
+                     "and without decays or filters, and e+ e- > mu+ mu-",
+                     process->spelling);
+  return QV_OK;
+}
+
 // With a running coupling, the parameters hold its value at the fixed scale, or else at MZ.
 static qv_status find_collision(qv_generator *g, const qv_job *job, qv_collision *c,
                                 qv_error *error) {
   const qv_parameters preview = qv_job_preview(job);
   QV_TRY(qv_find_reaction(job->process, &preview, &g->reaction, error));
+  QV_TRY(check_scope(g, error));
   QV_TRY(qv_open_pdf(job->pdf, &g->callbacks, &g->pdf, error));
   *c = (qv_collision){.reaction = &g->reaction,
                       .energy = job->energy,

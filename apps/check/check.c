@@ -35,6 +35,9 @@ static qv_status run_command(qv_session *session, qv_options *options, qv_error 
     return QV_FAIL(error, QV_BAD_INPUT,
                    "--verbose, --momenta, --validate and --tune need a single rank, not %d",
                    ranks->size);
+  qv_error notice;
+  if (ranks->rank == 0 && qv_find_order_notice(&options->process, &notice))
+    qv_print_notice(&options->command, notice.message);
   if (options->mode & QV_FILES)
     return qv_file_command(session, options, error);
   if (ranks->rank == 0) {
