@@ -37,7 +37,7 @@ static int net_number(const qv_step *step, int first, int last, bool charge) {
 
 static bool keeps_laws(const qv_spelling *chain, int step, qv_chain_visitor *visitor) {
   const qv_parameters *p = visitor->parameters;
-  const char *unmixed = "changes the generation of a quark, but the parameters have no CKM mixing";
+  const char *unmixed = "changes the generation of a quark, and the parameters have no CKM mixing";
   const struct {
     int first, last;
     bool holds;
@@ -50,7 +50,7 @@ static bool keeps_laws(const qv_spelling *chain, int step, qv_chain_visitor *vis
               {1, 2, p->ckm_lambda == 0, unmixed},
               {QV_BOTTOM, QV_TOP, p->ckm_lambda == 0, unmixed},
               {QV_BOTTOM, QV_TOP, p->ckm_a == 0,
-               "mixes the third generation with another, but the CKM matrix has A = 0"}};
+               "mixes the third generation with another, and the CKM matrix has A = 0"}};
   _Static_assert(QV_COUNT(laws) == LAWS, "the nearness counts them");
   for (int k = 0; k < LAWS; k++) {
     if (laws[k].holds && net_number(&chain->steps[step], laws[k].first, laws[k].last, k == 0)) {
