@@ -56,7 +56,7 @@ size_t qv_arrow_length(const char *text) {
   return text[dashes] == '>' ? dashes + 1 : qv_starts_with(text, "\xE2\x86\x92") ? 3 : 0;
 }
 
-static bool has_arrow(const char *text) {
+bool qv_has_arrow(const char *text) {
   while (*text && !qv_arrow_length(text))
     text += *text == '-' ? strspn(text, "-") : 1;
   return *text;
@@ -69,7 +69,7 @@ qv_status qv_resolve_name(const char *text, const char **spelling, qv_error *err
   for (const qv_named_process *named = qv_processes; is_short && named->name; named++)
     if (qv_is_word(name, named->name))
       *spelling = named->spelling;
-  if (has_arrow(*spelling))
+  if (qv_has_arrow(*spelling))
     return QV_OK;
   return QV_FAIL(error, QV_BAD_INPUT,
                  "unknown process '%.100s': give a short name such as gg_ttgg, or MadGraph's "

@@ -7,6 +7,8 @@
 // The length of the arrow at the start of `text`, or 0.
 size_t qv_arrow_length(const char *text);
 
+bool qv_has_arrow(const char *text); // as a spelling has, and a short name has not
+
 // The particle of that name, or the particles of that label, or none.
 qv_species qv_species_named(const char *word, bool five_flavours);
 

@@ -1,6 +1,7 @@
 // Reads the lines and numbers of an event file, for the readers of all formats.
 #include "events/formats.h"
 
+#include "core/names.h"
 #include "core/text/numbers.h"
 
 #include <math.h>
