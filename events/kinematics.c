@@ -81,7 +81,7 @@ static bool has_six_digits_or_fewer(const event *e) {
   return true;
 }
 
-static const char *likely_cause(const event *e, int off_shell) {
+static const char *likely_cause(const qv_process *process, const event *e, int off_shell) {
   if (energy_comes_last(e))
     return "the column order: it must be E px py pz, and this looks like px py pz E";
   if (off_shell >= 0 && e->p[off_shell][0] < 0)
@@ -94,11 +94,13 @@ static const char *likely_cause(const event *e, int off_shell) {
   bool only_massive = off_shell >= 0;
   for (int leg = 0; leg < e->legs; leg++)
     only_massive &= e->mass[leg] != 0 || has_mass(e->p[leg], 0, TOLERANCE);
-  if (only_massive && balances(e, TOLERANCE))
-    return has_mass(e->p[off_shell], 0, TOLERANCE)
-               ? "the mass: these are massless momenta, as from cudacpp's Rambo"
-               : "the mass: the events were made with another one";
-
+  if (only_massive && balances(e, TOLERANCE)) {
+    if (!has_mass(e->p[off_shell], 0, TOLERANCE))
+      return "the mass: the events were made with another one";
+    return abs(process->particle[off_shell]->id) == QV_BOTTOM
+               ? "the mass: the b is massless, as in the model sm-no_b_mass or in cudacpp's Rambo"
+               : "the mass: these are massless momenta, as from cudacpp's Rambo";
+  }
   return roughly_balanced ? "a mass, or the wrong process"
                           : "the column order or the particle order";
 }
@@ -130,19 +132,19 @@ bool qv_find_kinematic_fault(const qv_process *process, const qv_parameters *par
                 "particle %d (%s) is off shell: its energy is %.7g GeV and its mass %.7g GeV, not "
                 "%g. The likely cause is %s",
                 leg + 1, process->particle[leg]->name, e.p[leg][0], signed_mass(e.p[leg]),
-                e.mass[leg], likely_cause(&e, leg));
+                e.mass[leg], likely_cause(process, &e, leg));
   else if (!balances(&e, TOLERANCE))
     qv_describe(fault, "the momenta are unbalanced by %.3g GeV. The likely cause is %s",
-                imbalance(&e), likely_cause(&e, leg));
+                imbalance(&e), likely_cause(process, &e, leg));
   return leg >= 0 || !balances(&e, TOLERANCE);
 }
 
-static const char *cause_of_mass(const qv_particle *particle, const double p[4], double mass) {
+static const char *cause_of_mass(const qv_particle *particle, const double p[4]) {
   if (has_mass(p, 0, TOLERANCE))
     return abs(particle->id) == QV_BOTTOM
                ? "the file has it massless, as the model sm-no_b_mass has"
                : "the file has it massless";
-  if (mass == 0)
+  if (!qv_mass_parameters(particle))
     return "it is massless in this model";
   return qv_width_parameters(particle) ? "it is off shell, or the file was made with another mass"
                                        : "the file was made with another mass";
@@ -161,7 +163,7 @@ bool qv_find_particle_fault(const qv_process *process, const qv_parameters *para
     reported->masses |= qv_species_of(particle) | qv_species_of(qv_antiparticle(particle));
     qv_describe(fault, "the %s has a mass of %.7g GeV, but %.7g is used: %s", particle->name,
                 has_mass(p, 0, TOLERANCE) ? 0 : signed_mass(p), e.mass[leg],
-                cause_of_mass(particle, p, e.mass[leg]));
+                cause_of_mass(particle, p));
     return true;
   }
   if (reported->imbalance || balances(&e, TOLERANCE))

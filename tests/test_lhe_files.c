@@ -79,6 +79,7 @@ Test(lhe, a_massless_b) {
   close_file(NULL);
   cr_expect_str_eq(expect_truth("check --momenta file --model sm-no_b_mass"), "");
   expect_text(run("check --momenta file")->err, "massless, as the model sm-no_b_mass has");
+  expect_text(run("check --momenta " SM "bg_eebg.txt")->err, "as in the model sm-no_b_mass");
 }
 
 // u u~ > d d~ through a photon and Z in the s-channel, and a W in the t-channel.
@@ -88,7 +89,7 @@ static double electroweak_quarks(double s, double t) {
   const double mw = mz * sqrt(1 - sin2);
   double sum = 0;
   for (int k = 0; k < 4; k++) {
-    const double up = 0.5 * (k / 2) - 2 * sin2 / 3, down = -0.5 * (k % 2) + sin2 / 3;
+    const double up = 0.5 * (k > 1) - 2 * sin2 / 3, down = -0.5 * (k % 2) + sin2 / 3;
     const double complex neutral =
         -2 * e2 / (9 * s) +
         e2 * up * down / (sin2 * (1 - sin2) * (s - mz * mz + I * mz * 2.441404));
