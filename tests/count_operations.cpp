@@ -77,7 +77,8 @@ uint64_t count_stage(const qv_program *program, qv_stage stage) {
   qv_program unknown = *program;
   unknown.constants = constants.data();
   operations = 0;
-  qv_run_stage(&unknown, stage, 0, 1, {momenta.data(), 1}, Counted::VALUE, {work.data(), 1});
+  Counted sum = Counted::VALUE;
+  sum += qv_run_stage(&unknown, stage, 0, 1, {momenta.data(), 1}, Counted::VALUE, {work.data(), 1});
   return operations;
 }
 

@@ -7,9 +7,9 @@
 // What a root or a division adds to an item that reads the momenta, in instructions.
 enum { EVENT_ITEM_INSTRUCTIONS = 150 };
 
-// A piece that the bundle has loaded, at `own`.
+// A slice that the bundle has loaded, at `own`.
 typedef struct {
-  qv_piece piece;
+  qv_slice slice;
   uint32_t own;
 } holding;
 
@@ -43,24 +43,24 @@ static uint32_t take_own(scribe *w, uint32_t reals) {
   return w->shape.own_reals - reals;
 }
 
-// Where the bundle has a piece. It is loaded first, unless an earlier step wrote or loaded it. A
+// Where the bundle has a slice. It is loaded first, unless an earlier step wrote or loaded it. A
 // constant is loaded each time, which costs less than the shapes that its repeats would make.
-static uint32_t find_piece(scribe *w, qv_piece piece) {
-  qv_datum *value = piece.value;
+static uint32_t find_piece(scribe *w, qv_slice slice) {
+  qv_datum *value = slice.value;
   if (value->writer == w->bundle) {
     value->reads_inside++;
-    return value->own + piece.offset;
+    return value->own + slice.offset;
   }
   QV_EACH(holding, h, *w->held) {
-    if (h->piece.value == value && h->piece.offset == piece.offset && h->piece.reals >= piece.reals)
+    if (h->slice.value == value && h->slice.offset == slice.offset && h->slice.reals >= slice.reals)
       return h->own;
   }
-  const holding loaded = {piece, take_own(w, piece.reals)};
+  const holding loaded = {slice, take_own(w, slice.reals)};
   const qv_entry entry = value->constant
-                             ? (qv_entry){NULL, value->constant - 1 + piece.offset, 1, false}
-                             : (qv_entry){value, piece.offset, piece.reals, false};
+                             ? (qv_entry){NULL, value->constant - 1 + slice.offset, 1, false}
+                             : (qv_entry){value, slice.offset, slice.reals, false};
   emit(w, value->constant ? QV_DO_CONSTANT : QV_DO_LOAD, 3,
-       (uint32_t[]){loaded.own, piece.reals, add_entry(w, entry)});
+       (uint32_t[]){loaded.own, slice.reals, add_entry(w, entry)});
   if (!value->constant)
     qv_append(w->work->arena, w->held, &loaded, sizeof loaded);
   return loaded.own;
@@ -90,19 +90,19 @@ static void emit_item(scribe *w, const qv_step *step) {
 
 static void emit_step(scribe *w, const qv_step *step) {
   emit(w, QV_DO_OPEN, 1, &step->frame_reals);
-  QV_EACH(qv_piece, piece, step->reads) {
-    emit(w, QV_DO_READ, 3, (uint32_t[]){piece->frame, find_piece(w, *piece), piece->reals});
+  QV_EACH(qv_slice, slice, step->reads) {
+    emit(w, QV_DO_READ, 3, (uint32_t[]){slice->frame, find_piece(w, *slice), slice->reals});
   }
   if (step->action == QV_DO_ITEM)
     emit_item(w, step);
   else
     emit(w, step->action, 1, (uint32_t[]){(uint32_t)step->reads.count});
-  QV_EACH(qv_piece, piece, step->writes) {
-    qv_datum *value = piece->value;
+  QV_EACH(qv_slice, slice, step->writes) {
+    qv_datum *value = slice->value;
     value->writer = w->bundle;
-    value->own = take_own(w, piece->reals);
+    value->own = take_own(w, slice->reals);
     value->reads_inside = 0;
-    emit(w, QV_DO_WRITE, 3, (uint32_t[]){value->own, piece->frame, piece->reals});
+    emit(w, QV_DO_WRITE, 3, (uint32_t[]){value->own, slice->frame, slice->reals});
   }
   emit(w, QV_DO_CLOSE, 0, NULL);
 }
@@ -110,8 +110,8 @@ static void emit_step(scribe *w, const qv_step *step) {
 // Stores come last, since no load could be moved above one.
 static void emit_stores(scribe *w) {
   for (const qv_step *step = w->bundle->first; step; step = step->next) {
-    QV_EACH(qv_piece, piece, step->writes) {
-      qv_datum *value = piece->value;
+    QV_EACH(qv_slice, slice, step->writes) {
+      qv_datum *value = slice->value;
       value->writer = NULL;
       if (value->reads_inside < value->reads)
         emit(w, QV_DO_STORE, 3,

@@ -15,7 +15,7 @@ enum { SUMS_AT_ONCE = QV_QUADS_AHEAD * QV_QUAD_NUMBERS - QV_HEADER_NUMBERS - 1 }
 typedef struct {
   qv_work *work;
   const qv_program *program;
-  qv_piece *slots; // what each one holds
+  qv_slice *slots; // what each one holds
   qv_list sums;    // of qv_datum *: the partial sums that are not yet added up
   uint32_t stage;
 } reader;
@@ -39,21 +39,21 @@ static void add_operand(reader *r, qv_step *step, uint32_t operand) {
   qv_append(r->work->arena, &step->operands, &operand, sizeof operand);
 }
 
-static void add_read(reader *r, qv_step *step, qv_piece piece) {
-  piece.value->reads++;
-  if (piece.value->size < piece.offset + piece.reals)
-    piece.value->size = piece.offset + piece.reals;
-  qv_append(r->work->arena, &step->reads, &piece, sizeof piece);
+static void add_read(reader *r, qv_step *step, qv_slice slice) {
+  slice.value->reads++;
+  if (slice.value->size < slice.offset + slice.reals)
+    slice.value->size = slice.offset + slice.reals;
+  qv_append(r->work->arena, &step->reads, &slice, sizeof slice);
 }
 
 // Brings slots into the frame, and returns their place there.
 static uint32_t read_slots(reader *r, qv_step *step, uint32_t slot, uint32_t reals) {
   const uint32_t frame = step->frame_reals;
   for (uint32_t done = 0, run = 1; done < reals; done += run) {
-    const qv_piece first = r->slots[slot + done];
+    const qv_slice first = r->slots[slot + done];
     for (run = 1; done + run < reals && r->slots[slot + done + run].value == first.value;)
       run++;
-    add_read(r, step, (qv_piece){first.value, first.offset, run, frame + done});
+    add_read(r, step, (qv_slice){first.value, first.offset, run, frame + done});
   }
   step->frame_reals += reals;
   return frame;
@@ -67,16 +67,16 @@ static qv_datum *new_value(reader *r) {
 }
 
 static qv_datum *add_write(reader *r, qv_step *step, uint32_t frame, uint32_t reals) {
-  const qv_piece piece = {new_value(r), 0, reals, frame};
-  qv_append(r->work->arena, &step->writes, &piece, sizeof piece);
+  const qv_slice slice = {new_value(r), 0, reals, frame};
+  qv_append(r->work->arena, &step->writes, &slice, sizeof slice);
   if (step->frame_reals < frame + reals)
     step->frame_reals = frame + reals;
-  return piece.value;
+  return slice.value;
 }
 
 static void occupy(reader *r, uint32_t slot, qv_datum *value, uint32_t reals) {
   for (uint32_t k = 0; k < reals; k++)
-    r->slots[slot + k] = (qv_piece){.value = value, .offset = k};
+    r->slots[slot + k] = (qv_slice){.value = value, .offset = k};
 }
 
 // Follows one list of a form, and returns the operand after it.
@@ -132,7 +132,7 @@ static void take_butterfly(reader *r, qv_bundle *bundle, qv_item item, uint32_t 
 static qv_datum *add_up(reader *r, qv_bundle *bundle, qv_datum *const *values, size_t count) {
   qv_step *step = add_step(r, bundle, (qv_step){.action = QV_DO_ADD});
   for (uint32_t k = 0; k < count; k++)
-    add_read(r, step, (qv_piece){values[k], 0, 1, k});
+    add_read(r, step, (qv_slice){values[k], 0, 1, k});
   return add_write(r, step, (uint32_t)count, 1);
 }
 
@@ -215,7 +215,7 @@ void qv_list_bundles(qv_work *work) {
   const qv_program *p = &work->plan->program;
   reader r = {.work = work,
               .program = p,
-              .slots = qv_allocate(work->arena, p->slot_count, sizeof(qv_piece))};
+              .slots = qv_allocate(work->arena, p->slot_count, sizeof(qv_slice))};
   qv_stage butterflies = {0};
   for (const qv_stage *stage = p->stages; stage < p->stages + p->stage_count; stage++, r.stage++) {
     if (stage->kernel == QV_BUTTERFLY)
@@ -227,6 +227,6 @@ void qv_list_bundles(qv_work *work) {
         take_item(&r, stage->kernel, p->items[stage->first + k]);
   }
   qv_bundle *last = start_bundle(&r);
-  const qv_piece total = {add_up(&r, last, r.sums.data, r.sums.count), 0, 1, 0};
+  const qv_slice total = {add_up(&r, last, r.sums.data, r.sums.count), 0, 1, 0};
   add_read(&r, add_step(&r, last, (qv_step){.action = QV_DO_FINISH, .frame_reals = 1}), total);
 }

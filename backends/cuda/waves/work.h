@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   qv_datum *value;
   uint32_t offset, reals, frame;
-} qv_piece;
+} qv_slice;
 
 typedef struct qv_step {
   qv_do action; // QV_DO_ITEM, QV_DO_ADD or QV_DO_FINISH
@@ -35,7 +35,7 @@ typedef struct qv_step {
   qv_item item; // `out` is in the frame
   uint32_t columns, frame_reals;
   qv_list operands;      // of uint32_t: places in the frame, or numbers with the bit QV_FROM_ENTRY
-  qv_list reads, writes; // of qv_piece
+  qv_list reads, writes; // of qv_slice
   struct qv_step *next;  // in its bundle
 } qv_step;
 
