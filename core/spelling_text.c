@@ -25,20 +25,25 @@ static void add_names(char *text, const qv_step *step) {
   }
 }
 
-static void add_order(char *text, const char *name, int most) {
-  char bound[16];
-  snprintf(bound, sizeof bound, "%s=%d", most ? "<" : "", most);
-  add(text, name, bound);
+static void add_order(char *text, const char *name, int order) {
+  char number[16];
+  snprintf(number, sizeof number, "%d", order);
+  add(text, name, number);
 }
 
 static void add_rules(char *text, const qv_part *rules) {
   add_species(text, " /", rules->forbidden);
   add_species(text, " $$", rules->forbidden_s);
-  const bool skips_lowest = rules->least_order > rules->lowest_order;
-  if (skips_lowest ? rules->most_order < rules->vertices : rules->most_order > rules->lowest_order)
-    add_order(text, " QED", rules->most_order);
-  if (skips_lowest)
-    add_order(text, " QCD", rules->vertices - rules->least_order);
+  const int least = rules->least_order, most = rules->most_order;
+  if (least == rules->vertices && least > rules->lowest_order) {
+    add(text, " ", "QCD=0");
+  } else if (least == most && least > rules->lowest_order) {
+    add_order(text, " QED==", most);
+  } else if (most > rules->lowest_order) {
+    add_order(text, " QED<=", most);
+    if (least > rules->lowest_order)
+      add_order(text, " QCD<=", rules->vertices - least);
+  }
 }
 
 static void add_chain(char *text, const qv_spelling *spelling, int head) {

@@ -218,7 +218,7 @@ Test(command, bad_input_is_refused_with_its_cause) {
                             {"check 1 --seed", "--seed needs a value"},
                             {"check 1 --json=yes", "takes no value"},
                             {"check 1 --process gg_hh", "unknown process 'gg_hh'"},
-                            {"check 1 --process 'g g > h h'", "no Higgs"},
+                            {"check 1 --process 'g g > h h'", "no tree diagram"},
                             {"check 1 --process 'g > g g g'", "needs two particles"},
                             {"check 1 --process gg_tt --energy 345.9", "threshold"},
                             {"check 1 --process gg_tt --energy 346 --rambo massless", "threshold"},

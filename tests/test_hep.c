@@ -90,3 +90,11 @@ Test(hep, sets_and_beams_that_cannot_be_used_are_refused) {
   expect_refusal("generate --pdf 247000", "massless quarks to come in, not e+");
   expect_refusal("generate --process 'p p > e+ e-' --pdf 247000", "needs cuts on mmll");
 }
+
+// With neither, the first two cross sections are 146 pb and 694 pb.
+Test(hep, mixing_and_a_massless_b_add_their_subprocesses) {
+  expect_cross_section("--process 'p p > e- ve~ c' --model sm-ckm" LHC, 0.004, 158.8, 0.7);
+  expect_cross_section("--process 'p p > e+ e-' --model sm-no_b_mass" LHC, 0.002, 713.6, 1.6);
+  expect_cross_section("--process 'p p > l+ l-' --model sm-no_b_mass" LHC, 0.002, 2 * 713.6,
+                       2 * 1.6);
+}

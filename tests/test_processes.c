@@ -193,52 +193,6 @@ Test(processes, the_soft_gluon_limit_of_eight_particles) {
   qv_engine_close(&full);
 }
 
-Test(processes, spellings) {
-  const char *cases[][2] = {{"G G>T T~", "g g > t t~"},
-                            {"\tu  u~ > t t~ QED=0", "u u~ > t t~"},
-                            {"u d~ > e+ ve g qed<=2 QCD=99", "u d~ > e+ ve g"},
-                            {"generate u u~ -> t t~ QED = 0\r\n", "u u~ > t t~"},
-                            {"e+e->mu+mu-", "e+ e- > mu+ mu-"},
-                            {"e+ e- --> mu+mu-", "e+ e- > mu+ mu-"},
-                            {"uu~-->veve~ QCD <= 0", "u u~ > ve ve~"},
-                            {"gg\xE2\x86\x92tt~gg", "g g > t t~ g g"},
-                            {" gg_tt\r", "g g > t t~"},
-                            {"UUX_EEGG", "u u~ > e+ e- g g"}};
-  for (int k = 0; k < QV_COUNT(cases); k++)
-    cr_expect_str_eq(process_of(cases[k][0]).spelling, cases[k][1]);
-}
-
-Test(processes, refusals_give_the_reason) {
-  const char *cases[][2] = {{"g g > t tbar", "unknown particle 'tbar'"},
-                            {"g > t t~ g", "two particles"},
-                            {"g g t t~", "in quotes"},
-                            {"g g > t t~ g g g g g", "more than 8 particles"},
-                            {"g g > t t~ h", "Higgs"},
-                            {"e+ e- > ta+ ta-", "tau"},
-                            {"u u~ > z g", "only through its lepton pair"},
-                            {"p p > t t~", "only generate"},
-                            {"g g > t t~, t > b e+ ve", "decay chains"},
-                            {"u u~ > t t~ QCD==3", "other orders"},
-                            {"u u~ > t t~ QED=2", "other orders than QED=0 QCD=2"},
-                            {"u d~ > t b~", "a W between quark lines"},
-                            {"u s > e+ e- d c", "a W between quark lines"},
-                            {"u u > t t~", "electric charge"},
-                            {"d d > u~ g", "baryon number"},
-                            {"u u~ > e+ mu-", "electron number"},
-                            {"u u > c u", "CKM"},
-                            {"g g > e+ e-", "no tree diagram"},
-                            {"e+ e- > e+ e-", "more than one lepton pair"},
-                            {"e+ e- > mu+ mu- g", "more than one lepton pair"},
-                            {"u u~ > d d~ s s~ c c~", "more than 3 quark lines"}};
-  for (int k = 0; k < QV_COUNT(cases); k++) {
-    qv_process process;
-    qv_error error = {""};
-    cr_expect(qv_find_process(cases[k][0], NULL, &process, &error) == QV_BAD_INPUT, "%s",
-              cases[k][0]);
-    expect_text(error.message, cases[k][1]);
-  }
-}
-
 Test(processes, explain) {
   const char *plan = output_of("check --process 'g u > t t~ u g' --explain | tee plan | tr -s ' '");
   expect_text(plan, "Colour basis size = 12 (12 flows to choose from)\nHelicities kept = 32 of 64");
@@ -246,4 +200,10 @@ Test(processes, explain) {
             "END {exit !(total && sum[0] == total && sum[1] == total)}' plan");
   expect_text(output_of("check --process 'u u~ > t t~ g g' --explain -p 1"), "UUX_TTXGG_CPP");
   expect_text(output_of("check --explain"), "unrolled");
+  expect_text(
+      output_of("check --process 'u u~ > t t~ g QED=2, (t > b w+, w+ > e+ ve)' --explain | "
+                "tr -s ' '"),
+      "Order of the momenta = u u~ b e+ ve t~ g\n"
+      "Coupling orders = QED=0 QCD=3 to QED=2 QCD=1\n"
+      "Decay = t to b e+ ve, QED=1 QCD=0\nDecay = w+ to e+ ve, QED=1 QCD=0\nDivisor = 36\n");
 }

@@ -26,6 +26,32 @@ static void print_stages(const qv_program *program) {
              qv_stage_names[k], totals[k].items, totals[k].operations);
 }
 
+static void print_orders(const qv_part *part) {
+  printf("QED=%d QCD=%d", part->least_order, part->vertices - part->least_order);
+  if (part->most_order > part->least_order)
+    printf(" to QED=%d QCD=%d", part->most_order, part->vertices - part->most_order);
+  putchar('\n');
+}
+
+static void print_particles(const qv_process *process, qv_legs legs) {
+  for (; legs; legs &= legs - 1)
+    printf(" %s", process->particle[qv_first_leg(legs)]->name);
+}
+
+static void print_process(const qv_process *process) {
+  printf("Plan for %s\n\n%-27s =", process->spelling, "Order of the momenta");
+  print_particles(process, qv_all_legs(process));
+  printf("\n%-27s = ", "Coupling orders");
+  print_orders(process->parts);
+  for (int k = 1; k < process->part_count; k++) {
+    printf("%-27s = %s to", "Decay", process->parts[k].parent->name);
+    print_particles(process, process->parts[k].legs);
+    printf(", ");
+    print_orders(&process->parts[k]);
+  }
+  printf("%-27s = %d\n\n", "Divisor", qv_process_divisor(process));
+}
+
 void qv_explain(const qv_session *session) {
   const qv_engine *engine = &session->engine;
   const qv_plan *plan = engine->plan;
@@ -35,7 +61,7 @@ void qv_explain(const qv_session *session) {
   const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
                             p->operand_count * sizeof *p->operands +
                             p->constant_count * sizeof *p->constants;
-  printf("Plan for %s\n\n", plan->process.spelling);
+  print_process(&plan->process);
   if (p->unrolled)
     printf("One unrolled stage keeps two currents in registers.\n");
   else

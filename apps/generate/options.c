@@ -97,7 +97,8 @@ static void print_help(const qv_command *command) {
       "Usage: %s [FLAGS]\n\n"
       "Computes a tree-level cross section and, with --events, writes a Les Houches event file.\n"
       "In a process, p and j stand for a gluon or a u, d, s or c quark or antiquark,\n"
-      "and for a b if that is massless.\n\nFlags:\n",
+      "and for a b if that is massless. l+ and l- stand for an electron or muon, and vl and vl~\n"
+      "for any neutrino. --list says which processes can be generated.\n\nFlags:\n",
       program);
   qv_print_flags(&app);
   printf("\nThe cuts are ptj, etaj, drjj, mmjj, ptl, etal, drll, drjl and mmll.\n\nExamples:\n"
