@@ -76,10 +76,11 @@ bool qv_find_order_notice(const qv_process *process, qv_error *notice) {
     if (part->states_qed || part->least_order > part->lowest_order ||
         part->most_order == part->lowest_order)
       continue;
-    qv_describe(notice,
-                "note: as in MadGraph, a stated QCD order leaves QED free, so %s has electroweak "
-                "diagrams up to QED=%d. Add QED=%d for the lowest order alone",
-                process->spelling, part->most_order, part->lowest_order);
+    qv_describe(
+        notice,
+        "note: as in MadGraph, a stated QCD order leaves QED free, so there are electroweak "
+        "diagrams up to QED=%d. Add QED=%d for the lowest order alone",
+        part->most_order, part->lowest_order);
     return true;
   }
   return false;

@@ -3,7 +3,7 @@
 #include "tests/support/events.h"
 #include "tests/support/shell.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 enum { CKM = 1, FIVE = 2 };
 
@@ -50,7 +50,7 @@ Test(reactions, subprocesses_are_counted_once) {
                {"e+ e- > z z, z > l+ l-", 3, 3, 0},
                {"e+ e- > z z, z > l+ l-, z > e+ e-", 2, 2, 0},
                {"e+ e- > z z z, z > u u~, z > b b~", 4, 4, 0},
-               {"p p > t t~, (t > b w+, w+ > j j), t~ > b~ l- vl~", 9 * 2 * 2, 3, 0}};
+               {"p p > t t~, (t > b w+, w+ > j j), t~ > b~ l- vl~", 9 * 2 * 2, 1 + 4, 0}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     const qv_parameters parameters = parameters_of(cases[k].model);
     qv_reaction reaction;

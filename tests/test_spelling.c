@@ -3,6 +3,7 @@
 #include "tests/support/shell.h"
 
 #include <glob.h>
+#include <stdio.h>
 
 TestSuite(spelling, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
@@ -30,7 +31,7 @@ Test(spelling, particles_and_divisors_are_madgraph_s) {
     char header[2048] = "", field[QV_SPELLING_SIZE], particles[QV_SPELLING_SIZE];
     FILE *file = fopen(files.gl_pathv[k], "r");
     cr_assert(file && fread(header, 1, sizeof header - 1, file) && fclose(file) == 0);
-    if (!strstr(header, "IDEN="))
+    if (!strstr(header, "# particles: "))
       continue;
     qv_parameters parameters = qv_default_parameters();
     if (strstr(header, "sm-ckm.dat"))

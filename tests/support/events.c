@@ -61,7 +61,8 @@ qv_engine open_setup(const qv_process *process, const qv_parameters *parameters,
 }
 
 qv_engine open_simd(const char *process, const qv_parameters *parameters) {
-  const qv_process parsed = process_of(process);
+  qv_process parsed;
+  MUST(qv_find_process(process, parameters, &parsed, &error));
   const named_setup simd = configure(&parsed, (qv_settings){.backend = "simd"});
   return open_setup(&parsed, parameters, &simd, (qv_plan_options){0});
 }
