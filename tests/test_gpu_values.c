@@ -1,8 +1,10 @@
 // The GPU's machine code against MadGraph's Fortran: on a GPU if there is one, or else on the
 // model.
+#include "core/forms.h"
 #include "tests/support/shell.h"
 
 #include <math.h>
+#include <string.h>
 
 TestSuite(gpu_values, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
@@ -38,4 +40,25 @@ Test(gpu_values, waves_have_the_fortran_values_of_other_processes_and_cards) {
           "gpu-model --gpu a100 gcheck --batch 64 --process gg_ttg --validate $DATA/gg_ttg.txt "
           "--tolerance 1e-9"),
       "PASS: 64");
+}
+
+Test(gpu_values, every_walk_runs_every_kernel_of_the_general_recursion) {
+  const char *cases[][2] = {{"uux_ddx_qed2", "u u~ > d d~ QED<=2"},
+                            {"ee_ww", "e+ e- > w+ w-"},
+                            {"gg_tt_bwbw", "g g > t t~, t > b w+, t~ > b~ w-"}};
+  const char *walks[][2] = {{"", "--mapping thread"}, // in registers, or for the last interpreted
+                            {"", "--mapping block"},
+                            {"QUIVER_GLOBAL_WORKSPACE=1", "--mapping block"}};
+  bool seen[QV_KERNEL_COUNT] = {false};
+  for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+    for (size_t w = 0; w < sizeof walks / sizeof *walks; w++)
+      expect_text(output_of("%s " GCHECK "--process '%s' --validate $DATA/sm/%s.txt %s --tolerance 1e-9",
+                            walks[w][0], cases[k][1], cases[k][0], walks[w][1]), "PASS: 24");
+    const char *plan = output_of("check --process '%s' --explain", cases[k][1]);
+    for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
+      seen[kernel] |= strstr(plan, qv_stage_names[kernel]) != NULL;
+  }
+  cr_expect(seen[QV_COUPLING]);
+  for (qv_kernel kernel = QV_ENERGY; kernel < QV_BUTTERFLY; kernel++)
+    cr_expect(seen[kernel], "%s is not run", qv_stage_names[kernel]);
 }
