@@ -162,9 +162,7 @@ static inline size_t qv_real_bytes(qv_precision precision) {
 }
 
 // Whether float is asked for, but would not keep its bound.
-static inline bool qv_declines_float(const qv_process *process, const qv_settings *settings) {
-  return settings->precision == QV_IN_FLOAT && process->needs_double;
-}
+bool qv_declines_float(const qv_process *process, const qv_settings *settings);
 
 // The precision that the matrix elements run in. Amplitudes that are kept are always in double.
 static inline qv_precision qv_precision_of(const qv_plan *plan, const qv_setup *setup) {

@@ -5,6 +5,25 @@ const char *const qv_precision_names[QV_PRECISION_COUNT] = {"double", "float"};
 const char *const qv_layout_names[QV_LAYOUT_COUNT] = {"aosoa", "soa", "aos"};
 const char *const qv_mapping_names[QV_MAPPING_COUNT] = {"auto", "thread", "block"};
 
+// Whether all amplitudes can vanish together where no two particles are close, so that the test of
+// core/kernels/precision.h would miss it. That is so at the radiation zeros of a photon between
+// several charged lines, and where a Higgs boson scatters with a soft fermion.
+static bool has_hidden_zeros(const qv_process *process) {
+  int photons = 0, charged = 0;
+  bool yukawa_beam = false;
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    const qv_particle *particle = process->particle[leg];
+    photons += particle->id == QV_PHOTON_CODE;
+    charged += particle->thirds != 0;
+    yukawa_beam |= leg < QV_INCOMING && qv_mass_parameters(particle);
+  }
+  return (photons && charged > 2) || (yukawa_beam && process->needed & QV_YUKAWA_MASSES);
+}
+
+bool qv_declines_float(const qv_process *process, const qv_settings *settings) {
+  return settings->precision == QV_IN_FLOAT && (process->needs_double || has_hidden_zeros(process));
+}
+
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {
   size_t whole = 1;
   while (whole < batch_events)

@@ -23,6 +23,11 @@ CASES = {
     "u g > t t~ u g": 2,
     "u u~ > t t~ g g": 2,
     "g g > g g g g": 1,
+    "e+ e- > w+ w-": 16,
+    "u u~ > e+ ve mu- vm~ g": 16,
+    "u u~ > w+ w- g g": 2,
+    "g g > t t~ h g": 1,
+    "g g > e+ ve mu- vm~ b b~": 1,
 }
 
 

@@ -166,15 +166,32 @@ Test(in_float, a_process_that_needs_double_gets_it_and_says_so) {
   expect_text(o->err, "check: e+ e- > w+ w- runs in double");
   expect_text(o->out, "= DOUBLE (NaN/abnormal=0, zero=0)\nNOTE: float was asked for");
   expect_text(output_of("cat record"), "\"precision\": \"double\"");
+  expect_text(run("check --process 'h b > b a g' --precision float 1")->err, "runs in double");
   expect_text(
       run("check --process 'e+ e- > w+ w-' --precision float --validate $DATA/sm/ee_ww.txt")->err,
       "runs in double");
 }
 
+// Like charges do not radiate where p.k is the same for all of them. Here that is at right angles
+// to the beams, and to the final electrons.
+Test(in_float, a_radiation_zero_is_approached_within_the_bound) {
+  qv_engine rough = open_simd_float("e- e- > e- e- a"), exact = open_simd("e- e- > e- e- a", NULL);
+  double values[2];
+  for (int k = 0; k < 2; k++) {
+    double momenta[20] = {900, 0,   0,   900,  900,  0,    0,   -900, 500, -400,
+                          180, 240, 500, -400, -180, -240, 800, 800,  0,   0};
+    rotate(momenta + 8, 3, 2, k ? 1e-5 : 0.1);
+    values[k] = value_of(&exact, momenta);
+    cr_expect(deviation(value_of(&rough, momenta), values[k]) < QV_FLOAT_ERROR);
+  }
+  cr_expect(values[1] < 1e-6 * values[0]);
+  qv_engine_close(&rough);
+  qv_engine_close(&exact);
+}
+
 // An error above double's shows that float did run.
 Test(in_float, photons_taus_higgs_bosons_and_decays_stay_within_the_bound) {
-  const char *names[] = {"g g > t t~ h", "u u~ > a a g", "b b~ > ta+ ta- g / z",
-                         "u u~ > d d~ g QED=2",
+  const char *names[] = {"g g > t t~ h", "u u~ > a a g", "u u~ > ta+ ta- g", "u u~ > d d~ g QED=2",
                          "g g > t t~, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > mu- vm~)"};
   for (int k = 0; k < 2 * QV_COUNT(names); k++) {
     qv_engine engine = open_simd_float(names[k / 2]);

@@ -42,18 +42,22 @@ Test(gpu_values, waves_have_the_fortran_values_of_other_processes_and_cards) {
       "PASS: 64");
 }
 
-Test(gpu_values, every_walk_runs_every_kernel_of_the_general_recursion) {
-  const char *cases[][2] = {{"uux_ddx_qed2", "u u~ > d d~ QED<=2"},
-                            {"ee_ww", "e+ e- > w+ w-"},
-                            {"gg_tt_bwbw", "g g > t t~, t > b w+, t~ > b~ w-"}};
-  const char *walks[][2] = {{"", "--mapping thread"}, // in registers, or for the last interpreted
+// A thread keeps the first process in registers, and interprets the others.
+Test(gpu_values, each_mapping_runs_every_kernel_of_the_general_recursion) {
+  const char *cases[][2] = {
+      {"uux_ddx_qed2", "u u~ > d d~ QED<=2"},
+      {"uux_wwz", "u u~ > w+ w- z"},
+      {"gg_tt_bevbmuv", "g g > t t~, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > mu- vm~)"}};
+  const char *walks[][2] = {{"", "--mapping thread"},
                             {"", "--mapping block"},
-                            {"QUIVER_GLOBAL_WORKSPACE=1", "--mapping block"}};
+                            {"QUIVER_GLOBAL_WORKSPACE=1", "--block-events 32"}};
   bool seen[QV_KERNEL_COUNT] = {false};
   for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
     for (size_t w = 0; w < sizeof walks / sizeof *walks; w++)
-      expect_text(output_of("%s " GCHECK "--process '%s' --validate $DATA/sm/%s.txt %s --tolerance 1e-9",
-                            walks[w][0], cases[k][1], cases[k][0], walks[w][1]), "PASS: 24");
+      expect_text(output_of("%s " GCHECK
+                            "--process '%s' --validate $DATA/sm/%s.txt %s --tolerance 1e-9",
+                            walks[w][0], cases[k][1], cases[k][0], walks[w][1]),
+                  "PASS: 24");
     const char *plan = output_of("check --process '%s' --explain", cases[k][1]);
     for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
       seen[kernel] |= strstr(plan, qv_stage_names[kernel]) != NULL;
