@@ -88,12 +88,12 @@ static qv_pair_cuts cuts_on(const setting *s, qv_legs pair) {
                          (uint32_t)qv_first_leg(pair & (pair - 1)));
 }
 
-static unsigned check_resonance(const setting *s, qv_pole pole) {
-  const bool in_reach = mass_of(s, pole.legs) < pole.mass &&
-                        cuts_on(s, pole.legs).mass <= pole.mass &&
-                        qv_least_mass_squared(&s->cuts, pole.legs) <= pole.mass * pole.mass &&
-                        pole.mass + mass_of(s, s->finals & ~pole.legs) < s->energy;
-  return in_reach && pole.width == 0 && !(pole.legs == s->finals && s->fixed_energy) ? WIDTH : 0;
+// Whether a propagator of final legs can be on its mass shell, in a part of the phase space.
+static bool resonates(const setting *s, qv_pole pole) {
+  return !(pole.legs & ~s->finals) && !(pole.legs == s->finals && s->fixed_energy) &&
+         mass_of(s, pole.legs) < pole.mass && cuts_on(s, pole.legs).mass <= pole.mass &&
+         qv_least_mass_squared(&s->cuts, pole.legs) <= pole.mass * pole.mass &&
+         pole.mass + mass_of(s, s->finals & ~pole.legs) < s->energy;
 }
 
 // Two massless final legs that come from one massless particle.
@@ -164,7 +164,7 @@ static unsigned check_decay(const setting *s, qv_legs beam, qv_legs side, qv_pol
 static unsigned check_pole(const setting *s, qv_pole pole) {
   const qv_legs sides[] = {pole.legs, qv_all_legs(&s->plan->process) & ~pole.legs};
   const bool timelike = !(pole.legs & ~s->finals);
-  unsigned needed = timelike ? check_resonance(s, pole) : 0;
+  unsigned needed = pole.width == 0 && resonates(s, pole) ? WIDTH : 0;
   for (int k = 0; k < QV_COUNT(sides); k++) {
     needed |= qv_leg_total(sides[k]) == 2 ? check_pair(s, sides[k], pole.mass) : 0;
     needed |= timelike ? 0 : check_decay(s, qv_leg(k), sides[k] & s->finals, pole);
@@ -172,8 +172,7 @@ static unsigned check_pole(const setting *s, qv_pole pole) {
   return needed;
 }
 
-bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,
-                        char lacks[QV_DIVERGENCE_TEXT]) {
+static setting setting_of(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy) {
   const qv_process *process = &plan->process;
   setting s = {.plan = plan,
                .cuts = qv_cuts_by_leg(process, &plan->parameters, cuts),
@@ -182,6 +181,20 @@ bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool f
                .fixed_energy = fixed_energy};
   for (int leg = QV_INCOMING; leg < process->leg_count; leg++)
     s.photons |= process->particle[leg]->id == QV_PHOTON_CODE ? qv_leg(leg) : 0;
+  return s;
+}
+
+bool qv_has_narrow_peaks(const qv_plan *plan, double energy) {
+  const setting s = setting_of(plan, (qv_cuts){0}, energy, true);
+  for (const qv_pole *pole = plan->poles; pole < plan->poles + plan->pole_count; pole++)
+    if (resonates(&s, *pole) && (plan->process.part_count > 1 || pole->width < 1e-3 * pole->mass))
+      return true;
+  return false;
+}
+
+bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,
+                        char lacks[QV_DIVERGENCE_TEXT]) {
+  const setting s = setting_of(plan, cuts, energy, fixed_energy);
   unsigned needed = 0;
   for (int k = 0; k < plan->pole_count; k++)
     needed |= check_pole(&s, plan->poles[k]);

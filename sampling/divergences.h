@@ -12,4 +12,8 @@ enum { QV_DIVERGENCE_TEXT = 96 };
 bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,
                         char lacks[QV_DIVERGENCE_TEXT]);
 
+// Whether events at this energy can reach a resonance that flat phase space resolves badly: one of
+// a decay chain, or one as narrow as the Higgs boson.
+bool qv_has_narrow_peaks(const qv_plan *plan, double energy);
+
 #endif

@@ -48,6 +48,14 @@ Test(command, the_table_names_new_particles_and_decays_as_madgraph_does) {
   expect_text(output_of("cat sweep"), ",\"g g > t t~ g, ");
 }
 
+Test(command, the_table_warns_of_resonances_that_flat_phase_space_misses) {
+  const char *note = "seldom meets narrow resonances";
+  expect_text(output_of("check --process 'g g > t t~, t > b w+' -p 1"), note);
+  expect_text(output_of("check --process 'e+ e- > z b b~' -p 1"), note);
+  cr_expect(!strstr(output_of("check --process 'e+ e- > z b b~' --energy 200 -p 1"), note));
+  cr_expect(!strstr(output_of("check --process 'u u~ > z, z > e+ e-' -p 1"), note));
+}
+
 Test(command, one_final_particle_is_evaluated_but_not_sampled) {
   expect_refusal("check --process 'b b~ > h' -p 1", "has one final particle");
   const char *event = "62.5 0 0 62.32302945139942 62.5 0 0 -62.32302945139942 125 0 0 0";

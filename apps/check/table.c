@@ -3,6 +3,7 @@
 // not contain a label that scripts look for, such as "Process", "MeanMatrix" or "EvtsPerSec[".
 #include "apps/check/report.h"
 #include "apps/cli/about.h"
+#include "sampling/divergences.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -155,10 +156,14 @@ static void print_statistics(const qv_report *r, FILE *out) {
   with_error(out, "MeanWeight", r->log_weight, "");
   range(out, "[Min,Max]Weight", r->log_weight.least, r->log_weight.greatest, "");
   one_value(out, "StdDevWeight", r->log_weight.deviation, "");
-  if (*r->no_cross_section)
+  if (*r->no_cross_section) {
     line(out, "CrossSection", "%s", r->no_cross_section);
-  else
-    with_error(out, "CrossSection", r->cross_section, "pb");
+    return;
+  }
+  with_error(out, "CrossSection", r->cross_section, "pb");
+  if (qv_has_narrow_peaks(r->engine->plan, r->space->energy))
+    fputs("NOTE: flat phase space seldom meets narrow resonances, so this may be far too low\n",
+          out);
 }
 
 static void print_timers(const qv_report *r, FILE *out) {
