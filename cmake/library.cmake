@@ -2,7 +2,7 @@
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
 quiver_objects(quiver_core)
 quiver_sources(quiver_core core chains colour diagrams flows forms helicities lines model parameters plan
-  names process reaction spelling spelling_text status vertices)
+  names process reaction single_process spelling spelling_text status vertices)
 quiver_sources(quiver_core core/planner arena bosons closing colour_sum current fermions fusion gluons
   graph pieces schedule sums trees)
 quiver_sources(quiver_core core/text numbers text_file values)

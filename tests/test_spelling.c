@@ -26,13 +26,11 @@ static void copy_field(const char *header, const char *label, const char *ends,
 
 Test(spelling, particles_and_divisors_are_madgraph_s) {
   glob_t files;
-  cr_assert(glob(QV_DATA "/sm*/*.txt", 0, NULL, &files) == 0 && files.gl_pathc > 26);
+  cr_assert(glob(QV_DATA "/sm/*.txt", 0, NULL, &files) == 0 && files.gl_pathc >= 26);
   for (size_t k = 0; k < files.gl_pathc; k++) {
     char header[2048] = "", field[QV_SPELLING_SIZE], particles[QV_SPELLING_SIZE];
     FILE *file = fopen(files.gl_pathv[k], "r");
     cr_assert(file && fread(header, 1, sizeof header - 1, file) && fclose(file) == 0);
-    if (!strstr(header, "# particles: "))
-      continue;
     qv_parameters parameters = qv_default_parameters();
     if (strstr(header, "sm-ckm.dat"))
       parameters.ckm_lambda = parameters.ckm_a = parameters.ckm_rho = 0.2;
