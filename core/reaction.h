@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
   char spelling[QV_SPELLING_SIZE];
-  bool has_protons;        // whether a beam is spelt p
-  bool has_lepton_label;   // whether a beam is spelt with another label
+  bool has_protons;      // whether a beam is spelt p
+  bool has_lepton_label; // whether a beam is spelt with another label
   int process_count, subprocess_count;
   qv_process *processes; // each is a subprocess; the first needs every parameter that any does
   qv_subprocess *subprocesses;

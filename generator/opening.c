@@ -6,7 +6,8 @@
 
 // The channels, the colour flows and the resonances of an event know only plain processes.
 static qv_status check_scope(const qv_generator *g, qv_error *error) {
-  const qv_process *const first = g->reaction.processes, *const end = first + g->reaction.process_count;
+  const qv_process *const first = g->reaction.processes, *const end =
+                                                             first + g->reaction.process_count;
   qv_error notice;
   const qv_process *process = first;
   while (process < end && !qv_find_order_notice(process, &notice))

@@ -46,7 +46,8 @@ Test(long_runs, the_gpu_report_passes_on_the_model_and_fails_on_wrong_values) {
 Test(long_runs, the_gpu_has_madgraphs_values_of_the_standard_model_with_each_mapping) {
   const char *script =
       "cd \"$DATA/sm\" && for file in *.txt; do for mapping in thread block; do "
-      "gpu-model --unless-gpu gcheck --batch 64 --mapping $mapping --validate $file --tolerance 1e-9 "
+      "gpu-model --unless-gpu gcheck --batch 64 --mapping $mapping --validate $file --tolerance "
+      "1e-9 "
       "--process \"$(sed -n 's/^# process: //p' $file)\" "
       "--param-card $(sed -n 's/^# card: //p' $file) 2>&1; done; done | grep -c '^PASS: 24 '";
   cr_expect_str_eq(output_of("%s", script), "52\n");
