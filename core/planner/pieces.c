@@ -29,6 +29,7 @@ static bool has_real_scalar(const qv_piece *piece) {
 // All of a number but its constant.
 static const qv_factor *factor_in(qv_planner *planner, const qv_piece *number) {
   const qv_shaped value = number->of[0];
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a piece that is zero has no node
   if (value.node->kernel == QV_CONSTANT) // the unit piece
     return number->factor;
   return qv_multiply(planner, number->factor,
