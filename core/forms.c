@@ -33,6 +33,23 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_VECTOR] = {8, {0}, {{2, 4}, {2, 8}, {1, 8}}, 0, {8, 16, 8}},
     [QV_DOT] = {2, {4, 4}, {{0}}, 4, {0}},
     [QV_SCALAR] = {2, {0}, {{4, 4}, {8, 8}, {8, 4}, {2, 2}}, 0, {8, 16, 8, 4}},
+    [QV_CONE_GLUON] = {16, {NUMBER, NUMBER}, {{0}}, 23, {0}},
+    [QV_CONE] = {QV_FRAME_SIZE, {NUMBER, NUMBER}, {{0}}, 12, {0}},
+    [QV_CONE_MATRIX] = {15, {4, 7, 4}, {{6}}, 38, {15}},
+    [QV_GLUONS] = {14, {QV_FRAME_SIZE}, {{15, 10}, {15, 10}, {15, 4}}, 9, {30, 30, 21}},
+    [QV_LAST_GLUONS] = {8, {QV_FRAME_SIZE}, {{15, 10}, {15, 10}, {15, 4}}, 9, {18, 18, 9}},
+    [QV_CONE_SUM] = {10, {0}, {{0}, {10}, {10}}, 0, {0, 10, 10}},
+    [QV_REAL_TRIPLES] = {12, {7, 8, 8}, {{0}}, 84, {0}},
+    [QV_COMPLEX_TRIPLES] = {24, {7, 16, 16}, {{0}}, 168, {0}},
+    [QV_REAL_JUMP] = {4, {0}, {{12, 4}, {4}, {4}, {8, 8}}, 0, {12, 4, 4, 32}},
+    [QV_JUMP] = {8, {0}, {{24, 4}, {8}, {8}, {2, 12, 4}}, 0, {24, 8, 8, 28}},
+    [QV_LAST_JUMP] = {8, {16, 16}, {{0}, {8}, {8}}, 64, {0, 8, 8}},
+    [QV_GUARD] = {2, {NUMBER, NUMBER}, {{0}}, 0, {0}},
+    [QV_BRACKET] = {4, {4, 4}, {{0}}, 23, {0}},
+    [QV_PACK] = {4, {0}, {{1, 1}}, 0, {1}},
+    [QV_INNER] = {1, {0}, {{4, 4}}, 1, {4}},
+    [QV_PIVOT] = {4, {1}, {{0}}, 3, {0}},
+    [QV_ELIMINATE] = {4, {4, 1, 1, 4}, {{0}}, 5, {0}},
 };
 
 const char *const qv_stage_names[QV_KERNEL_COUNT] = {
@@ -66,6 +83,23 @@ const char *const qv_stage_names[QV_KERNEL_COUNT] = {
     [QV_VECTOR] = "stage_complex_vectors",
     [QV_DOT] = "stage_dot_products",
     [QV_SCALAR] = "stage_scalars",
+    [QV_CONE_GLUON] = "stage_cone_polarisations",
+    [QV_CONE] = "stage_cone_frames",
+    [QV_CONE_MATRIX] = "stage_cone_matrices",
+    [QV_GLUONS] = "stage_cone_currents",
+    [QV_LAST_GLUONS] = "stage_last_currents",
+    [QV_CONE_SUM] = "stage_cone_orderings",
+    [QV_REAL_TRIPLES] = "stage_real_triples",
+    [QV_COMPLEX_TRIPLES] = "stage_complex_triples",
+    [QV_REAL_JUMP] = "stage_real_jumps",
+    [QV_JUMP] = "stage_jumps",
+    [QV_LAST_JUMP] = "stage_closing",
+    [QV_GUARD] = "stage_guard",
+    [QV_BRACKET] = "stage_brackets",
+    [QV_PACK] = "stage_packing",
+    [QV_INNER] = "stage_inner_products",
+    [QV_PIVOT] = "stage_pivots",
+    [QV_ELIMINATE] = "stage_elimination",
     [QV_BUTTERFLY] = "stage_colour_blocks",
     [QV_COLOUR] = "stage_colour_sum"};
 
@@ -89,7 +123,7 @@ uint64_t qv_count_operations(qv_stage stage, const qv_item *items, const uint32_
   for (const qv_item *item = items + stage.first; item < items + stage.first + stage.count;
        item++) {
     operations += qv_item_operations(stage.kernel, *item, columns);
-    if (stage.kernel == QV_MOMENTUM || stage.kernel == QV_PROPAGATOR)
+    if (stage.kernel == QV_MOMENTUM || stage.kernel == QV_PROPAGATOR || stage.kernel == QV_CONE)
       operations +=
           4 * (uint64_t)(__builtin_popcount(operands[item->first] | operands[item->first + 1]) - 1);
   }

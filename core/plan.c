@@ -3,6 +3,7 @@
 #include "core/forms.h"
 #include "core/planner/closing.h"
 #include "core/planner/colour_sum.h"
+#include "core/planner/shortcuts.h"
 #include "core/planner/trees.h"
 
 #include <stdlib.h>
@@ -27,7 +28,8 @@ static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_l
 // Works through the states a group at a time. A group's amplitudes sit at the start of the
 // workspace, and the colour sum consumes them before the next group overwrites them.
 static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_options options,
-                            const qv_list *roots, const qv_colour_sum *colour) {
+                            const qv_amplitudes *amplitudes, const qv_colour_sum *colour) {
+  const qv_list *roots = &amplitudes->roots;
   const uint32_t states = (uint32_t)plan->state_count;
   const uint32_t state_slots = (uint32_t)plan->flow_count * QV_AMPLITUDE_SIZE;
   const size_t state_roots = roots->count / states;
@@ -45,6 +47,10 @@ static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_option
     const qv_root root = ((const qv_root *)roots->data)[k];
     nodes[k] = root.node;
     qv_pin(schedule, root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
+  }
+  for (size_t k = 0; k < amplitudes->steps.count; k++) {
+    const qv_list step = ((const qv_list *)amplitudes->steps.data)[k];
+    qv_schedule_nodes(schedule, step.data, step.count);
   }
   const uint32_t copies = options.keep_amplitudes ? 1 : group;
   plan->butterflies =
@@ -87,6 +93,7 @@ static void describe_four_fermions(qv_plan *plan) {
         four->boson[k].coupling[right_a][right_b] =
             (a.ffv1 + (right_a ? 0 : a.ffv2)) * (b.ffv1 + (right_b ? 0 : b.ffv2));
   }
+  plan->formula = "two currents in registers";
   plan->program.unrolled = 1;
   plan->program.scale = 1.0 / qv_process_divisor(process);
   plan->multiply_adds = QV_FOUR_FERMION_OPERATIONS;
@@ -193,7 +200,8 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
                        qv_error *error) {
   const qv_process *process = &plan->process;
   qv_arena *arena = &planner->arena;
-  const bool real = takes_real_recursion(plan, options);
+  const qv_shortcut *shortcut = plan->general ? qv_find_shortcut(process, &plan->parameters) : NULL;
+  const bool real = shortcut || takes_real_recursion(plan, options);
   qv_diagrams diagrams = {0};
   if (!real || qv_leg_total(process->quarks) > 2)
     diagrams = qv_find_diagrams(arena, process, &plan->parameters);
@@ -206,7 +214,8 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   const qv_colour_sum colour =
       qv_plan_colour_sum(planner, &schedule, plan->flows, plan->flow_count);
   const qv_amplitudes amplitudes =
-      real ? qv_close_flows(planner, plan->flows, plan->flow_count, colour.place)
+      real ? (shortcut ? shortcut->amplitudes : qv_close_flows)(planner, plan->flows,
+                                                                plan->flow_count, colour.place)
            : qv_join_trees(planner, &diagrams, plan->flows, plan->flow_count, colour.place);
   if (!amplitudes.rows)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' vanishes for every helicity",
@@ -223,27 +232,35 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   plan->program.columns = amplitudes.columns;
   qv_reserve(arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
   qv_reserve(arena, &schedule.items, planner->nodes.count + colour.rows.count, sizeof(qv_item));
-  schedule_states(&schedule, plan, options, &amplitudes.roots, &colour);
+  schedule_states(&schedule, plan, options, &amplitudes, &colour);
 
   plan->multiply_adds = schedule.multiply_adds;
-  plan->program = (qv_program){
-      .stages = schedule.stages.data,
-      .items = schedule.items.data,
-      .operands = schedule.operands.data,
-      .constants = planner->constants.data,
-      .stage_count = (uint32_t)schedule.stages.count,
-      .item_count = (uint32_t)schedule.items.count,
-      .operand_count = (uint32_t)schedule.operands.count,
-      .constant_count = (uint32_t)planner->constants.count,
-      .leg_count = (uint32_t)process->leg_count,
-      .slot_count = schedule.slot_count,
-      .components = amplitudes.components,
-      .columns = amplitudes.columns,
-      .alpha_s_order = (uint32_t)(qv_mixes_orders(process) ? qv_leg_total(process->gluons)
-                                                           : qv_alpha_s_order(process)),
-      // Over its spins, a real line's |amplitude|^2 is twice the sum of its squared components.
-      .scale = (real ? 1 << qv_leg_total(process->barred) : 1.0) / qv_process_divisor(process)};
+  plan->program = (qv_program){.stages = schedule.stages.data,
+                               .items = schedule.items.data,
+                               .operands = schedule.operands.data,
+                               .constants = planner->constants.data,
+                               .stage_count = (uint32_t)schedule.stages.count,
+                               .item_count = (uint32_t)schedule.items.count,
+                               .operand_count = (uint32_t)schedule.operands.count,
+                               .constant_count = (uint32_t)planner->constants.count,
+                               .leg_count = (uint32_t)process->leg_count,
+                               .slot_count = schedule.slot_count,
+                               .components = amplitudes.components,
+                               .columns = amplitudes.columns,
+                               .alpha_s_order = (uint32_t)(qv_mixes_orders(process)
+                                                               ? qv_leg_total(process->gluons)
+                                                               : qv_alpha_s_order(process)),
+                               .scale = amplitudes.scale / qv_process_divisor(process)};
+  plan->formula = real ? "the real recursion" : "the general recursion";
+  plan->needs_double = process->needs_double;
   list_poles(arena, plan);
+  if (shortcut) {
+    plan->formula = shortcut->name;
+    plan->needs_double |= shortcut->needs_double;
+    plan->poles = plan->general->poles;
+    plan->pole_count = plan->general->pole_count;
+    plan->helicity_count = plan->general->helicity_count;
+  }
   if (real && qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
     describe_four_fermions(plan);
   return QV_OK;
@@ -265,7 +282,7 @@ static bool detach(qv_plan *plan) {
   p->constants = keep(p->constants, p->constant_count, sizeof *p->constants, &complete);
   plan->flows = keep(plan->flows, (size_t)plan->flow_count, sizeof *plan->flows, &complete);
   plan->leading = keep(plan->leading, (size_t)plan->flow_count, sizeof(bool), &complete);
-  const int states = p->components ? plan->state_count : plan->helicity_count;
+  const int states = plan->general ? 0 : p->components ? plan->state_count : plan->helicity_count;
   plan->states = keep(plan->states, (size_t)states, sizeof *plan->states, &complete);
   plan->poles = keep(plan->poles, (size_t)plan->pole_count, sizeof *plan->poles, &complete);
   return complete;
@@ -278,20 +295,24 @@ static qv_status try_to_build(qv_planner *planner, qv_plan_options options, qv_p
   return build(planner, options, plan, error);
 }
 
-qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
-                         qv_plan_options options, qv_plan **plan, qv_error *error) {
+// With a `general` plan, which it then owns, this one takes the shortcut.
+static qv_status create(const qv_process *process, const qv_parameters *parameters,
+                        qv_plan_options options, qv_plan *general, qv_plan **plan,
+                        qv_error *error) {
   qv_planner planner = {.process = process, .parameters = parameters};
   qv_plan *made = calloc(1, sizeof *made);
   qv_status status = QV_NO_MEMORY;
   if (made) {
     made->process = *process;
     made->parameters = *parameters;
+    made->general = general;
     made->keeps_amplitudes = options.keep_amplitudes;
     status = try_to_build(&planner, options, made, error);
   }
   *plan = NULL;
   if (status != QV_OK) {
     free(made);
+    qv_plan_destroy(general);
   } else if (detach(made)) {
     *plan = made;
   } else {
@@ -304,9 +325,19 @@ qv_status qv_plan_create(const qv_process *process, const qv_parameters *paramet
   return status;
 }
 
+qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
+                         qv_plan_options options, qv_plan **plan, qv_error *error) {
+  QV_TRY(create(process, parameters, options, NULL, plan, error));
+  if (options.no_shortcut || options.general_recursion || options.keep_amplitudes ||
+      !qv_find_shortcut(process, parameters))
+    return QV_OK;
+  return create(process, parameters, options, *plan, plan, error);
+}
+
 void qv_plan_destroy(qv_plan *plan) {
   if (!plan)
     return;
+  qv_plan_destroy(plan->general);
   free((void *)plan->program.stages);
   free((void *)plan->program.items);
   free((void *)plan->program.operands);

@@ -12,7 +12,8 @@ typedef struct {
   // [row][flow][QV_AMPLITUDE_SIZE] from slot 0 on.
   bool keep_amplitudes;
   bool general_walk;      // even where an unrolled walk exists
-  bool general_recursion; // even where the real one applies
+  bool no_shortcut;       // even where one applies
+  bool general_recursion; // even where a shortcut or the real recursion applies
   // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
   // workspace in cache; large ones give a stage more items to run at once.
   uint32_t group_slots;
@@ -26,10 +27,14 @@ typedef struct {
   double mass, width;
 } qv_pole;
 
-typedef struct {
+typedef struct qv_plan {
   qv_process process;
   qv_parameters parameters;
   qv_program program;
+  const char *formula; // how it gets the amplitudes
+  // A shortcut gives NaN for an event that it cannot do. This plan can do all, or is NULL.
+  struct qv_plan *general;
+  bool needs_double; // whether float would lose too many digits
   bool keeps_amplitudes;
   uint64_t multiply_adds; // arithmetic operations per event in the stages
   int helicity_count;     // those that chirality allows

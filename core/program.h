@@ -51,7 +51,25 @@ typedef enum {
   QV_VECTOR,               // [z, vector] [z, V] [w, V] -> V
   QV_DOT,                  // vector, vector -> 2
   QV_SCALAR,               // [chi, chi] [V, V] [V, vector] [z, z] -> 2
-  QV_BUTTERFLY,            // sums and differences of terms[0] amplitudes from `out` on, in place
+  // The shortcuts'. cone_items.h explains the words of the first six.
+  QV_CONE_GLUON,  // legs added, legs subtracted -> frame, two polarisations
+  QV_CONE,        // the same -> frame
+  QV_CONE_MATRIX, // frame of a, frame of b, J(a), [G(a), at most one] -> matrix
+  QV_GLUONS,      // frame, [matrix, b] [the same, subtracted] [matrix, external b] -> gluon current
+  QV_LAST_GLUONS, // the same -> the current without G
+  QV_CONE_SUM,    // [J and G] [the same, subtracted] -> J and G
+  QV_REAL_TRIPLES,    // frame, bar, spinor -> two complex triples: bar psi and bar K psi
+  QV_COMPLEX_TRIPLES, // frame, both spins, both spins -> four complex triples
+  QV_REAL_JUMP,       // [two triples, J] [+ 4] [- 4] [bar, spinor] -> two complex numbers
+  QV_JUMP,            // [four triples, J] [+ 8] [- 8] [z, two triples, J] -> four complex numbers
+  QV_LAST_JUMP,       // both spins, both spins, [+ 8] [- 8] -> four complex numbers
+  QV_GUARD,           // number of legs, #their masses -> 2: one, if they are on shell and balance
+  QV_BRACKET,         // chi, chi -> their product z, and 1/z
+  QV_PACK,            // [real, real], at most four -> four products, or zeros
+  QV_INNER,           // [4, 4] -> 1: the Euclidean scalar product
+  QV_PIVOT,           // d -> sqrt d as a complex number, 1/sqrt d, -1/d
+  QV_ELIMINATE,       // a, d, -1/d', b -> 4: a - b d/d'
+  QV_BUTTERFLY,       // sums and differences of terms[0] amplitudes from `out` on, in place
   QV_COLOUR, // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
              // |M|^2
   QV_KERNEL_COUNT
@@ -59,6 +77,11 @@ typedef enum {
 
 // Where QV_PROPAGATOR puts its outputs.
 enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE = 7 };
+
+// Where the shortcuts' kernels put their parts.
+enum { QV_FRAME_ALPHA = 4, QV_FRAME_DENOMINATOR = 7, QV_FRAME_SIZE = 8 };
+enum { QV_CURRENT_ON_CONE = 4, QV_CURRENT_WEDGES = 8 };
+enum { QV_PIVOT_NORM = 2, QV_PIVOT_FACTOR = 3 };
 
 // A QV_COLOUR has up to so many pivots, and a square for each. Its weights are those of the
 // squares, and then for each offset in turn its weight in the sum of each earlier pivot.
@@ -86,7 +109,9 @@ enum {
   QV_COMPLEX_DOT_TERM,
   QV_MIXED_DOT_TERM,
   QV_NUMBERS_TERM
-}; // QV_SCALAR
+};                                                                // QV_SCALAR
+enum { QV_FORWARD_TERM, QV_BACKWARD_TERM, QV_EXTERNAL_TERM };     // QV_GLUONS
+enum { QV_OWN_TERM, QV_PLUS_TERM, QV_MINUS_TERM, QV_OTHER_TERM }; // the jumps, and QV_CONE_SUM
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {

@@ -66,7 +66,11 @@ void qv_explain(const qv_session *session) {
     printf("One unrolled stage keeps two currents in registers.\n");
   else
     print_stages(p);
-  printf("\n%-27s = %d (%d flows to choose from)\n", "Colour basis size", plan->flow_count,
+  printf("\n%-27s = %s\n", "Amplitudes from", plan->formula);
+  if (plan->general)
+    printf("%-27s = %s, with %" PRIu64 " multiply-adds\n", "Awkward events go to",
+           plan->general->formula, plan->general->multiply_adds);
+  printf("%-27s = %d (%d flows to choose from)\n", "Colour basis size", plan->flow_count,
          qv_flow_count(engine));
   printf("%-27s = %d of %d\n", "Helicities kept", plan->helicity_count, qv_helicity_count(engine));
   printf("%-27s = %" PRIu64 "\n", "Multiply-adds per event", plan->multiply_adds);

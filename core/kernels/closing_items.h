@@ -48,26 +48,38 @@ QV_KERNEL void qv_both_spins_item(qv_slots work, qv_item item, const uint32_t *o
   }
 }
 
+// sum + the products of two complex currents, for the spins 11, 12, 21 and 22.
+QV_KERNEL qv_amplitude qv_add_spin_products(qv_amplitude sum, qv_slots bar, qv_slots psi) {
+  qv_complex *a = sum.component;
+  QV_UNROLL
+  for (uint32_t c = 0; c < 8; c += 2) { // gamma^0 pairs component c with c ^ 4
+    const qv_complex bar1 = qv_load_complex(bar, c), bar2 = qv_load_complex(bar, 8 + c);
+    const qv_complex psi1 = qv_load_complex(psi, c ^ 4);
+    a[0] = qv_add_overlap(a[0], bar1, psi1);
+    a[2] = qv_add_overlap(a[2], bar2, psi1);
+    const qv_complex psi2 = qv_load_complex(psi, 8 + (c ^ 4));
+    a[1] = qv_add_overlap(a[1], bar1, psi2);
+    a[3] = qv_add_overlap(a[3], bar2, psi2);
+  }
+  return sum;
+}
+
+QV_KERNEL qv_amplitude qv_amplitude_zero(void) {
+  const qv_complex zero = qv_complex_zero();
+  const qv_amplitude sum = {{zero, zero, zero, zero}};
+  return sum;
+}
+
 // Twice the components of the sum of `count` products of complex currents. Taking all four spin
 // pairs costs half as much as multiplying real and imaginary parts out.
 QV_KERNEL qv_amplitude qv_close_both_spins(qv_slots work, const uint32_t *op, int count) {
-  qv_complex a11 = qv_complex_zero(), a12 = a11, a21 = a11, a22 = a11;
+  qv_amplitude sum = qv_amplitude_zero();
   QV_UNROLL_IF_FIXED
-  for (int k = 0; k < count; k++, op += 2) {
-    const qv_slots bar = qv_from(work, op[0]), psi = qv_from(work, op[1]);
-    QV_UNROLL
-    for (uint32_t c = 0; c < 8; c += 2) { // gamma^0 pairs component c with c ^ 4
-      const qv_complex bar1 = qv_load_complex(bar, c), bar2 = qv_load_complex(bar, 8 + c);
-      const qv_complex psi1 = qv_load_complex(psi, c ^ 4);
-      a11 = qv_add_overlap(a11, bar1, psi1);
-      a21 = qv_add_overlap(a21, bar2, psi1);
-      const qv_complex psi2 = qv_load_complex(psi, 8 + (c ^ 4));
-      a12 = qv_add_overlap(a12, bar1, psi2);
-      a22 = qv_add_overlap(a22, bar2, psi2);
-    }
-  }
-  const qv_amplitude twice = {{qv_add(a11, a22), qv_times_i(qv_subtract(a22, a11)),
-                               qv_subtract(a12, a21), qv_negate(qv_times_i(qv_add(a12, a21)))}};
+  for (int k = 0; k < count; k++, op += 2)
+    sum = qv_add_spin_products(sum, qv_from(work, op[0]), qv_from(work, op[1]));
+  const qv_complex *a = sum.component;
+  const qv_amplitude twice = {{qv_add(a[0], a[3]), qv_times_i(qv_subtract(a[3], a[0])),
+                               qv_subtract(a[1], a[2]), qv_negate(qv_times_i(qv_add(a[1], a[2])))}};
   return twice;
 }
 
@@ -91,7 +103,7 @@ QV_KERNEL void qv_store_amplitude(qv_slots out, qv_amplitude sum, uint32_t compo
 QV_KERNEL void qv_close_terms(qv_slots work, qv_item item, int pair_terms, int spinor_terms,
                               const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
-  qv_amplitude sum = {{zero, zero, zero, zero}};
+  qv_amplitude sum = qv_amplitude_zero();
   if (pair_terms)
     sum = qv_close_both_spins(work, op, pair_terms);
   op += (size_t)2 * (size_t)pair_terms;
@@ -132,7 +144,7 @@ QV_KERNEL void qv_close_item(qv_slots work, qv_item item, const uint32_t *op, qv
 
 QV_KERNEL void qv_weyl_close_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
   const qv_complex zero = qv_complex_zero();
-  qv_amplitude sum = {{zero, zero, zero, zero}};
+  qv_amplitude sum = qv_amplitude_zero();
   QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_HALVES_TERM]; k++, op += 3)
     sum = qv_add_components(

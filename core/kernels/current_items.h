@@ -40,7 +40,8 @@ QV_KERNEL void qv_polarisation_item(qv_event event, const uint32_t *op, qv_slots
   qv_store_vector(out, 4, e.second);
 }
 
-QV_KERNEL qv_momentum qv_momentum_item(qv_event event, const uint32_t *op, qv_slots out) {
+// Of the legs op[0] less those of op[1], in the event's unit.
+QV_KERNEL qv_momentum qv_sum_momenta(qv_event event, const uint32_t *op) {
   qv_momentum q = qv_momentum_zero();
   for (uint32_t leg = 0; (op[0] | op[1]) >> leg; leg++) {
     if (op[0] >> leg & 1)
@@ -48,7 +49,11 @@ QV_KERNEL qv_momentum qv_momentum_item(qv_event event, const uint32_t *op, qv_sl
     if (op[1] >> leg & 1)
       q = qv_momentum_add(q, qv_splat_double(-1.0), qv_load_momentum(event, leg));
   }
-  q = qv_in_unit(event, q);
+  return qv_in_unit(event, q);
+}
+
+QV_KERNEL qv_momentum qv_momentum_item(qv_event event, const uint32_t *op, qv_slots out) {
+  const qv_momentum q = qv_sum_momenta(event, op);
   qv_store_vector(out, 0,
                   qv_vector_of(qv_narrow(q.e), qv_narrow(q.x), qv_narrow(q.y), qv_narrow(q.z)));
   return q;

@@ -23,6 +23,18 @@ QV_KERNEL qv_momentum qv_in_unit(qv_event event, qv_momentum p) {
   return scaled;
 }
 
+// x, or NaN if size > limit. That hands the event over to the general path.
+QV_KERNEL qv_double qv_unless_over(qv_double x, qv_double size, qv_double limit) {
+  const qv_bits all_ones_if_over = qv_splat_bits(0) - (qv_bits_of(limit - size) >> 63);
+  return qv_double_of(qv_bits_of(x) | all_ones_if_over);
+}
+
+// The same if p is further from its mass shell than rounding explains.
+QV_KERNEL qv_double qv_unless_off_shell(qv_double x, qv_momentum p, qv_double mass) {
+  return qv_unless_over(x, qv_abs(qv_mass_squared(p) - mass * mass),
+                        qv_splat_double(2e-14) * p.e * p.e);
+}
+
 // A sum of squared amplitudes, back in GeV. It is NaN if the event has to be redone in double.
 //
 // Amplitudes cancel where two particles have nearly the same velocity: at a collinear pole or zero,

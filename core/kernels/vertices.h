@@ -100,13 +100,19 @@ QV_KERNEL qv_field qv_add_wedge(qv_field sum, qv_vector a, qv_vector b) {
   return f;
 }
 
+// sum + v_mu f^{mu nu}, in the spatial components alone.
+QV_KERNEL qv_vector qv_add_spatial_force(qv_vector sum, qv_vector v, qv_field f) {
+  return qv_vector_of(sum.t, sum.x + v.t * f.tx + v.y * f.xy - v.z * f.zx,
+                      sum.y + v.t * f.ty + v.z * f.yz - v.x * f.xy,
+                      sum.z + v.t * f.tz + v.x * f.zx - v.y * f.yz);
+}
+
 // sum + (v.p) j + v_mu f^{mu nu}: the gluon current j, whose field strength is f, absorbs v.
 QV_KERNEL qv_vector qv_add_absorption(qv_vector sum, qv_vector v, qv_vector p, qv_vector j,
                                       qv_field f) {
-  sum = qv_vector_add(sum, qv_dot(v, p), j);
-  return qv_vector_of(
-      sum.t + v.x * f.tx + v.y * f.ty + v.z * f.tz, sum.x + v.t * f.tx + v.y * f.xy - v.z * f.zx,
-      sum.y + v.t * f.ty + v.z * f.yz - v.x * f.xy, sum.z + v.t * f.tz + v.x * f.zx - v.y * f.yz);
+  sum = qv_add_spatial_force(qv_vector_add(sum, qv_dot(v, p), j), v, f);
+  sum.t = sum.t + v.x * f.tx + v.y * f.ty + v.z * f.tz;
+  return sum;
 }
 
 // VVV1 for currents a and b of total incoming momentum p. A current's field strength is its

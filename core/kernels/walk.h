@@ -5,8 +5,11 @@
 #include "core/kernels/chiral_items.h"
 #include "core/kernels/closing_items.h"
 #include "core/kernels/colour_items.h"
+#include "core/kernels/cone_items.h"
 #include "core/kernels/current_items.h"
 #include "core/kernels/four_fermions.h"
+#include "core/kernels/jump_items.h"
+#include "core/kernels/number_items.h"
 
 // What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
 #define QV_FOR_KERNELS(X)                                                                          \
@@ -40,6 +43,23 @@
   X(QV_VECTOR, qv_vector_item(work, item, op, out))                                                \
   X(QV_DOT, qv_dot_item(work, op, out))                                                            \
   X(QV_SCALAR, qv_scalar_item(work, item, op, out))                                                \
+  X(QV_CONE_GLUON, qv_cone_gluon_item(event, op, out))                                             \
+  X(QV_CONE, qv_cone_item(event, op, out))                                                         \
+  X(QV_CONE_MATRIX, qv_cone_matrix_item(work, item, op, out))                                      \
+  X(QV_GLUONS, qv_gluons_item(1, work, item, op, out))                                             \
+  X(QV_LAST_GLUONS, qv_gluons_item(0, work, item, op, out))                                        \
+  X(QV_CONE_SUM, qv_cone_sum_item(work, item, op, out))                                            \
+  X(QV_REAL_TRIPLES, qv_real_triples_item(work, op, out))                                          \
+  X(QV_COMPLEX_TRIPLES, qv_complex_triples_item(work, op, out))                                    \
+  X(QV_REAL_JUMP, qv_real_jump_item(work, item, op, out))                                          \
+  X(QV_JUMP, qv_jump_item(work, item, op, out))                                                    \
+  X(QV_LAST_JUMP, qv_last_jump_item(work, item, op, out))                                          \
+  X(QV_GUARD, qv_guard_item(event, constants, op, out))                                            \
+  X(QV_BRACKET, qv_bracket_item(work, op, out))                                                    \
+  X(QV_PACK, qv_pack_item(work, item, op, out))                                                    \
+  X(QV_INNER, qv_inner_item(work, item, op, out))                                                  \
+  X(QV_PIVOT, qv_pivot_item(work, op, out))                                                        \
+  X(QV_ELIMINATE, qv_eliminate_item(work, op, out))                                                \
   X(QV_BUTTERFLY, qv_butterfly_item(item, columns, out))                                           \
   X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
 

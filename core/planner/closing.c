@@ -36,17 +36,6 @@ static qv_object *add_up_complex(qv_planner *planner, qv_kernel kernel, qv_list 
                    &(qv_current){1, terms->data, terms->count}, weights, unweighted);
 }
 
-// The barred side takes the 1/2 that qv_close_both_spins leaves out.
-static const qv_current *both_spins(qv_planner *planner, const qv_current *spinor, bool barred) {
-  qv_memo *memo = qv_look_up(planner, QV_MEMO_BOTH_SPINS, barred, (uintptr_t)spinor, 0);
-  if (memo->known)
-    return memo->value;
-  qv_list terms = {0};
-  qv_add_terms(planner, &terms, barred ? QV_BARRED_TERM : QV_UNBARRED_TERM, barred ? 0.5 : 1,
-               spinor);
-  return qv_remember(memo, qv_current_of(planner, add_up_complex(planner, QV_BOTH_SPINS, &terms)));
-}
-
 static void add_spinor_product(qv_planner *planner, qv_list *terms, int bar, const qv_current *u,
                                const qv_current *w) {
   if (!w)
@@ -56,8 +45,10 @@ static void add_spinor_product(qv_planner *planner, qv_list *terms, int bar, con
   else if (u->count * w->count == 1)
     qv_add_product_terms(planner, terms, QV_SPINORS_TERM, 1, u, w);
   else
-    qv_add_product_terms(planner, terms, QV_SPIN_PAIRS_TERM, 1, both_spins(planner, u, true),
-                         both_spins(planner, w, false));
+    qv_add_product_terms(
+        planner, terms, QV_SPIN_PAIRS_TERM, 1,
+        qv_current_of(planner, qv_both_spins(planner, u, true, 0.5)), // qv_close_both_spins doubles
+        qv_current_of(planner, qv_both_spins(planner, w, false, 1)));
 }
 
 // The spin components of bilinear . boson. Only the independent orderings of gluons are contracted;
@@ -275,10 +266,13 @@ static bool add_roots(qv_planner *planner, const qv_closing *closing, qv_legs st
 qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count,
                              const uint32_t *place) {
   const qv_closing closing = close_pairings(planner, flows, flow_count);
-  qv_amplitudes result = {.columns = closing.columns,
-                          .components = closing.components,
-                          .partner = closing.pairings[0].partner,
-                          .closing_leg = closing.closing_leg};
+  qv_amplitudes result = {
+      .columns = closing.columns,
+      .components = closing.components,
+      // Over its spins, a line's |amplitude|^2 is twice the sum of its squared components.
+      .scale = 1 << qv_leg_total(planner->process->barred),
+      .partner = closing.pairings[0].partner,
+      .closing_leg = closing.closing_leg};
   const qv_legs leg = qv_leg(closing.closing_leg), ends = leg | qv_linked(result.partner, leg);
   for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(planner->process); state++)
     if (!(state & ends) && add_roots(planner, &closing, state, place, &result.roots))

@@ -6,6 +6,8 @@
 // summed over the ways to split s.
 #include "core/planner/recursion.h"
 
+#include "core/planner/cone.h"
+
 static bool leads_to(qv_routing routing, qv_legs from, qv_legs to) {
   return qv_linked(routing.flow, from) & to;
 }
@@ -59,45 +61,18 @@ static const qv_current *external_gluon(qv_planner *planner, qv_legs leg) {
                     qv_shared_node(planner, QV_MOMENTUM, leg), &(qv_list){0});
 }
 
-// The current of external gluons in the order `word`.
-static const qv_current *ordered_gluons(qv_planner *planner, qv_routing routing, const int *word,
-                                        int length) {
-  qv_legs legs = 0;
-  for (int k = 0; k < length; k++) {
-    routing.flow.to[word[k]] = (uint8_t)(k + 1 < length ? word[k + 1] : QV_NO_LEG);
-    legs |= qv_leg(word[k]);
-  }
-  return qv_boson_current(planner, routing, QV_U3_GLUON, legs);
+static const qv_current *ordered_gluons(qv_planner *planner, qv_word word) {
+  return qv_boson_current(planner, (qv_routing){qv_links_of(word), qv_no_links()}, QV_U3_GLUON,
+                          qv_legs_of(word));
 }
 
-// Only orderings of external gluons that start with their lowest leg, 1, need vertices. The others
-// follow from reflection, J(reversed s) = (-1)^(|s|-1) J(s), and from the Kleiss-Kuijf relation,
-// J(a, 1, b) = (-1)^|a| sum over shuffles s of (reversed a) with b of J(1, s).
-static const qv_current *dependent_ordering(qv_planner *planner, qv_routing routing, qv_legs legs,
-                                            int head) {
-  int word[QV_MAX_LEGS] = {0}, other[QV_MAX_LEGS] = {0}, length = 0, before = 0;
-  for (int leg = head; legs & qv_leg(leg); leg = routing.flow.to[leg]) {
-    if (leg == qv_first_leg(legs))
-      before = length;
-    word[length++] = leg;
-  }
-  for (int k = 0; k < length; k++)
-    other[k] = word[length - 1 - k];
-  const int after = length - 1 - before;
-  if (before > after || (before == after && word[0] > other[0]))
-    return qv_rescale(planner, ordered_gluons(planner, routing, other, length),
-                      length % 2 ? 1 : -1);
-
+static const qv_current *dependent_ordering(qv_planner *planner, qv_word word) {
+  const qv_word_sum sum = qv_reorder(word);
+  if (sum.count == 1)
+    return qv_rescale(planner, ordered_gluons(planner, sum.words[0]), sum.sign);
   qv_list terms = {0};
-  for (unsigned from_a = 0; from_a < qv_leg(length); from_a += 2) { // its places
-    if (qv_leg_total(from_a) != before)
-      continue;
-    other[0] = word[before];
-    for (int k = 1, a = before, b = before; k < length; k++)
-      other[k] = from_a & qv_leg(k) ? word[--a] : word[++b];
-    qv_add_terms(planner, &terms, 0, before % 2 ? -1 : 1,
-                 ordered_gluons(planner, routing, other, length));
-  }
+  for (int k = 0; k < sum.count; k++)
+    qv_add_terms(planner, &terms, 0, sum.sign, ordered_gluons(planner, sum.words[k]));
   return qv_sum_of(planner, &terms);
 }
 
@@ -128,10 +103,13 @@ const qv_current *qv_build_gluon(qv_planner *planner, qv_routing routing, qv_leg
                                  qv_list *emissions) {
   if (!(legs & ~planner->process->gluons)) {
     const int head = qv_first_leg(legs & ~qv_linked(routing.flow, legs));
-    if (legs == qv_leg(head))
+    const qv_word word = qv_follow(routing.flow, head, legs);
+    if (word.length == 1)
       return external_gluon(planner, legs);
     if (head != qv_first_leg(legs))
-      return dependent_ordering(planner, routing, legs, head);
+      return dependent_ordering(planner, word);
+    if (planner->on_cone)
+      return qv_current_of(planner, qv_cartesian_current(planner, word));
   }
   return from_vertices(planner, routing, legs, emissions);
 }

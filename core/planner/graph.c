@@ -41,6 +41,10 @@ qv_node *qv_make_node(qv_planner *planner, qv_kernel kernel, int count, const qv
 
 void qv_add_term(qv_planner *planner, int kind, int count, const qv_value *operands) {
   planner->terms[kind]++;
+  qv_add_operands(planner, count, operands);
+}
+
+void qv_add_operands(qv_planner *planner, int count, const qv_value *operands) {
   qv_value *added = qv_extend(&planner->arena, &planner->operands, (size_t)count, sizeof *added);
   for (int k = 0; k < count; k++)
     added[k] = operands[k];
@@ -109,7 +113,7 @@ qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs) {
   if (!memo->known) {
     qv_value operands[2] = {0};
     int count = 0;
-    if (kernel == QV_MOMENTUM) {
+    if (kernel != QV_POLARISATION) {
       momentum_operands(legs, false, operands);
       count = 2;
     } else {

@@ -49,7 +49,9 @@ typedef struct {
   uint16_t terms[QV_TERM_KINDS]; // and its terms
   qv_list nodes;                 // of qv_node *, by serial number less one
   size_t operand_total;
-  bool is_complex; // whether any amplitude has an imaginary part
+  bool is_complex;    // whether any amplitude has an imaginary part
+  bool on_cone;       // whether currents of gluons alone come from cone.c
+  bool whole_spinors; // whether even a massless line keeps both halves
 } qv_planner;
 
 // What a memo entry holds; the first word of its key.
@@ -67,11 +69,15 @@ typedef enum {
   QV_MEMO_OVERLAP,
   QV_MEMO_SHARED,
   QV_MEMO_FACTOR,
-  QV_MEMO_TREE
+  QV_MEMO_TREE,
+  QV_MEMO_CONE,
+  QV_MEMO_JUMP,
+  QV_MEMO_LINE,
+  QV_MEMO_BCJ
 } qv_memo_kind;
 
 static inline bool qv_on_massless_line(const qv_planner *planner, int leg) {
-  return qv_is_chiral(planner->process, planner->parameters, leg);
+  return !planner->whole_spinors && qv_is_chiral(planner->process, planner->parameters, leg);
 }
 
 qv_memo *qv_look_up(qv_planner *planner, qv_memo_kind kind, unsigned detail, uint64_t a,
@@ -103,10 +109,13 @@ qv_node *qv_finish_node(qv_planner *planner, qv_kernel kernel);
 qv_node *qv_shared_item(qv_planner *planner, qv_kernel kernel, int count, const qv_value *operands);
 qv_node *qv_finish_shared_node(qv_planner *planner, qv_kernel kernel);
 
+// Adds operands that come before a node's terms.
+void qv_add_operands(qv_planner *planner, int count, const qv_value *operands);
+
 // The one QV_ENERGY of that value.
 qv_node *qv_energy_node(qv_planner *planner, double mass);
 
-// The one node of a kernel whose only input is `legs`: a polarisation or a momentum.
+// The one node of a kernel whose only input is `legs`: a polarisation, a momentum or a frame.
 qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs);
 
 // The denominator of the momentum that `legs` bring in, or take out if `outward`. Its node is a

@@ -8,7 +8,7 @@
 static void count_readers(const qv_schedule *schedule, qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
     qv_node *input = qv_input(schedule->nodes, node->operands[k]);
-    if (input && input->readers++ == 0)
+    if (input && input->readers++ == 0 && !input->pinned)
       count_readers(schedule, input);
   }
 }
@@ -16,7 +16,8 @@ static void count_readers(const qv_schedule *schedule, qv_node *node) {
 void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot) {
   node->pinned = true;
   node->slot = slot;
-  count_readers(schedule, node);
+  if (!node->readers)
+    count_readers(schedule, node);
 }
 
 // Lists the nodes that `node` still needs, each after its inputs.
@@ -114,7 +115,7 @@ static void add_node(qv_schedule *schedule, qv_node *node, const qv_node *previo
 static void release_inputs(qv_schedule *schedule, const qv_node *node) {
   for (uint32_t k = 0; k < node->operand_count; k++) {
     qv_node *input = qv_input(schedule->nodes, node->operands[k]);
-    if (input && --input->readers == 0)
+    if (input && --input->readers == 0 && !input->pinned)
       qv_append(schedule->arena, &schedule->free_slots[qv_forms[input->kernel].size], &input->slot,
                 sizeof input->slot);
   }
@@ -123,7 +124,8 @@ static void release_inputs(qv_schedule *schedule, const qv_node *node) {
 void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count) {
   schedule->pending.count = 0;
   for (size_t k = 0; k < count; k++)
-    collect(schedule, nodes[k]);
+    if (!nodes[k]->level)
+      collect(schedule, nodes[k]);
   assign_levels(schedule);
   qv_node **order = schedule->pending.data;
   if (!order)

@@ -4,7 +4,7 @@
 
 #include "core/planner/graph.h"
 
-enum { QV_LARGEST_NODE = 16 };
+enum { QV_LARGEST_NODE = 24 };
 
 // A node, and where in the amplitudes of one row its output belongs.
 typedef struct {
@@ -15,7 +15,9 @@ typedef struct {
 // What a recursion leaves to be scheduled. plan.h and program.h describe the other fields.
 typedef struct {
   qv_list roots, states; // of qv_root, equally many for each row; of uint32_t
+  qv_list steps;         // of qv_list of qv_node *: what to compute in turn, before any root
   uint32_t rows, columns, components;
+  double scale; // as in qv_program, without the process's divisor
   qv_links partner;
   int closing_leg;
 } qv_amplitudes;

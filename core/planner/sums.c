@@ -195,3 +195,18 @@ const qv_current *qv_merged_boson(qv_planner *planner, const qv_current *current
                                           &(qv_current){1, current->terms, current->count}));
   return qv_rescale(planner, memo->value, current->coefficient);
 }
+
+const qv_object *qv_both_spins(qv_planner *planner, const qv_current *spinor, bool barred,
+                               double weight) {
+  qv_memo *memo = qv_look_up(planner, QV_MEMO_BOTH_SPINS, barred, (uintptr_t)spinor, 0);
+  if (memo->known)
+    return memo->value;
+  qv_list terms = {0};
+  qv_add_terms(planner, &terms, barred ? QV_BARRED_TERM : QV_UNBARRED_TERM, weight, spinor);
+  const qv_current sum = {1, terms.data, terms.count};
+  qv_value *weights = qv_allocate(&planner->arena, sum.count, sizeof *weights);
+  for (size_t k = 0; k < sum.count; k++)
+    weights[k] = qv_weight(planner, sum.terms[k].coefficient, sum.terms[k].factor);
+  return qv_remember(memo, qv_add_up(planner, (qv_adder){.kernel = QV_BOTH_SPINS}, &sum, weights,
+                                     QV_ALL_WEIGHTED));
+}

@@ -38,6 +38,10 @@ const qv_current *qv_join_parts(qv_planner *planner, qv_object *const parts[2]);
 // Both parts of a sum, joined.
 const qv_current *qv_add_up_parts(qv_planner *planner, qv_adder adder, const qv_current *sum);
 
+// Both spin states of `weight` times a massive line's current. A current has one weight only.
+const qv_object *qv_both_spins(qv_planner *planner, const qv_current *spinor, bool barred,
+                               double weight);
+
 // A boson current with its like terms merged, once for all its multiples.
 const qv_current *qv_merged_boson(qv_planner *planner, const qv_current *current);
 

@@ -134,7 +134,6 @@ static const qv_list *wavefunctions(recursion *r, const qv_tree *tree, bool prop
   return qv_remember(memo, values);
 }
 
-// amplitudes[state] is NULL, or has a node or NULL for each flow.
 static void join_flow(recursion *r, const qv_diagrams *diagrams, int flow, int flow_count,
                       qv_node ***amplitudes) {
   qv_list meetings = {0};
@@ -156,7 +155,6 @@ static void join_flow(recursion *r, const qv_diagrams *diagrams, int flow, int f
   }
 }
 
-// The colour sum takes up to four states side by side, and may pad the last row with zeros.
 qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
                             int flow_count, const uint32_t *place) {
   qv_arena *arena = &planner->arena;
@@ -167,7 +165,13 @@ qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, co
     r.flow = flows[flow];
     join_flow(&r, diagrams, flow, flow_count, amplitudes);
   }
-  qv_amplitudes result = {0};
+  return qv_fill_rows(planner, amplitudes, total, flow_count, place);
+}
+
+qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
+                           int flow_count, const uint32_t *place) {
+  qv_arena *arena = &planner->arena;
+  qv_amplitudes result = {.scale = 1};
   for (uint32_t state = 0; state < total; state++)
     if (amplitudes[state])
       qv_append(arena, &result.states, &state, sizeof state);

@@ -12,4 +12,9 @@
 qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
                             int flow_count, const uint32_t *place);
 
+// Puts complex amplitudes into rows, up to four states side by side. amplitudes[state] is NULL, or
+// has a node or NULL for each flow.
+qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
+                           int flow_count, const uint32_t *place);
+
 #endif

@@ -1,0 +1,170 @@
+// With p the momentum of the line's end, m its mass and 1 the lowest gluon,
+//
+//   A(a 1 b) = -1 / ((p + k(a))^2 - m^2) times the sum over the other shuffles u of a with (1 b) of
+//              [ sum over i in a of 2 k(i).(p + all k before i in u) ] A(u)
+//
+// The weights are real, and the same for every state. So the colour sum needs only the scalar
+// products of the (n-1)! words that start with 1, taken over all states. Gram-Schmidt first finds
+// (n-1)! columns that have the same products. Taking the products themselves would square the
+// cancellations.
+#include "core/planner/bcj.h"
+
+// Beyond this, orthogonalising costs more than it saves.
+enum { MOST_TO_COMPRESS = 24 };
+
+typedef struct {
+  qv_planner *planner;
+  int end, block_count;
+  const qv_factor *guard;
+} relations;
+
+static qv_value node_of(qv_planner *planner, qv_kernel kernel, int count,
+                        const qv_value *operands) {
+  return qv_output(qv_make_node(planner, kernel, count, operands), 0);
+}
+
+static qv_value inner_product(relations *r, const qv_value *a, const qv_value *b) {
+  for (int k = 0; k < r->block_count; k++)
+    qv_add_term(r->planner, 0, 2, (qv_value[]){a[k], b[k]});
+  return qv_output(qv_finish_node(r->planner, QV_INNER), 0);
+}
+
+// Modified Gram-Schmidt. Row i becomes its components along the first i + 1 directions.
+static void compress(relations *r, qv_value **rows, int count) {
+  qv_planner *planner = r->planner;
+  qv_value(*components)[MOST_TO_COMPRESS][2] =
+      qv_allocate(&planner->arena, (size_t)count, sizeof *components);
+  for (int j = 0; j < count; j++) {
+    qv_node *pivot = NULL;
+    for (int i = j; i < count; i++) {
+      const qv_value d = inner_product(r, rows[i], rows[j]);
+      pivot = pivot ? pivot : qv_make_node(planner, QV_PIVOT, 1, &d);
+      components[i][j][0] = d;
+      components[i][j][1] = qv_output(pivot, QV_PIVOT_NORM);
+      for (int k = 0; i > j && k < r->block_count; k++)
+        rows[i][k] = node_of(planner, QV_ELIMINATE, 4,
+                             (qv_value[]){rows[i][k], d, {pivot, QV_PIVOT_FACTOR}, rows[j][k]});
+    }
+  }
+  r->block_count = (count + 3) / 4;
+  for (int i = 0; i < count; i++) {
+    for (int k = 0; k < r->block_count; k++) {
+      for (int j = 4 * k; j <= i && j < 4 * k + 4; j++)
+        qv_add_term(planner, 0, 2, components[i][j]);
+      rows[i][k] = 4 * k <= i ? qv_output(qv_finish_node(planner, QV_PACK), 0) : qv_number(0);
+    }
+  }
+}
+
+static qv_value weight_of(const relations *r, qv_word word, qv_legs moved) {
+  qv_planner *planner = r->planner;
+  const double mass = qv_mass(planner->parameters, planner->process->particle[r->end]);
+  const qv_factor *denominator = qv_propagator(planner, moved | qv_leg(r->end), false, mass, 0);
+  const qv_value factor = qv_weight(planner, -2, qv_multiply(planner, denominator, r->guard));
+  qv_legs before = qv_leg(r->end);
+  for (int k = 0; k < word.length; before |= qv_leg(word.leg[k++])) {
+    if (!(moved & qv_leg(word.leg[k])))
+      continue;
+    const qv_value momenta[] = {{qv_shared_node(planner, QV_MOMENTUM, qv_leg(word.leg[k])), 0},
+                                {qv_shared_node(planner, QV_MOMENTUM, before), 0}};
+    qv_add_term(planner, 0, 2,
+                (qv_value[]){factor, {qv_shared_item(planner, QV_DOT, 2, momenta), 0}});
+  }
+  return qv_output(qv_finish_shared_node(planner, QV_MIX), 0);
+}
+
+static qv_memo *look_up(const relations *r, qv_word word) {
+  return qv_look_up(r->planner, QV_MEMO_BCJ, 0, qv_word_key(word), 0);
+}
+
+// A block without a node is zero.
+static const qv_value *blocks_of(const relations *r, qv_word word) {
+  qv_planner *planner = r->planner;
+  qv_memo *memo = look_up(r, word);
+  if (memo->known)
+    return memo->value;
+  const int before = qv_lowest_place(word);
+  const qv_word a = qv_subword(word, 0, before), b = qv_subword(word, before, word.length);
+  const qv_value *inputs[20];
+  qv_value weights[QV_COUNT(inputs)];
+  int count = 0;
+  for (unsigned of_a = qv_leg(before); of_a < qv_leg(word.length); of_a++) {
+    if (qv_leg_total(of_a) != before)
+      continue;
+    inputs[count] = blocks_of(r, qv_shuffle(a, b, of_a));
+    weights[count++] = weight_of(r, qv_shuffle(a, b, of_a), qv_legs_of(a));
+  }
+  qv_value *blocks = qv_allocate(&planner->arena, (size_t)r->block_count, sizeof *blocks);
+  for (int block = 0; block < r->block_count; block++) {
+    for (int k = 0; k < count; k++)
+      if (inputs[k][block].node)
+        qv_add_term(planner, 0, 2, (qv_value[]){weights[k], inputs[k][block]});
+    if (planner->operands.count)
+      blocks[block] = qv_output(qv_finish_node(planner, QV_BOSON), 0);
+  }
+  return qv_remember(memo, blocks);
+}
+
+static const qv_factor *make_guard(qv_planner *planner) {
+  const qv_process *process = planner->process;
+  const qv_value operands[] = {qv_number((uint32_t)process->leg_count),
+                               qv_number((uint32_t)planner->constants.count)};
+  for (int leg = 0; leg < process->leg_count; leg++)
+    qv_add_constant(planner, qv_mass(planner->parameters, process->particle[leg]));
+  return qv_factor_of(planner, node_of(planner, QV_GUARD, 2, operands), false);
+}
+
+// A copy of an order's blocks, with their sign.
+static qv_value *signed_blocks(const relations *r, const qv_ordering *ordering) {
+  qv_planner *planner = r->planner;
+  qv_value *blocks = qv_allocate(&planner->arena, (size_t)r->block_count, sizeof *blocks);
+  for (int k = 0; k < r->block_count; k++) {
+    blocks[k] = ordering->blocks[k];
+    if (ordering->sign > 0)
+      continue;
+    qv_add_term(planner, 0, 2, (qv_value[]){qv_weight(planner, -1, NULL), blocks[k]});
+    blocks[k] = qv_output(qv_finish_node(planner, QV_BOSON), 0);
+  }
+  return blocks;
+}
+
+// Gram-Schmidt needs all states at once. Making them a few at a time keeps the workspace small.
+static void add_steps(const relations *r, qv_value *const *rows, int count, qv_list *steps) {
+  enum { NODES_A_STEP = 48 };
+  qv_list step = {0};
+  for (int k = 0; k < r->block_count; k++) {
+    for (int i = 0; i < count; i++)
+      qv_append(&r->planner->arena, &step, &rows[i][k].node, sizeof(qv_node *));
+    if (step.count >= NODES_A_STEP) {
+      qv_append(&r->planner->arena, steps, &step, sizeof step);
+      step = (qv_list){0};
+    }
+  }
+}
+
+qv_amplitudes qv_apply_bcj(qv_planner *planner, int end, qv_ordering *orderings, int count,
+                           int block_count) {
+  relations r = {planner, end, block_count, make_guard(planner)};
+  qv_amplitudes result = {.scale = 1};
+  qv_value **rows = qv_allocate(&planner->arena, (size_t)count, sizeof(qv_value *));
+  int basis = 0;
+  for (const qv_ordering *o = orderings; o < orderings + count; o++)
+    if (o->blocks)
+      qv_remember(look_up(&r, o->word), rows[basis++] = signed_blocks(&r, o));
+  if (basis <= MOST_TO_COMPRESS && 2 * basis < 4 * block_count && block_count > 1) {
+    add_steps(&r, rows, basis, &result.steps);
+    compress(&r, rows, basis);
+  }
+  const int side_by_side = r.block_count > 1 ? 2 : 1;
+  result.columns = 4 * (uint32_t)side_by_side;
+  result.rows = (uint32_t)((r.block_count + side_by_side - 1) / side_by_side);
+  for (int block = 0; block < (int)result.rows * side_by_side; block++) {
+    for (const qv_ordering *o = orderings; o < orderings + count; o++) {
+      qv_node *node = block < r.block_count ? blocks_of(&r, o->word)[block].node : NULL;
+      const qv_root root = {node ? node : qv_finish_node(planner, QV_BOSON),
+                            o->place * QV_AMPLITUDE_SIZE + 4 * (uint32_t)(block % side_by_side)};
+      qv_append(&planner->arena, &result.roots, &root, sizeof root);
+    }
+  }
+  return result;
+}
