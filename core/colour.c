@@ -178,19 +178,22 @@ static void exchange_first(qv_links *names, qv_legs a, qv_legs b) {
   names->to[qv_first_leg(b)] = (uint8_t)qv_first_leg(a);
 }
 
-qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow) {
-  const bool reverse = k == 0;
+qv_links qv_reverse_flow(const qv_process *process, qv_links flow) {
   qv_links names = same_names();
-  if (reverse) {
-    qv_legs starts = string_starts(process), ends = string_ends(process);
-    for (; starts && ends; starts &= starts - 1, ends &= ends - 1)
-      exchange_first(&names, starts, ends);
-  } else {
-    qv_legs gluons = inner_gluons(process);
-    for (int used = 0; used < 2 * (k - 1); used++)
-      gluons &= gluons - 1;
-    if (gluons & (gluons - 1))
-      exchange_first(&names, gluons, gluons & (gluons - 1));
-  }
-  return rename_legs(flow, names, reverse);
+  qv_legs starts = string_starts(process), ends = string_ends(process);
+  for (; starts && ends; starts &= starts - 1, ends &= ends - 1)
+    exchange_first(&names, starts, ends);
+  return rename_legs(flow, names, true);
+}
+
+qv_links qv_exchange_gluons(const qv_process *process, qv_links flow, int first, int second) {
+  qv_legs a = inner_gluons(process), b = a;
+  while (first--)
+    a &= a - 1;
+  while (second--)
+    b &= b - 1;
+  qv_links names = same_names();
+  if (a && b)
+    exchange_first(&names, a, b);
+  return rename_legs(flow, names, false);
 }

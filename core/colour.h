@@ -71,10 +71,9 @@ double qv_flow_overlap(const qv_process *process, qv_links a, qv_links b);
 // overlap, and maps the many pairs of flows onto few.
 void qv_rename_gluons(const qv_process *process, qv_links *a, qv_links *b);
 
-enum { QV_MAX_SYMMETRIES = 3 };
-
-// Applies symmetry k of the colour matrix to a flow. The symmetries are commuting involutions: the
-// reversal of all strings, and exchanges of two gluons. One that the process lacks does nothing.
-qv_links qv_mirror_flow(const qv_process *process, int k, qv_links flow);
+// Two symmetries of the colour matrix: the reversal of all strings, and the exchange of two of the
+// gluons that can move, counted from 0. An exchange that the process lacks does nothing.
+qv_links qv_reverse_flow(const qv_process *process, qv_links flow);
+qv_links qv_exchange_gluons(const qv_process *process, qv_links flow, int first, int second);
 
 #endif

@@ -105,7 +105,8 @@ const char *const qv_stage_names[QV_KERNEL_COUNT] = {
 
 uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns) {
   if (kernel == QV_BUTTERFLY)
-    return columns * item.terms[0] * (uint32_t)__builtin_ctz(item.terms[0]);
+    return columns *
+           (item.terms[0] == 3 ? 4 : item.terms[0] * (uint32_t)__builtin_ctz(item.terms[0]));
   if (kernel == QV_COLOUR)
     return item.terms[0] *
                (columns * (item.terms[0] + 1U + 2U * item.terms[1]) / 2 + (columns + 3) / 4) +

@@ -197,10 +197,12 @@ static double sum_colours(const qv_resolver *r, qv_legs spins) {
   qv_program program = r->plan->program;
   program.columns = 2;
   const qv_slots work = {amplitudes_of(r, spins, 0), 1};
-  const qv_stage butterflies = r->plan->butterflies, rows = r->plan->colour_rows;
-  for (uint32_t k = 0; k < butterflies.count; k++) {
-    const qv_item item = program.items[butterflies.first + k];
-    qv_butterfly_item(item, program.columns, qv_from(work, item.out));
+  const qv_stage rows = r->plan->colour_rows;
+  for (int pass = 0; pass < QV_BUTTERFLY_PASSES; pass++) {
+    for (uint32_t k = 0; k < r->plan->butterflies[pass].count; k++) {
+      const qv_item item = program.items[r->plan->butterflies[pass].first + k];
+      qv_butterfly_item(item, program.operands + item.first, program.columns, work);
+    }
   }
   double sum = 0;
   for (const qv_item *row = program.items + rows.first;

@@ -53,10 +53,12 @@ static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_option
     qv_schedule_nodes(schedule, step.data, step.count);
   }
   const uint32_t copies = options.keep_amplitudes ? 1 : group;
-  plan->butterflies =
-      repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies, copies, state_slots);
-  plan->colour_rows = repeat_items(schedule, QV_COLOUR, &colour->rows, copies, state_slots);
-  const qv_stage consumers[] = {plan->butterflies, plan->colour_rows};
+  qv_stage consumers[QV_BUTTERFLY_PASSES + 1];
+  for (int k = 0; k < QV_BUTTERFLY_PASSES; k++)
+    consumers[k] = plan->butterflies[k] =
+        repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies[k], copies, state_slots);
+  consumers[QV_BUTTERFLY_PASSES] = plan->colour_rows =
+      repeat_items(schedule, QV_COLOUR, &colour->rows, copies, state_slots);
   for (uint32_t first = 0; first < states; first += group) {
     const uint32_t count = states - first < group ? states - first : group;
     qv_schedule_nodes(schedule, nodes + first * state_roots, count * state_roots);
@@ -181,18 +183,12 @@ static qv_status find_flows(qv_arena *arena, qv_diagrams *diagrams, bool all, qv
   return QV_OK;
 }
 
-// Puts the flows into the order of their amplitudes.
-static void place_flows(qv_arena *arena, qv_diagrams *diagrams, const uint32_t *place,
-                        qv_plan *plan) {
-  qv_links *placed = qv_allocate(arena, (size_t)plan->flow_count, sizeof *placed);
+static const bool *find_leading(qv_arena *arena, qv_diagrams *diagrams, const qv_plan *plan) {
   bool *leading = qv_allocate(arena, (size_t)plan->flow_count, sizeof *leading);
-  for (int k = 0; k < plan->flow_count; k++) {
-    placed[place[k]] = plan->flows[k];
-    leading[place[k]] =
+  for (int k = 0; k < plan->flow_count; k++)
+    leading[k] =
         qv_leg_total(plan->process.quarks) <= 2 || qv_has_flow(diagrams, plan->flows[k], true);
-  }
-  plan->flows = placed;
-  plan->leading = leading;
+  return leading;
 }
 
 // Fills in `plan`, whose arrays then live in the planner's arena.
@@ -215,13 +211,13 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       qv_plan_colour_sum(planner, &schedule, plan->flows, plan->flow_count);
   const qv_amplitudes amplitudes =
       real ? (shortcut ? shortcut->amplitudes : qv_close_flows)(planner, plan->flows,
-                                                                plan->flow_count, colour.place)
-           : qv_join_trees(planner, &diagrams, plan->flows, plan->flow_count, colour.place);
+                                                                plan->flow_count)
+           : qv_join_trees(planner, &diagrams, plan->flows, plan->flow_count);
   if (!amplitudes.rows)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' vanishes for every helicity",
                    process->spelling);
 
-  place_flows(arena, &diagrams, colour.place, plan);
+  plan->leading = find_leading(arena, &diagrams, plan);
   plan->states = amplitudes.states.data;
   plan->state_count = (int)amplitudes.rows;
   plan->partner = amplitudes.partner;

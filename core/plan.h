@@ -40,11 +40,11 @@ typedef struct qv_plan {
   int helicity_count;     // those that chirality allows
 
   int pole_count, flow_count;
-  int state_count;                   // rows of amplitudes
-  const qv_pole *poles;              // by legs, and then by mass
-  qv_stage butterflies, colour_rows; // the colour sum of the row at slot 0
-  const qv_links *flows;             // in the order of their amplitudes
-  const bool *leading;               // whether each can arise without a U(1) gluon
+  int state_count;                                        // rows of amplitudes
+  const qv_pole *poles;                                   // by legs, and then by mass
+  qv_stage butterflies[QV_BUTTERFLY_PASSES], colour_rows; // the colour sum of the row at slot 0
+  const qv_links *flows;                                  // in the order of their amplitudes
+  const bool *leading; // whether each can arise without a U(1) gluon
   // The states that do not vanish. The general recursion, whose program has no `components`, has
   // `helicity_count` of them, side by side in the rows. The real one has one in each row, in which
   // the closing legs' bits are 0.

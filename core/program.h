@@ -69,7 +69,7 @@ typedef enum {
   QV_INNER,           // [4, 4] -> 1: the Euclidean scalar product
   QV_PIVOT,           // d -> sqrt d as a complex number, 1/sqrt d, -1/d
   QV_ELIMINATE,       // a, d, -1/d', b -> 4: a - b d/d'
-  QV_BUTTERFLY,       // sums and differences of terms[0] amplitudes from `out` on, in place
+  QV_BUTTERFLY,       // [offset from `out`]: sums and differences of these amplitudes, in place
   QV_COLOUR, // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
              // |M|^2
   QV_KERNEL_COUNT
@@ -86,6 +86,8 @@ enum { QV_PIVOT_NORM = 2, QV_PIVOT_FACTOR = 3 };
 // A QV_COLOUR has up to so many pivots, and a square for each. Its weights are those of the
 // squares, and then for each offset in turn its weight in the sum of each earlier pivot.
 enum { QV_COLOUR_ROWS = 3 };
+
+enum { QV_BUTTERFLY_PASSES = 3 }; // the most stages of them before a QV_COLOUR
 
 // The kinds of terms, for the kernels that have several.
 enum { QV_ABSORPTION_TERM, QV_SPINOR_TERM, QV_NUMERATOR_TERM }; // QV_FERMION and QV_WEYL

@@ -5,21 +5,32 @@
 #include "core/kernels/memory.h"
 #include "core/program.h"
 
-// The Walsh-Hadamard transform of `size` consecutive amplitudes. `size` is a constant: 2, 4 or 8.
-QV_KERNEL void qv_butterfly(qv_slots amplitudes, uint32_t size, uint32_t columns) {
+// The Walsh-Hadamard transform of 2, 4 or 8 amplitudes, or the real Fourier transform of 3. `size`
+// is a constant.
+QV_KERNEL void qv_butterfly(qv_slots amplitudes, const uint32_t *offsets, uint32_t size,
+                            uint32_t columns) {
+  qv_slots at[8];
+  QV_UNROLL
+  for (uint32_t k = 0; k < size; k++)
+    at[k] = qv_from(amplitudes, offsets[k]);
   QV_UNROLL_IF_FIXED
   for (uint32_t column = 0; column < columns; column++) {
-    const qv_slots slots = qv_from(amplitudes, column);
     qv_real x[8];
     QV_UNROLL
     for (uint32_t k = 0; k < size; k++)
-      x[k] = qv_load(slots, k * QV_AMPLITUDE_SIZE);
+      x[k] = qv_load(at[k], column);
+    if (size == 3) {
+      const qv_real sum = x[1] + x[2];
+      x[2] = x[1] - x[2];
+      x[1] = x[0] - qv_splat(0.5) * sum;
+      x[0] += sum;
+    }
     QV_UNROLL
     for (uint32_t level = 0; level < 3; level++) {
       QV_UNROLL
       for (uint32_t k = 0; k < size; k++) {
         const uint32_t partner = k ^ 1U << level;
-        if (k < partner && partner < size) {
+        if (size != 3 && k < partner && partner < size) {
           const qv_real difference = x[k] - x[partner];
           x[k] += x[partner];
           x[partner] = difference;
@@ -28,17 +39,19 @@ QV_KERNEL void qv_butterfly(qv_slots amplitudes, uint32_t size, uint32_t columns
     }
     QV_UNROLL
     for (uint32_t k = 0; k < size; k++)
-      qv_store(slots, k * QV_AMPLITUDE_SIZE, x[k]);
+      qv_store(at[k], column, x[k]);
   }
 }
 
-QV_KERNEL void qv_butterfly_item(qv_item item, uint32_t columns, qv_slots out) {
+QV_KERNEL void qv_butterfly_item(qv_item item, const uint32_t *op, uint32_t columns, qv_slots out) {
   if (item.terms[0] == 8)
-    qv_butterfly(out, 8, columns);
+    qv_butterfly(out, op, 8, columns);
   else if (item.terms[0] == 4)
-    qv_butterfly(out, 4, columns);
+    qv_butterfly(out, op, 4, columns);
+  else if (item.terms[0] == 3)
+    qv_butterfly(out, op, 3, columns);
   else
-    qv_butterfly(out, 2, columns);
+    qv_butterfly(out, op, 2, columns);
 }
 
 // The weighted squares of `rows` sums, in the first `columns` columns. Sum r is amplitude r plus

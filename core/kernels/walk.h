@@ -60,7 +60,7 @@
   X(QV_INNER, qv_inner_item(work, item, op, out))                                                  \
   X(QV_PIVOT, qv_pivot_item(work, op, out))                                                        \
   X(QV_ELIMINATE, qv_eliminate_item(work, op, out))                                                \
-  X(QV_BUTTERFLY, qv_butterfly_item(item, columns, out))                                           \
+  X(QV_BUTTERFLY, qv_butterfly_item(item, op, columns, out))                                       \
   X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
 
 // The loop is inside the switch, so that each kernel gets its own.

@@ -162,7 +162,8 @@ qv_amplitudes qv_apply_bcj(qv_planner *planner, int end, qv_ordering *orderings,
     for (const qv_ordering *o = orderings; o < orderings + count; o++) {
       qv_node *node = block < r.block_count ? blocks_of(&r, o->word)[block].node : NULL;
       const qv_root root = {node ? node : qv_finish_node(planner, QV_BOSON),
-                            o->place * QV_AMPLITUDE_SIZE + 4 * (uint32_t)(block % side_by_side)};
+                            (uint32_t)(o - orderings) * QV_AMPLITUDE_SIZE +
+                                4 * (uint32_t)(block % side_by_side)};
       qv_append(&planner->arena, &result.roots, &root, sizeof root);
     }
   }

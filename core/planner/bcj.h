@@ -8,7 +8,6 @@
 // The amplitudes of one order of the gluons, in blocks of four reals.
 typedef struct {
   qv_word word;
-  uint32_t place; // among the flows
   int sign;
   const qv_value *blocks; // NULL unless the word starts with its lowest leg
 } qv_ordering;

@@ -220,8 +220,7 @@ static void find_bosons(boson_line *l) {
   }
 }
 
-qv_amplitudes qv_boson_line(qv_planner *planner, const qv_links *flows, int flow_count,
-                            const uint32_t *place) {
+qv_amplitudes qv_boson_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   boson_line l = {.line = {planner, qv_leg_total(process->gluons) / 2, add_up_jump},
                   .ends = {qv_first_leg(process->quarks & ~process->barred),
@@ -237,5 +236,5 @@ qv_amplitudes qv_boson_line(qv_planner *planner, const qv_links *flows, int flow
     for (uint32_t state = 0; state < total; state++)
       amplitudes[state][flow] = sum.object->values[state].node;
   }
-  return qv_fill_rows(planner, amplitudes, total, flow_count, place);
+  return qv_fill_rows(planner, amplitudes, total, flow_count);
 }

@@ -243,7 +243,7 @@ static qv_node *mix_pairings(qv_planner *planner, const qv_closing *closing, int
 
 // Appends nothing and returns false if the amplitudes of the state all vanish.
 static bool add_roots(qv_planner *planner, const qv_closing *closing, qv_legs state,
-                      const uint32_t *place, qv_list *roots) {
+                      qv_list *roots) {
   const size_t start = roots->count;
   const bool mixed = closing->pairing_count > 1;
   bool any = false;
@@ -251,7 +251,7 @@ static bool add_roots(qv_planner *planner, const qv_closing *closing, qv_legs st
     for (uint32_t column = 0; column < (mixed ? closing->columns : 1); column++) {
       qv_root root = {mixed ? mix_pairings(planner, closing, flow, state, column)
                             : amplitude_node(closing, 0, flow, state),
-                      place[flow] * QV_AMPLITUDE_SIZE + column};
+                      (uint32_t)flow * QV_AMPLITUDE_SIZE + column};
       if (!root.node)
         root.node = qv_finish_node(planner, closing_kernel(planner, closing->closing_leg));
       any |= root.node->operand_count > 0;
@@ -263,8 +263,7 @@ static bool add_roots(qv_planner *planner, const qv_closing *closing, qv_legs st
   return any;
 }
 
-qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count,
-                             const uint32_t *place) {
+qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_closing closing = close_pairings(planner, flows, flow_count);
   qv_amplitudes result = {
       .columns = closing.columns,
@@ -275,7 +274,7 @@ qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flo
       .closing_leg = closing.closing_leg};
   const qv_legs leg = qv_leg(closing.closing_leg), ends = leg | qv_linked(result.partner, leg);
   for (qv_legs state = 0; closing.pairing_count && state <= qv_all_legs(planner->process); state++)
-    if (!(state & ends) && add_roots(planner, &closing, state, place, &result.roots))
+    if (!(state & ends) && add_roots(planner, &closing, state, &result.roots))
       qv_append(&planner->arena, &result.states, &state, sizeof state);
   result.rows = (uint32_t)result.states.count;
   return result;

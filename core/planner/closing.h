@@ -4,8 +4,7 @@
 
 #include "core/planner/schedule.h"
 
-// The roots of every state that does not vanish. Flow k goes to place[k].
-qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count,
-                             const uint32_t *place);
+// The roots of every state that does not vanish.
+qv_amplitudes qv_close_flows(qv_planner *planner, const qv_links *flows, int flow_count);
 
 #endif

@@ -1,10 +1,9 @@
 #include "core/planner/colour_sum.h"
 
-#include <math.h>
-#include <string.h>
+#include "core/kernels/colour_items.h"
+#include "core/planner/colour_blocks.h"
 
-// With fewer flows than this, the butterflies cost more than they save.
-enum { FEWEST_FLOWS_TO_BLOCK = 7 };
+#include <math.h>
 
 typedef struct {
   size_t size;
@@ -13,25 +12,6 @@ typedef struct {
 
 static double *row_of(matrix m, size_t row) {
   return m.element + row * m.size;
-}
-
-// images[k * count + f] is the flow that symmetry k makes of flow f. A symmetry that leads to a
-// flow without diagrams is not used.
-static size_t *tabulate_symmetries(qv_planner *planner, const qv_links *flows, size_t count) {
-  size_t *images = qv_allocate(&planner->arena, QV_MAX_SYMMETRIES * count, sizeof *images);
-  for (size_t k = 0; k < QV_MAX_SYMMETRIES; k++) {
-    size_t *row = images + k * count;
-    bool usable = count >= FEWEST_FLOWS_TO_BLOCK;
-    for (size_t f = 0; usable && f < count; f++) {
-      const qv_links image = qv_mirror_flow(planner->process, (int)k, flows[f]);
-      while (row[f] < count && memcmp(&image, &flows[row[f]], sizeof image) != 0)
-        row[f]++;
-      usable = row[f] < count;
-    }
-    for (size_t f = 0; !usable && f < count; f++)
-      row[f] = f;
-  }
-  return images;
 }
 
 static double overlap(qv_planner *planner, qv_links a, qv_links b) {
@@ -47,60 +27,42 @@ static double overlap(qv_planner *planner, qv_links a, qv_links b) {
   return *(const double *)memo->value;
 }
 
-// Orders the flows by orbit, and returns the colour matrix in that order. Only the first row of an
-// orbit is contracted; the others are permutations of it.
-static matrix order_orbits(qv_planner *planner, const qv_links *flows, size_t count,
-                           qv_colour_sum *sum) {
-  const size_t *images = tabulate_symmetries(planner, flows, count);
-  const matrix rows = {count, qv_allocate(&planner->arena, count * count, sizeof(double))};
-  size_t *order = qv_allocate(&planner->arena, count, sizeof *order);
-  memset(sum->place, 0xFF, count * sizeof *sum->place);
-
-  uint32_t placed = 0;
-  for (size_t seed = 0; seed < count; seed++) {
-    if (sum->place[seed] < count)
+// Only one row of an orbit is contracted. The others are permutations of it.
+static matrix fill_matrix(qv_planner *planner, const qv_links *flows, const qv_symmetries *s) {
+  const size_t count = s->count;
+  const matrix m = {count, qv_allocate(&planner->arena, count * count, sizeof(double))};
+  uint32_t *queue = qv_allocate(&planner->arena, count, sizeof *queue);
+  for (uint32_t seed = 0, end = 0, next = 0; seed < count; seed++) {
+    if (row_of(m, seed)[seed] != 0)
       continue;
-    const uint32_t start = placed;
-    order[sum->place[seed] = placed++] = seed;
     for (size_t f = 0; f < count; f++)
-      row_of(rows, seed)[f] = overlap(planner, flows[seed], flows[f]);
-    for (const size_t *image = images; image < images + QV_MAX_SYMMETRIES * count; image += count) {
-      const uint32_t end = sum->place[image[seed]] < count ? start : placed;
-      for (uint32_t member = start; member < end; member++) {
-        const size_t from = order[member], to = image[from];
-        order[sum->place[to] = placed++] = to;
+      row_of(m, seed)[f] = overlap(planner, flows[seed], flows[f]);
+    for (queue[end++] = seed; next < end; next++) {
+      for (int k = 0; k < QV_SYMMETRY_COUNT; k++) {
+        const uint32_t *image = s->image[k], from = queue[next], to = image[from];
+        if (row_of(m, to)[to] != 0)
+          continue;
         for (size_t f = 0; f < count; f++)
-          row_of(rows, to)[image[f]] = row_of(rows, from)[f];
+          row_of(m, to)[image[f]] = row_of(m, from)[f];
+        queue[end++] = to;
       }
     }
-    const qv_item butterfly = {.out = start * QV_AMPLITUDE_SIZE,
-                               .terms = {(uint16_t)(placed - start)}};
-    if (butterfly.terms[0] > 1)
-      qv_append(&planner->arena, &sum->butterflies, &butterfly, sizeof butterfly);
   }
-
-  const matrix ordered = {count, qv_allocate(&planner->arena, count * count, sizeof(double))};
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = 0; j < count; j++)
-      row_of(ordered, i)[j] = row_of(rows, order[i])[order[j]];
-  return ordered;
+  return m;
 }
 
-// Applies the inverse of every butterfly to the numbers x[0], x[stride], ...
-static void undo_butterflies(const qv_list *butterflies, double *x, size_t stride) {
-  for (size_t b = 0; b < butterflies->count; b++) {
-    const qv_item *item = (const qv_item *)butterflies->data + b;
-    double *orbit = x + item->out / QV_AMPLITUDE_SIZE * stride;
-    for (size_t bit = 1; bit < item->terms[0]; bit *= 2) {
-      for (size_t k = 0; k < item->terms[0]; k++) {
-        if (k & bit)
-          continue;
-        const double low = orbit[k * stride], high = orbit[(k + bit) * stride];
-        orbit[k * stride] = (low + high) / 2;
-        orbit[(k + bit) * stride] = (low - high) / 2;
-      }
-    }
-  }
+// Applies the transposed inverse of a butterfly to the numbers x[0], x[stride], ... Its rows are
+// orthogonal, so that is the butterfly itself, over their squared lengths.
+static void undo_butterfly(qv_item item, const uint32_t *offsets, double *x, size_t stride) {
+  static const uint32_t in_turn[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static const double of_three[] = {3, 1.5, 2};
+  double y[QV_COUNT(in_turn)] = {0};
+  for (int k = 0; k < item.terms[0]; k++)
+    y[k] = x[offsets[k] / QV_AMPLITUDE_SIZE * stride];
+  qv_butterfly_item(item, in_turn, 1, (qv_slots){y, 1});
+  for (int k = 0; k < item.terms[0]; k++)
+    x[offsets[k] / QV_AMPLITUDE_SIZE * stride] =
+        y[k] / (item.terms[0] == 3 ? of_three[k] : item.terms[0]);
 }
 
 // Among the rows that are marked, or among all. Without any it is the first.
@@ -194,13 +156,21 @@ static void take_squares(qv_planner *planner, qv_schedule *schedule, matrix m, q
 
 qv_colour_sum qv_plan_colour_sum(qv_planner *planner, qv_schedule *schedule, const qv_links *flows,
                                  int flow_count) {
-  const size_t count = (size_t)flow_count;
-  qv_colour_sum sum = {.place = qv_allocate(&planner->arena, count, sizeof *sum.place)};
-  const matrix m = order_orbits(planner, flows, count, &sum);
-  for (size_t k = 0; k < count; k++)
-    undo_butterflies(&sum.butterflies, row_of(m, k), 1);
-  for (size_t k = 0; k < count; k++)
-    undo_butterflies(&sum.butterflies, m.element + k, count);
+  const qv_symmetries symmetries = qv_find_symmetries(planner, flows, flow_count);
+  const matrix m = fill_matrix(planner, flows, &symmetries);
+  qv_colour_sum sum = {0};
+  qv_plan_butterflies(&symmetries, schedule, sum.butterflies);
+  for (const qv_list *pass = sum.butterflies; pass < sum.butterflies + QV_BUTTERFLY_PASSES;
+       pass++) {
+    for (size_t b = 0; b < pass->count; b++) {
+      const qv_item item = ((const qv_item *)pass->data)[b];
+      const uint32_t *offsets = (const uint32_t *)schedule->operands.data + item.first;
+      for (size_t k = 0; k < m.size; k++)
+        undo_butterfly(item, offsets, row_of(m, k), 1);
+      for (size_t k = 0; k < m.size; k++)
+        undo_butterfly(item, offsets, m.element + k, m.size);
+    }
+  }
   take_squares(planner, schedule, m, &sum);
   return sum;
 }

@@ -1,6 +1,6 @@
 // Plans the colour sum of one state, A^T C A, as a sum of squares.
 //
-// The symmetries of C split the flows into orbits. Sums and differences within each orbit make C
+// The sums and differences of colour_blocks.c make C
 // block-diagonal, and an L D L^T factorisation of the blocks gives the squares. With three colours
 // C is singular from four gluons on, so there are fewer squares than flows.
 #ifndef QV_CORE_PLANNER_COLOUR_SUM_H
@@ -9,8 +9,8 @@
 #include "core/planner/schedule.h"
 
 typedef struct {
-  uint32_t *place;           // of each flow among the amplitudes: orbits are contiguous
-  qv_list butterflies, rows; // of qv_item, with `out` relative to the state's amplitudes
+  // Of qv_item, with `out` relative to the state's amplitudes.
+  qv_list butterflies[QV_BUTTERFLY_PASSES], rows;
 } qv_colour_sum;
 
 // The rows' operands go into `schedule`, and their weights into the planner's constants.

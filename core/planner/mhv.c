@@ -163,8 +163,7 @@ static rules start_rules(qv_planner *planner) {
 }
 
 // The colour matrix does not know the legs' names, so a flow's inner legs stand for the final ones.
-qv_amplitudes qv_mhv_vertices(qv_planner *planner, const qv_links *flows, int flow_count,
-                              const uint32_t *place) {
+qv_amplitudes qv_mhv_vertices(qv_planner *planner, const qv_links *flows, int flow_count) {
   enum { MOST_AMPLITUDES = 36 };
   const qv_process *process = planner->process;
   const rules r = start_rules(planner);
@@ -172,8 +171,8 @@ qv_amplitudes qv_mhv_vertices(qv_planner *planner, const qv_links *flows, int fl
   int blocks = 0;
   for (int flow = 0; flow < flow_count; flow++) {
     qv_ordering *o = &orderings[flow];
-    *o = (qv_ordering){qv_follow(flows[flow], flows[flow].to[0], qv_all_legs(process) / 2 - 1),
-                       place[flow], 1, NULL};
+    *o = (qv_ordering){qv_follow(flows[flow], flows[flow].to[0], qv_all_legs(process) / 2 - 1), 1,
+                       NULL};
     for (int k = 0; k < o->word.length; k++)
       o->word.leg[k]++;
     if (qv_lowest_place(o->word))

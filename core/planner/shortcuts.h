@@ -5,9 +5,8 @@
 
 #include "core/planner/schedule.h"
 
-// The roots of all of qv_list_flows. Flow k goes to place[k].
-typedef qv_amplitudes qv_pass(qv_planner *planner, const qv_links *flows, int flow_count,
-                              const uint32_t *place);
+// The roots of all of qv_list_flows.
+typedef qv_amplitudes qv_pass(qv_planner *planner, const qv_links *flows, int flow_count);
 
 typedef struct {
   const char *name;

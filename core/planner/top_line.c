@@ -113,8 +113,7 @@ static qv_signed add_up_stable(const qv_line *line, const qv_jump *jump) {
   return add_up(line->planner, jump, true);
 }
 
-qv_amplitudes qv_unstable_line(qv_planner *planner, const qv_links *flows, int flow_count,
-                               const uint32_t *place) {
+qv_amplitudes qv_unstable_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const int gluons = qv_leg_total(planner->process->gluons);
   const qv_line line = {planner, gluons / 2, add_up_unstable};
   planner->on_cone = true;
@@ -125,13 +124,12 @@ qv_amplitudes qv_unstable_line(qv_planner *planner, const qv_links *flows, int f
     const qv_signed sum = qv_line_amplitude(&line, qv_word_of_flow(planner->process, flows[flow]));
     for (uint32_t row = 0; row < result.rows; row++)
       roots[row * (uint32_t)flow_count + (uint32_t)flow] =
-          (qv_root){sum.object->values[row].node, place[flow] * QV_AMPLITUDE_SIZE};
+          (qv_root){sum.object->values[row].node, (uint32_t)flow * QV_AMPLITUDE_SIZE};
   }
   return result;
 }
 
-qv_amplitudes qv_stable_line(qv_planner *planner, const qv_links *flows, int flow_count,
-                             const uint32_t *place) {
+qv_amplitudes qv_stable_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   const int gluons = qv_leg_total(process->gluons);
   const qv_line line = {planner, (gluons + 1) / 2, add_up_stable};
@@ -140,8 +138,7 @@ qv_amplitudes qv_stable_line(qv_planner *planner, const qv_links *flows, int flo
   for (int flow = 0; flow < flow_count; flow++) {
     const qv_word word = qv_word_of_flow(process, flows[flow]);
     const qv_signed sum = qv_lowest_place(word) ? (qv_signed){0} : qv_line_amplitude(&line, word);
-    orderings[flow] =
-        (qv_ordering){word, place[flow], sum.sign, sum.object ? sum.object->values : NULL};
+    orderings[flow] = (qv_ordering){word, sum.sign, sum.object ? sum.object->values : NULL};
   }
   qv_amplitudes result =
       qv_apply_bcj(planner, qv_first_leg(process->barred), orderings, flow_count, 1 << gluons);

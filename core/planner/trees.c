@@ -156,7 +156,7 @@ static void join_flow(recursion *r, const qv_diagrams *diagrams, int flow, int f
 }
 
 qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
-                            int flow_count, const uint32_t *place) {
+                            int flow_count) {
   qv_arena *arena = &planner->arena;
   const uint32_t total = qv_state_total(planner->process);
   recursion r = {.planner = planner, .terms = qv_allocate(arena, total, sizeof *r.terms)};
@@ -165,11 +165,11 @@ qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, co
     r.flow = flows[flow];
     join_flow(&r, diagrams, flow, flow_count, amplitudes);
   }
-  return qv_fill_rows(planner, amplitudes, total, flow_count, place);
+  return qv_fill_rows(planner, amplitudes, total, flow_count);
 }
 
 qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
-                           int flow_count, const uint32_t *place) {
+                           int flow_count) {
   qv_arena *arena = &planner->arena;
   qv_amplitudes result = {.scale = 1};
   for (uint32_t state = 0; state < total; state++)
@@ -183,7 +183,7 @@ qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uin
     for (int flow = 0; flow < flow_count; flow++) {
       qv_node *node = k < count ? amplitudes[((uint32_t *)result.states.data)[k]][flow] : NULL;
       const qv_root root = {node ? node : qv_finish_node(planner, QV_SCALAR),
-                            place[flow] * QV_AMPLITUDE_SIZE + 2 * (k % side_by_side)};
+                            (uint32_t)flow * QV_AMPLITUDE_SIZE + 2 * (k % side_by_side)};
       qv_append(arena, &result.roots, &root, sizeof root);
     }
   }

@@ -8,13 +8,13 @@
 #include "core/diagrams.h"
 #include "core/planner/schedule.h"
 
-// Fills in the roots of every state. Flow k goes to place[k].
+// Fills in the roots of every state.
 qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
-                            int flow_count, const uint32_t *place);
+                            int flow_count);
 
 // Puts complex amplitudes into rows, up to four states side by side. amplitudes[state] is NULL, or
 // has a node or NULL for each flow.
 qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
-                           int flow_count, const uint32_t *place);
+                           int flow_count);
 
 #endif

@@ -123,9 +123,10 @@ static void take_butterfly(reader *r, qv_bundle *bundle, qv_item item, uint32_t 
                (qv_step){.action = QV_DO_ITEM, .kernel = QV_BUTTERFLY, .item = item, .columns = 2});
   step->item.out = 0;
   for (uint32_t k = 0; k < item.terms[0]; k++) {
-    const uint32_t frame = step->frame_reals = k * QV_AMPLITUDE_SIZE;
-    read_slots(r, step, item.out + column + frame, 2);
-    occupy(r, item.out + column + frame, add_write(r, step, frame, 2), 2);
+    const uint32_t slot = item.out + column + r->program->operands[item.first + k];
+    const uint32_t frame = read_slots(r, step, slot, 2);
+    add_operand(r, step, frame);
+    occupy(r, slot, add_write(r, step, frame, 2), 2);
   }
 }
 
@@ -182,27 +183,29 @@ static void gather_sums(reader *r) {
   }
 }
 
-// The stages of a group of states. `butterflies` is empty if the process has none.
-static void take_colour_sum(reader *r, qv_stage butterflies, qv_stage rows) {
+// The stages of a group of states: those from `butterflies` on, up to the squares.
+static void take_colour_sum(reader *r, const qv_stage *butterflies, const qv_stage *squares) {
   const qv_program *p = r->program;
-  const qv_item *butterfly = p->items + butterflies.first, *row = p->items + rows.first;
+  const qv_stage rows = *squares;
+  const qv_item *row = p->items + rows.first;
   uint32_t length = 1; // of one state's rows, which all have the same `out`
   while (length < rows.count && row[length].out == row[0].out)
     length++;
-  const uint32_t states = rows.count / length, orbits = butterflies.count / states;
+  const uint32_t states = rows.count / length;
   const bool whole = r->work->plan->flow_count <= MOST_FLOWS_IN_REGISTERS;
   for (uint32_t state = 0; whole && state < states; state++) {
     for (uint32_t column = 0; column < p->columns; column += 2) {
       qv_bundle *bundle = start_bundle(r);
-      for (uint32_t k = 0; k < orbits; k++)
-        take_butterfly(r, bundle, butterfly[state * orbits + k], column);
+      for (const qv_stage *pass = butterflies; pass < squares; pass++)
+        for (uint32_t k = 0, orbits = pass->count / states; k < orbits; k++)
+          take_butterfly(r, bundle, p->items[pass->first + state * orbits + k], column);
       take_squares(r, bundle, row + (size_t)state * length, length, column, 2);
     }
   }
-  for (uint32_t k = 0; !whole && k < butterflies.count; k++)
-    for (uint32_t column = 0; column < p->columns; column += 2)
-      take_butterfly(r, start_bundle(r), butterfly[k], column);
-  r->stage++;
+  for (const qv_stage *pass = butterflies; pass < squares; pass++, r->stage++)
+    for (uint32_t k = 0; !whole && k < pass->count; k++)
+      for (uint32_t column = 0; column < p->columns; column += 2)
+        take_butterfly(r, start_bundle(r), p->items[pass->first + k], column);
   for (uint32_t k = 0; !whole && k < rows.count; k += length) {
     length = block_length(p, row + k, rows.count - k);
     for (uint32_t column = 0; column < p->columns; column++)
@@ -216,15 +219,14 @@ void qv_list_bundles(qv_work *work) {
   reader r = {.work = work,
               .program = p,
               .slots = qv_allocate(work->arena, p->slot_count, sizeof(qv_slice))};
-  qv_stage butterflies = {0};
+  int passes = 0; // of butterflies, just before this stage
   for (const qv_stage *stage = p->stages; stage < p->stages + p->stage_count; stage++, r.stage++) {
-    if (stage->kernel == QV_BUTTERFLY)
-      butterflies = *stage;
-    else if (stage->kernel == QV_COLOUR)
-      take_colour_sum(&r, butterflies, *stage);
-    else
+    if (stage->kernel == QV_COLOUR)
+      take_colour_sum(&r, stage - passes, stage);
+    else if (stage->kernel != QV_BUTTERFLY)
       for (uint32_t k = 0; k < stage->count; k++)
         take_item(&r, stage->kernel, p->items[stage->first + k]);
+    passes = stage->kernel == QV_BUTTERFLY ? passes + 1 : 0;
   }
   qv_bundle *last = start_bundle(&r);
   const qv_slice total = {add_up(&r, last, r.sums.data, r.sums.count), 0, 1, 0};
