@@ -67,14 +67,14 @@ typedef struct {
 typedef enum { QV_RANDOM, QV_RAMBO, QV_MATRIX_ELEMENTS, QV_STATISTICS, QV_PHASES } qv_phase;
 
 // What `fetch` can bring to the host.
-enum { QV_FETCH_VALUES = 1, QV_FETCH_WEIGHTS = 2, QV_FETCH_MOMENTA = 4, QV_FETCH_AMPLITUDES = 8 };
+enum { QV_FETCH_VALUES = 1, QV_FETCH_WEIGHTS = 2, QV_FETCH_MOMENTA = 4, QV_FETCH_DETAILS = 8 };
 
 // Arrays by event, which belong to the worker and hold until its next batch starts.
 typedef struct {
   const double *values;                   // |M|^2; zero for an event that failed the cuts
   const double *weights, *log_weights;    // the weight is zero for an event that failed the cuts
   const double *momenta;                  // [event][leg][E px py pz]
-  const double *amplitudes;               // [event][qv_amplitude_slots]
+  const double *details;                  // [event][the program's detail_count]
   double seconds[QV_PHASES];              // of the batch, if it was stamped
   double kernel_seconds[QV_KERNEL_COUNT]; // of its first vector's stages, if profiled on a CPU
 } qv_fetched;
@@ -141,10 +141,11 @@ struct qv_setup {
   size_t page, random_page; // events in a page of momenta, and of Philox numbers
   qv_plan_options plan_options;
   qv_clock clock;
-  size_t least_events;    // that make a worker go through all its code
-  bool queues_work;       // whether calls return before they are done, and need large batches
-  bool samples_on_device; // whether Philox and Rambo run there
-  const void *own;        // the backend's
+  size_t least_events;      // that make a worker go through all its code
+  uint64_t float_pays_from; // so many operations on
+  bool queues_work;         // whether calls return before they are done, and need large batches
+  bool samples_on_device;   // whether Philox and Rambo run there
+  const void *own;          // the backend's
 
   // For reports. What does not apply is NULL or empty.
   struct {
@@ -161,14 +162,18 @@ static inline size_t qv_real_bytes(qv_precision precision) {
   return precision == QV_IN_FLOAT ? sizeof(float) : sizeof(double);
 }
 
-// Whether float is asked for, but would not keep its bound.
-bool qv_declines_float(const qv_process *process, const qv_settings *settings);
+// If float is asked for but not used, what it would do: "be no faster", say. Otherwise NULL.
+const char *qv_against_float(const qv_plan *plan, const qv_setup *setup);
 
-// The precision that the matrix elements run in. Amplitudes that are kept are always in double.
+// The precision that the matrix elements run in. Details are always in double.
 static inline qv_precision qv_precision_of(const qv_plan *plan, const qv_setup *setup) {
-  return qv_declines_float(&plan->process, &setup->settings) || plan->keeps_amplitudes
-             ? QV_IN_DOUBLE
-             : setup->settings.precision;
+  return qv_against_float(plan, setup) || plan->program.detail_count ? QV_IN_DOUBLE
+                                                                     : setup->settings.precision;
+}
+
+// The plan that redoes, in double, each event whose value is not finite. NULL if none has to.
+static inline const qv_plan *qv_second_plan(const qv_plan *plan, const qv_setup *setup) {
+  return plan->general || qv_precision_of(plan, setup) == QV_IN_DOUBLE ? plan->general : plan;
 }
 
 // Of the workspace that one event needs.

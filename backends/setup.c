@@ -20,8 +20,13 @@ static bool has_hidden_zeros(const qv_process *process) {
   return (photons && charged > 2) || (yukawa_beam && process->needed & QV_YUKAWA_MASSES);
 }
 
-bool qv_declines_float(const qv_process *process, const qv_settings *settings) {
-  return settings->precision == QV_IN_FLOAT && (process->needs_double || has_hidden_zeros(process));
+const char *qv_against_float(const qv_plan *plan, const qv_setup *setup) {
+  if (setup->settings.precision != QV_IN_FLOAT)
+    return NULL;
+  if (plan->needs_double || has_hidden_zeros(&plan->process))
+    return "lose too many digits";
+  return plan->program.unrolled || plan->multiply_adds < setup->float_pays_from ? "be no faster"
+                                                                                : NULL;
 }
 
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {

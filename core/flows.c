@@ -32,24 +32,20 @@ static int by_key(const void *left, const void *right) {
   return (a->key > b->key) - (a->key < b->key);
 }
 
-qv_status qv_make_flow_table(const qv_plan *plan, qv_flow_table *table, qv_error *error) {
-  const qv_process *process = &plan->process;
-  *table = (qv_flow_table){
-      0, calloc((size_t)plan->flow_count, sizeof(qv_tagged_flow[QV_MOST_FLOW_TERMS]))};
-  if (!table->flows)
-    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the colour flows");
+qv_flow_table qv_make_flow_table(const qv_process *process, const qv_links *flows,
+                                 const bool *leading, int count, qv_tagged_flow *room) {
   size_t total = 0;
-  for (int k = 0; k < plan->flow_count; k++) {
+  for (int k = 0; k < count; k++) {
     qv_flow_term terms[QV_MOST_FLOW_TERMS];
-    for (int t = qv_expand_flow(process, plan->flows[k], terms); t--;)
-      table->flows[total++] =
-          (qv_tagged_flow){key_of(process, terms[t].flow), terms[t].flow, plan->leading[k]};
+    for (int t = qv_expand_flow(process, flows[k], terms); t--;)
+      room[total++] = (qv_tagged_flow){key_of(process, terms[t].flow), terms[t].flow, leading[k]};
   }
-  qsort(table->flows, total, sizeof *table->flows, by_key);
+  qsort(room, total, sizeof *room, by_key);
+  qv_flow_table table = {0, room};
   for (size_t k = 0; k < total; k++)
-    if (k == 0 || table->flows[k].key != table->flows[table->count - 1].key)
-      table->flows[table->count++] = table->flows[k];
-  return QV_OK;
+    if (k == 0 || room[k].key != room[table.count - 1].key)
+      room[table.count++] = room[k];
+  return table;
 }
 
 int qv_find_flow(const qv_process *process, qv_flow_table table, qv_links flow) {

@@ -3,7 +3,7 @@
 #ifndef QV_CORE_FLOWS_H
 #define QV_CORE_FLOWS_H
 
-#include "core/plan.h"
+#include "core/colour.h"
 
 typedef struct {
   uint64_t key; // they are in its order
@@ -13,10 +13,13 @@ typedef struct {
 
 typedef struct {
   int count;
-  qv_tagged_flow *flows; // the caller frees them
+  const qv_tagged_flow *flows;
 } qv_flow_table;
 
-qv_status qv_make_flow_table(const qv_plan *plan, qv_flow_table *table, qv_error *error);
+// From the flows of a plan, of which `leading` marks those that can arise without a U(1) gluon.
+// `room` is for QV_MOST_FLOW_TERMS times as many.
+qv_flow_table qv_make_flow_table(const qv_process *process, const qv_links *flows,
+                                 const bool *leading, int count, qv_tagged_flow *room);
 
 // The index, from 0, of a flow that is in the table.
 int qv_find_flow(const qv_process *process, qv_flow_table table, qv_links flow);

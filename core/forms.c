@@ -100,6 +100,9 @@ const char *const qv_stage_names[QV_KERNEL_COUNT] = {
     [QV_INNER] = "stage_inner_products",
     [QV_PIVOT] = "stage_pivots",
     [QV_ELIMINATE] = "stage_elimination",
+    [QV_FLOW_WEIGHT] = "stage_flow_weights",
+    [QV_TURNS] = "stage_turns",
+    [QV_HELICITY] = "stage_helicities",
     [QV_BUTTERFLY] = "stage_colour_blocks",
     [QV_COLOUR] = "stage_colour_sum"};
 

@@ -8,8 +8,8 @@
 // An operand is described by the reals that it reads from its slot on, or by one of these.
 enum { QV_NUMBER_OPERAND = -1, QV_OUTPUT_OPERAND = -2 };
 
-// Lists of operands end at a zero. The colour sum's kernels have none here, since what they read
-// depends on the program's columns.
+// Lists of operands end at a zero. The kernels of the details and the colour sum have none here,
+// since what they read depends on the program's columns.
 typedef struct {
   uint32_t size; // reals written
   int operands[6], term_operands[QV_TERM_KINDS][4];

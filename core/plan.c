@@ -2,7 +2,7 @@
 
 #include "core/forms.h"
 #include "core/planner/closing.h"
-#include "core/planner/colour_sum.h"
+#include "core/planner/details.h"
 #include "core/planner/shortcuts.h"
 #include "core/planner/trees.h"
 
@@ -11,75 +11,89 @@
 enum { DEFAULT_GROUP_SLOTS = 2048 };
 enum { MOST_CANDIDATES = 1000000, MOST_FLOWS = 720, MOST_AMPLITUDES = 1 << 20 };
 
-// Copies the items of one state for each state of a group. Returns them as a stage for one state.
-static qv_stage repeat_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
-                             uint32_t states, uint32_t state_slots) {
-  const qv_stage stage = {kernel, (uint32_t)schedule->items.count, (uint32_t)items->count};
-  for (uint32_t state = 0; state < states; state++) {
-    for (size_t k = 0; k < items->count; k++) {
-      qv_item item = ((const qv_item *)items->data)[k];
-      item.out += state * state_slots;
-      qv_append(schedule->arena, &schedule->items, &item, sizeof item);
-    }
-  }
-  return stage;
-}
-
-// Works through the states a group at a time. A group's amplitudes sit at the start of the
-// workspace, and the colour sum consumes them before the next group overwrites them.
-static void schedule_states(qv_schedule *schedule, qv_plan *plan, qv_plan_options options,
-                            const qv_amplitudes *amplitudes, const qv_colour_sum *colour) {
+// Gives each root its slot, with `rows` rows side by side, and returns the nodes.
+static qv_node **pin_roots(qv_schedule *schedule, const qv_amplitudes *amplitudes, uint32_t rows,
+                           uint32_t first_slot, uint32_t row_slots) {
   const qv_list *roots = &amplitudes->roots;
-  const uint32_t states = (uint32_t)plan->state_count;
-  const uint32_t state_slots = (uint32_t)plan->flow_count * QV_AMPLITUDE_SIZE;
-  const size_t state_roots = roots->count / states;
-  uint32_t group = (options.group_slots ? options.group_slots : DEFAULT_GROUP_SLOTS) / state_slots;
-  if (group > states || options.keep_amplitudes)
-    group = states;
-  while (group & (group - 1) && !options.keep_amplitudes)
-    group &= group - 1; // a power of two shares the most currents within a group
-  if (group == 0)
-    group = 1;
-  schedule->slot_count = group * state_slots;
-
+  const size_t row_roots = roots->count / amplitudes->rows;
   qv_node **nodes = qv_allocate(schedule->arena, roots->count, sizeof(qv_node *));
+  schedule->slot_count = first_slot + rows * row_slots;
   for (size_t k = 0; k < roots->count; k++) {
     const qv_root root = ((const qv_root *)roots->data)[k];
     nodes[k] = root.node;
-    qv_pin(schedule, root.node, (uint32_t)(k / state_roots % group) * state_slots + root.offset);
+    qv_pin(schedule, root.node,
+           first_slot + (uint32_t)(k / row_roots % rows) * row_slots + root.offset);
   }
+  return nodes;
+}
+
+// A power of two shares the most currents within a group.
+static uint32_t rows_in_a_group(qv_plan_options options, uint32_t rows, uint32_t row_slots) {
+  uint32_t group = 1;
+  while (2 * group <= rows &&
+         2 * group * row_slots <= (options.group_slots ? options.group_slots : DEFAULT_GROUP_SLOTS))
+    group *= 2;
+  return group;
+}
+
+// Works through the rows a group at a time. A group's amplitudes sit at the start of the workspace,
+// and the colour sum consumes them before the next group overwrites them.
+static void schedule_sum(qv_schedule *schedule, qv_plan_options options, int flow_count,
+                         const qv_amplitudes *amplitudes, const qv_colour_sum *colour) {
+  const uint32_t rows = amplitudes->rows, row_slots = (uint32_t)flow_count * QV_AMPLITUDE_SIZE;
+  const uint32_t group = rows_in_a_group(options, rows, row_slots);
+  const size_t row_roots = amplitudes->roots.count / rows;
+  qv_node **nodes = pin_roots(schedule, amplitudes, group, 0, row_slots);
   for (size_t k = 0; k < amplitudes->steps.count; k++) {
     const qv_list step = ((const qv_list *)amplitudes->steps.data)[k];
     qv_schedule_nodes(schedule, step.data, step.count);
   }
-  const uint32_t copies = options.keep_amplitudes ? 1 : group;
-  qv_stage consumers[QV_BUTTERFLY_PASSES + 1];
-  for (int k = 0; k < QV_BUTTERFLY_PASSES; k++)
-    consumers[k] = plan->butterflies[k] =
-        repeat_items(schedule, QV_BUTTERFLY, &colour->butterflies[k], copies, state_slots);
-  consumers[QV_BUTTERFLY_PASSES] = plan->colour_rows =
-      repeat_items(schedule, QV_COLOUR, &colour->rows, copies, state_slots);
-  for (uint32_t first = 0; first < states; first += group) {
-    const uint32_t count = states - first < group ? states - first : group;
-    qv_schedule_nodes(schedule, nodes + first * state_roots, count * state_roots);
-    for (int k = 0; k < QV_COUNT(consumers) && !options.keep_amplitudes; k++)
-      qv_add_stage(schedule,
-                   (qv_stage){consumers[k].kernel, consumers[k].first, consumers[k].count * count},
-                   plan->program.columns);
+  qv_stage passes[QV_BUTTERFLY_PASSES + 1]; // of the first row, which the others follow
+  for (int k = 0; k < QV_COUNT(passes); k++) {
+    const qv_list *items = k < QV_BUTTERFLY_PASSES ? &colour->butterflies[k] : &colour->rows;
+    passes[k] =
+        qv_copy_items(schedule, k < QV_BUTTERFLY_PASSES ? QV_BUTTERFLY : QV_COLOUR, items, 0);
+    for (uint32_t row = 1; row < group; row++)
+      qv_copy_items(schedule, passes[k].kernel, items, row * row_slots);
   }
+  for (uint32_t first = 0; first < rows; first += group) {
+    const uint32_t count = rows - first < group ? rows - first : group;
+    qv_schedule_nodes(schedule, nodes + first * row_roots, count * row_roots);
+    for (int k = 0; k < QV_COUNT(passes); k++)
+      qv_add_stage(schedule, (qv_stage){passes[k].kernel, passes[k].first, passes[k].count * count},
+                   amplitudes->columns);
+  }
+}
+
+// Keeps all rows. An odd number of amplitudes in each spreads one flow's over the sets of a cache.
+static void schedule_details(qv_planner *planner, qv_schedule *schedule, qv_plan_options options,
+                             qv_detail_source source, qv_plan *plan) {
+  const uint32_t rows = source.amplitudes->rows;
+  const size_t row_roots = source.amplitudes->roots.count / rows;
+  source.first_slot = (uint32_t)(plan->table.count + plan->helicity_count);
+  source.row_slots = (uint32_t)(plan->flow_count | 1) * QV_AMPLITUDE_SIZE;
+  const uint32_t group = rows_in_a_group(options, rows, source.row_slots);
+  qv_node **nodes =
+      pin_roots(schedule, source.amplitudes, rows, source.first_slot, source.row_slots);
+  for (uint32_t first = 0; first < rows; first += group)
+    qv_schedule_nodes(schedule, nodes + first * row_roots,
+                      (rows - first < group ? rows - first : group) * row_roots);
+  const qv_list helicities = qv_plan_details(planner, schedule, &source);
+  plan->detail_rows = helicities.data;
+  plan->program.detail_count = (uint32_t)plan->table.count + (uint32_t)helicities.count;
 }
 
 bool qv_can_unroll(const qv_process *process) {
   return process->leptons == qv_all_legs(process) && qv_is_plain(process);
 }
 
-static void describe_four_fermions(qv_plan *plan) {
+static void describe_four_fermions(qv_plan *plan, qv_links partner) {
   const qv_process *process = &plan->process;
   qv_four_fermions *four = &plan->program.four_fermions;
   qv_legs bars = process->barred;
   for (int line = 0; line < 2; line++, bars &= bars - 1) {
     four->bar[line] = (uint32_t)qv_first_leg(bars);
-    four->other[line] = plan->partner.to[four->bar[line]];
+    four->other[line] = partner.to[four->bar[line]];
   }
   four->relative_sign = (four->bar[0] < QV_INCOMING) == (four->other[0] < QV_INCOMING) ? 1 : -1;
   const qv_boson bosons[QV_EXCHANGED_BOSONS] = {QV_PHOTON, QV_Z};
@@ -156,7 +170,7 @@ static double count_states(const qv_plan *plan) {
 
 // Lists the flows that have diagrams, or for the real recursion all.
 static qv_status find_flows(qv_arena *arena, qv_diagrams *diagrams, bool all, qv_plan *plan,
-                            qv_error *error) {
+                            const qv_links **found, qv_error *error) {
   const qv_process *process = &plan->process;
   if (count_strings(process) > MOST_CANDIDATES)
     return QV_FAIL(error, QV_BAD_INPUT,
@@ -169,7 +183,7 @@ static qv_status find_flows(qv_arena *arena, qv_diagrams *diagrams, bool all, qv
   for (int k = 0; k < count && plan->flow_count <= MOST_FLOWS; k++)
     if (all || qv_has_flow(diagrams, flows[k], false))
       flows[plan->flow_count++] = flows[k];
-  plan->flows = flows;
+  *found = flows;
   if (plan->flow_count > MOST_FLOWS)
     return QV_FAIL(
         error, QV_BAD_INPUT,
@@ -183,12 +197,14 @@ static qv_status find_flows(qv_arena *arena, qv_diagrams *diagrams, bool all, qv
   return QV_OK;
 }
 
-static const bool *find_leading(qv_arena *arena, qv_diagrams *diagrams, const qv_plan *plan) {
-  bool *leading = qv_allocate(arena, (size_t)plan->flow_count, sizeof *leading);
-  for (int k = 0; k < plan->flow_count; k++)
-    leading[k] =
-        qv_leg_total(plan->process.quarks) <= 2 || qv_has_flow(diagrams, plan->flows[k], true);
-  return leading;
+static qv_flow_table make_table(qv_arena *arena, qv_diagrams *diagrams, const qv_plan *plan,
+                                const qv_links *flows) {
+  const size_t count = (size_t)plan->flow_count;
+  bool *leading = qv_allocate(arena, count, sizeof *leading);
+  for (size_t k = 0; k < count; k++)
+    leading[k] = qv_leg_total(plan->process.quarks) <= 2 || qv_has_flow(diagrams, flows[k], true);
+  return qv_make_flow_table(&plan->process, flows, leading, plan->flow_count,
+                            qv_allocate(arena, count, sizeof(qv_tagged_flow[QV_MOST_FLOW_TERMS])));
 }
 
 // Fills in `plan`, whose arrays then live in the planner's arena.
@@ -201,34 +217,35 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   qv_diagrams diagrams = {0};
   if (!real || qv_leg_total(process->quarks) > 2)
     diagrams = qv_find_diagrams(arena, process, &plan->parameters);
-  QV_TRY(find_flows(arena, &diagrams, real, plan, error));
+  const qv_links *flows = NULL;
+  QV_TRY(find_flows(arena, &diagrams, real, plan, &flows, error));
   if (!plan->flow_count)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' has no diagrams", process->spelling);
 
   qv_schedule schedule = {
       .arena = arena, .nodes = &planner->nodes, .items_at_once = options.items_at_once};
-  const qv_colour_sum colour =
-      qv_plan_colour_sum(planner, &schedule, plan->flows, plan->flow_count);
+  plan->first_colour_weight = (uint32_t)planner->constants.count;
+  const qv_colour_sum colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
   const qv_amplitudes amplitudes =
-      real ? (shortcut ? shortcut->amplitudes : qv_close_flows)(planner, plan->flows,
-                                                                plan->flow_count)
-           : qv_join_trees(planner, &diagrams, plan->flows, plan->flow_count);
+      real ? (shortcut ? shortcut->amplitudes : qv_close_flows)(planner, flows, plan->flow_count)
+           : qv_join_trees(planner, &diagrams, flows, plan->flow_count);
   if (!amplitudes.rows)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' vanishes for every helicity",
                    process->spelling);
 
-  plan->leading = find_leading(arena, &diagrams, plan);
-  plan->states = amplitudes.states.data;
-  plan->state_count = (int)amplitudes.rows;
-  plan->partner = amplitudes.partner;
-  plan->closing_leg = amplitudes.closing_leg;
+  plan->row_count = (int)amplitudes.rows;
+  plan->table = make_table(arena, &diagrams, plan, flows);
   bool allowed[1 << QV_MAX_PART_LEGS];
   plan->helicity_count =
       real ? qv_list_helicities(process, &plan->parameters, allowed) : (int)amplitudes.states.count;
-  plan->program.columns = amplitudes.columns;
   qv_reserve(arena, &schedule.operands, planner->operand_total, sizeof(uint32_t));
   qv_reserve(arena, &schedule.items, planner->nodes.count + colour.rows.count, sizeof(qv_item));
-  schedule_states(&schedule, plan, options, &amplitudes, &colour);
+  if (options.details)
+    schedule_details(
+        planner, &schedule, options,
+        (qv_detail_source){&amplitudes, &colour, flows, plan->flow_count, plan->table, 0, 0}, plan);
+  else
+    schedule_sum(&schedule, options, plan->flow_count, &amplitudes, &colour);
 
   plan->multiply_adds = schedule.multiply_adds;
   plan->program = (qv_program){.stages = schedule.stages.data,
@@ -241,7 +258,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
                                .constant_count = (uint32_t)planner->constants.count,
                                .leg_count = (uint32_t)process->leg_count,
                                .slot_count = schedule.slot_count,
-                               .components = amplitudes.components,
+                               .detail_count = plan->program.detail_count,
                                .columns = amplitudes.columns,
                                .alpha_s_order = (uint32_t)(qv_mixes_orders(process)
                                                                ? qv_leg_total(process->gluons)
@@ -257,8 +274,8 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
     plan->pole_count = plan->general->pole_count;
     plan->helicity_count = plan->general->helicity_count;
   }
-  if (real && qv_can_unroll(process) && !options.keep_amplitudes && !options.general_walk)
-    describe_four_fermions(plan);
+  if (real && qv_can_unroll(process) && !options.details && !options.general_walk)
+    describe_four_fermions(plan, amplitudes.partner);
   return QV_OK;
 }
 
@@ -276,10 +293,11 @@ static bool detach(qv_plan *plan) {
   p->items = keep(p->items, p->item_count, sizeof *p->items, &complete);
   p->operands = keep(p->operands, p->operand_count, sizeof *p->operands, &complete);
   p->constants = keep(p->constants, p->constant_count, sizeof *p->constants, &complete);
-  plan->flows = keep(plan->flows, (size_t)plan->flow_count, sizeof *plan->flows, &complete);
-  plan->leading = keep(plan->leading, (size_t)plan->flow_count, sizeof(bool), &complete);
-  const int states = plan->general ? 0 : p->components ? plan->state_count : plan->helicity_count;
-  plan->states = keep(plan->states, (size_t)states, sizeof *plan->states, &complete);
+  plan->table.flows =
+      keep(plan->table.flows, (size_t)plan->table.count, sizeof(qv_tagged_flow), &complete);
+  plan->detail_rows =
+      keep(plan->detail_rows, p->detail_count ? p->detail_count - (size_t)plan->table.count : 0,
+           sizeof(uint32_t), &complete);
   plan->poles = keep(plan->poles, (size_t)plan->pole_count, sizeof *plan->poles, &complete);
   return complete;
 }
@@ -295,14 +313,14 @@ static qv_status try_to_build(qv_planner *planner, qv_plan_options options, qv_p
 static qv_status create(const qv_process *process, const qv_parameters *parameters,
                         qv_plan_options options, qv_plan *general, qv_plan **plan,
                         qv_error *error) {
-  qv_planner planner = {.process = process, .parameters = parameters};
+  qv_planner planner = {
+      .process = process, .parameters = parameters, .is_complex = options.details};
   qv_plan *made = calloc(1, sizeof *made);
   qv_status status = QV_NO_MEMORY;
   if (made) {
     made->process = *process;
     made->parameters = *parameters;
     made->general = general;
-    made->keeps_amplitudes = options.keep_amplitudes;
     status = try_to_build(&planner, options, made, error);
   }
   *plan = NULL;
@@ -324,7 +342,7 @@ static qv_status create(const qv_process *process, const qv_parameters *paramete
 qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
                          qv_plan_options options, qv_plan **plan, qv_error *error) {
   QV_TRY(create(process, parameters, options, NULL, plan, error));
-  if (options.no_shortcut || options.general_recursion || options.keep_amplitudes ||
+  if (options.no_shortcut || options.general_recursion || options.details ||
       !qv_find_shortcut(process, parameters))
     return QV_OK;
   return create(process, parameters, options, *plan, plan, error);
@@ -338,9 +356,8 @@ void qv_plan_destroy(qv_plan *plan) {
   free((void *)plan->program.items);
   free((void *)plan->program.operands);
   free((void *)plan->program.constants);
-  free((void *)plan->flows);
-  free((void *)plan->leading);
-  free((void *)plan->states);
+  free((void *)plan->table.flows);
+  free((void *)plan->detail_rows);
   free((void *)plan->poles);
   free(plan);
 }

@@ -2,15 +2,16 @@
 #ifndef QV_CORE_PLAN_H
 #define QV_CORE_PLAN_H
 
+#include "core/flows.h"
 #include "core/lines.h"
 
 #include <stdbool.h>
 
 // Zero gives the fastest plan for a CPU.
 typedef struct {
-  // Leave the amplitudes of all states in the workspace, rather than sum them over colour:
-  // [row][flow][QV_AMPLITUDE_SIZE] from slot 0 on.
-  bool keep_amplitudes;
+  // In place of the colour sum, leave in the workspace the weight of each flow of the table, and
+  // then the value of each helicity of `detail_rows`. Both lack qv_normalisation.
+  bool details;
   bool general_walk;      // even where an unrolled walk exists
   bool no_shortcut;       // even where one applies
   bool general_recursion; // even where a shortcut or the real recursion applies
@@ -34,23 +35,15 @@ typedef struct qv_plan {
   const char *formula; // how it gets the amplitudes
   // A shortcut gives NaN for an event that it cannot do. This plan can do all, or is NULL.
   struct qv_plan *general;
-  bool needs_double; // whether float would lose too many digits
-  bool keeps_amplitudes;
+  bool needs_double;      // whether float would lose too many digits
   uint64_t multiply_adds; // arithmetic operations per event in the stages
   int helicity_count;     // those that chirality allows
 
-  int pole_count, flow_count;
-  int state_count;                                        // rows of amplitudes
-  const qv_pole *poles;                                   // by legs, and then by mass
-  qv_stage butterflies[QV_BUTTERFLY_PASSES], colour_rows; // the colour sum of the row at slot 0
-  const qv_links *flows;                                  // in the order of their amplitudes
-  const bool *leading; // whether each can arise without a U(1) gluon
-  // The states that do not vanish. The general recursion, whose program has no `components`, has
-  // `helicity_count` of them, side by side in the rows. The real one has one in each row, in which
-  // the closing legs' bits are 0.
-  const uint32_t *states;
-  qv_links partner; // the pairing that its states refer to
-  int closing_leg;  // its bit, and then its partner's, pick a column of an amplitude
+  int pole_count, flow_count, row_count;
+  const qv_pole *poles;         // by legs, and then by mass
+  qv_flow_table table;          // the flows to choose from
+  const uint32_t *detail_rows;  // of MadGraph's table of helicities
+  uint32_t first_colour_weight; // among the constants
 } qv_plan;
 
 qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
@@ -59,12 +52,5 @@ void qv_plan_destroy(qv_plan *plan);
 
 // Whether the process has an unrolled walk.
 bool qv_can_unroll(const qv_process *process);
-
-// The number of slots that the amplitudes fill; 0 unless the plan keeps them.
-static inline uint32_t qv_amplitude_slots(const qv_plan *plan) {
-  return plan->keeps_amplitudes
-             ? (uint32_t)(plan->state_count * plan->flow_count * QV_AMPLITUDE_SIZE)
-             : 0;
-}
 
 #endif

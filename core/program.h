@@ -69,9 +69,14 @@ typedef enum {
   QV_INNER,           // [4, 4] -> 1: the Euclidean scalar product
   QV_PIVOT,           // d -> sqrt d as a complex number, 1/sqrt d, -1/d
   QV_ELIMINATE,       // a, d, -1/d', b -> 4: a - b d/d'
-  QV_BUTTERFLY,       // [offset from `out`]: sums and differences of these amplitudes, in place
-  QV_COLOUR, // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
-             // |M|^2
+  // For the details of an event. These read the rows of all states.
+  QV_FLOW_WEIGHT, // #weights, rows, slots of a row, [amplitude in the first row] -> 1
+  QV_TURNS,       // two counts, [offsets from `out` of two complex numbers]: turns them in place
+  QV_HELICITY,    // amplitude, #weight, how many operands back the colour sum is -> 1
+  // The colour sum.
+  QV_BUTTERFLY, // [offset from `out`]: sums and differences of these amplitudes, in place
+  QV_COLOUR,    // #weights, [offset from `out` of a pivot] [of another flow] -> squares, added to
+                // |M|^2
   QV_KERNEL_COUNT
 } qv_kernel;
 
@@ -148,7 +153,7 @@ typedef struct {
   uint32_t stage_count, item_count, operand_count, constant_count;
   uint32_t leg_count;
   uint32_t slot_count;    // reals of workspace per event
-  uint32_t components;    // of an amplitude
+  uint32_t detail_count;  // of those, the first so many are results; mostly 0
   uint32_t columns;       // leading reals of an amplitude that can be non-zero: 2, 4 or 8
   uint32_t alpha_s_order; // |M|^2 = scale (4 pi alpha_s)^order (sum of QV_COLOUR's squares)
   double scale;

@@ -1,5 +1,7 @@
 #include "generator/completion.h"
 
+#include "core/helicities.h"
+
 #include "generator/integration.h"
 
 #include <stdlib.h>
@@ -35,9 +37,9 @@ static qv_status choose_subprocesses(chooser *c, qv_error *error) {
 
 // Only a flow that can be of leading colour is chosen, as by MadEvent.
 static int choose_flow(const qv_engine *engine, double *weights, double random) {
-  for (int k = 0; k < engine->flows.count; k++)
-    weights[k] *= engine->flows.flows[k].leading;
-  return 1 + qv_choose(weights, engine->flows.count, random);
+  for (int k = 0; k < engine->plan->table.count; k++)
+    weights[k] *= engine->plan->table.flows[k].leading;
+  return 1 + qv_choose(weights, engine->plan->table.count, random);
 }
 
 static void fill_event(const qv_integrand *f, size_t k, const qv_subprocess *subprocess,
@@ -123,7 +125,7 @@ static qv_status complete_process(const chooser *c, int process, qv_lhe_event *e
   QV_TRY(qv_evaluate_details(engine, count, f->momenta, alpha_s, values, &details, error));
   for (size_t n = 0; n < count; n++) {
     const size_t k = points[n];
-    const int flow = choose_flow(engine, c->weights + n * (size_t)engine->flows.count,
+    const int flow = choose_flow(engine, c->weights + n * (size_t)engine->plan->table.count,
                                  choice_number(c, k, QV_FLOW_CHOICE));
     fill_event(f, k, c->chosen[k], helicities[n], flow, &events[k]);
     add_resonance(engine->plan, &events[k]);
@@ -136,8 +138,8 @@ qv_status qv_complete_events(qv_integrand *integrand, uint64_t seed, qv_lhe_even
   const qv_reaction *reaction = integrand->collision.reaction;
   size_t room = (size_t)reaction->subprocess_count;
   for (int k = 0; k < reaction->process_count; k++)
-    if (room < QV_MOST_COMPLETED * (size_t)integrand->engines[k].flows.count)
-      room = QV_MOST_COMPLETED * (size_t)integrand->engines[k].flows.count;
+    if (room < QV_MOST_COMPLETED * (size_t)integrand->engines[k].plan->table.count)
+      room = QV_MOST_COMPLETED * (size_t)integrand->engines[k].plan->table.count;
   chooser c = {integrand, seed, malloc(room * sizeof(double)), {0}};
   qv_status status = c.weights ? choose_subprocesses(&c, error)
                                : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the colour flows");

@@ -9,9 +9,6 @@ static bool open_worker(void *context, int index) {
   qv_worker *worker = &engine->workers[index];
   worker->status =
       engine->setup.calls->open(engine->plan, &engine->setup, &worker->state, &worker->error);
-  if (worker->status == QV_OK && engine->plan->keeps_amplitudes)
-    worker->status =
-        qv_resolver_create(engine->plan, engine->flows, &worker->resolver, &worker->error);
   return false;
 }
 
@@ -21,6 +18,7 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
   const double start = qv_now();
   *engine = (qv_engine){.setup = *setup};
   options.general_walk |= setup->plan_options.general_walk;
+  options.no_shortcut |= setup->plan_options.no_shortcut;
   options.items_at_once |= setup->plan_options.items_at_once;
   if (!options.group_slots)
     options.group_slots = setup->plan_options.group_slots;
@@ -28,9 +26,8 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
   engine->plan_seconds = qv_now() - start;
 
   engine->workers = calloc((size_t)setup->workers + 1, sizeof *engine->workers);
-  qv_status status = engine->workers
-                         ? qv_make_flow_table(engine->plan, &engine->flows, error)
-                         : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
+  qv_status status =
+      engine->workers ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
   if (status == QV_OK) {
     setup->team(setup, setup->workers, open_worker, engine);
     status = qv_engine_status(engine, error);
@@ -53,13 +50,10 @@ qv_status qv_engine_open(const qv_process *process, const qv_parameters *paramet
 }
 
 void qv_engine_close(qv_engine *engine) {
-  for (int k = 0; engine->workers && k < engine->setup.workers; k++) {
+  for (int k = 0; engine->workers && k < engine->setup.workers; k++)
     if (engine->workers[k].state)
       engine->setup.calls->close(engine->workers[k].state);
-    qv_resolver_destroy(engine->workers[k].resolver);
-  }
   qv_close(engine->detailed);
-  free(engine->flows.flows);
   free(engine->workers);
   qv_plan_destroy(engine->plan);
   *engine = (qv_engine){0};

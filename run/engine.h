@@ -4,23 +4,20 @@
 #define QV_RUN_ENGINE_H
 
 #include "backends/backend.h"
-#include "core/helicities.h"
 
 typedef struct {
   void *state; // the backend's
   qv_status status;
-  qv_error error;        // of the first failure
-  qv_resolver *resolver; // if the plan keeps amplitudes
-  size_t step;           // how far it is in qv_evaluate
+  qv_error error; // of the first failure
+  size_t step;    // how far it is in qv_evaluate
 } qv_worker;
 
 struct qv_engine {
   qv_plan *plan;
-  qv_flow_table flows;
   qv_setup setup;
   qv_worker *workers;
   double plan_seconds, open_seconds;
-  qv_engine *detailed; // the same with a plan that keeps amplitudes, once details are asked for
+  qv_engine *detailed; // the same with a plan for details, once they are asked for
 };
 
 // Leaves nothing to close if it fails.

@@ -1,5 +1,7 @@
 // The public functions that evaluate the caller's events. Messages count events from 1.
 #include "core/growing.h"
+#include "core/helicities.h"
+#include "core/kernels/walk.h"
 #include "run/engine.h"
 
 #include <stdlib.h>
@@ -19,41 +21,45 @@ static size_t batch_size(const evaluation *call, size_t first) {
   return call->count - first < batch ? call->count - first : batch;
 }
 
-static void report_choice(const double *weights, int count, size_t event, double *all,
-                          const double *random, int *chosen) {
-  if (all)
-    memcpy(all + event * (size_t)count, weights, (size_t)count * sizeof *weights);
-  if (chosen)
-    chosen[event] = 1 + qv_choose(weights, count, random[event]);
-}
-
-static void resolve(const evaluation *call, qv_resolver *resolver, size_t event,
-                    const double *amplitudes) {
-  const qv_engine *engine = call->engine;
+// `found` is what the plan leaves in the workspace.
+static void report_details(const evaluation *call, size_t event, const double *found) {
+  const qv_plan *plan = call->engine->plan;
   const qv_details *d = &call->details;
-  const double alpha_s = call->alpha_s ? call->alpha_s[event] : engine->plan->parameters.alpha_s;
-  const double *helicities = qv_resolve_helicities(resolver, amplitudes, alpha_s);
+  const int flows = plan->table.count, helicities = (int)plan->program.detail_count - flows;
+  const double factor = qv_normalisation(&plan->program, call->alpha_s ? call->alpha_s[event]
+                                                                       : plan->parameters.alpha_s);
   double sum = 0;
-  for (int row = 0; row < qv_helicity_count(engine); row++)
-    sum += helicities[row];
-  call->values[event] = sum;
-  report_choice(helicities, qv_helicity_count(engine), event, d->helicity_values,
-                d->helicity_random, d->helicity);
-  if (d->flow_weights || d->flow)
-    report_choice(qv_resolve_flows(resolver, amplitudes, alpha_s), qv_flow_count(engine), event,
-                  d->flow_weights, d->flow_random, d->flow);
+  for (int k = 0; k < helicities; k++)
+    sum += found[flows + k];
+  call->values[event] = factor * sum;
+  if (d->helicity_values) {
+    const size_t rows = (size_t)qv_helicity_count(call->engine);
+    double *values = memset(d->helicity_values + event * rows, 0, rows * sizeof *values);
+    for (int k = 0; k < helicities; k++)
+      values[plan->detail_rows[k]] = factor * found[flows + k];
+  }
+  if (d->flow_weights) {
+    const double without_average = factor * qv_process_divisor(&plan->process);
+    for (int k = 0; k < flows; k++)
+      d->flow_weights[event * (size_t)flows + (size_t)k] = without_average * found[k];
+  }
+  if (d->helicity) {
+    const int k = qv_choose(found + flows, helicities, d->helicity_random[event]);
+    d->helicity[event] = sum > 0 && isfinite(sum) ? 1 + (int)plan->detail_rows[k] : 1;
+  }
+  if (d->flow)
+    d->flow[event] = 1 + qv_choose(found, flows, d->flow_random[event]);
 }
 
 static bool collect(const evaluation *call, int index, size_t first) {
-  qv_resolver *resolver = call->engine->workers[index].resolver;
-  const size_t count = batch_size(call, first), slots = qv_amplitude_slots(call->engine->plan);
+  const size_t count = batch_size(call, first), width = call->engine->plan->program.detail_count;
   qv_fetched fetched;
   if (!qv_engine_wait(call->engine, index, &fetched))
     return false;
-  if (!resolver)
+  if (!width)
     memcpy(call->values + first, fetched.values, count * sizeof(double));
-  for (size_t k = 0; resolver && k < count; k++)
-    resolve(call, resolver, first + k, fetched.amplitudes + k * slots);
+  for (size_t k = 0; width && k < count; k++)
+    report_details(call, first + k, fetched.details + k * width);
   return true;
 }
 
@@ -70,7 +76,8 @@ static bool evaluate_step(void *context, int index) {
                            call->momenta + first * 4 * (size_t)qv_particle_count(call->engine),
                            call->alpha_s ? call->alpha_s + first : NULL, batch_size(call, first));
   setup->calls->evaluate(worker->state);
-  setup->calls->fetch(worker->state, worker->resolver ? QV_FETCH_AMPLITUDES : QV_FETCH_VALUES);
+  setup->calls->fetch(worker->state, call->engine->plan->program.detail_count ? QV_FETCH_DETAILS
+                                                                              : QV_FETCH_VALUES);
   return true;
 }
 
@@ -128,15 +135,14 @@ qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, co
   return run(&call, error);
 }
 
-// Amplitudes are large, so a batch is one vector or, where work is queued, up to about 100 MB.
+// The details of a batch stay in cache or, where work is queued, take up to 100 MB.
 static qv_status open_detailed(qv_engine *engine, qv_error *error) {
   const qv_plan *plan = engine->plan;
   qv_setup setup = engine->setup;
-  const size_t event_bytes =
-      sizeof(double[2]) * (size_t)plan->flow_count * (size_t)qv_helicity_count(engine);
+  const size_t event_bytes = sizeof(double) * (size_t)(plan->table.count + plan->helicity_count);
   size_t batch = setup.random_page;
-  while (setup.queues_work && 2 * batch <= setup.batch_events &&
-         2 * batch * event_bytes <= 100000000)
+  while (2 * batch <= setup.batch_events &&
+         2 * batch * event_bytes <= (setup.queues_work ? 100000000 : 30000))
     batch *= 2;
   qv_set_batch(&setup, batch, setup.random_page);
 
@@ -145,7 +151,7 @@ static qv_status open_detailed(qv_engine *engine, qv_error *error) {
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for an engine");
   const qv_status status =
       qv_engine_open_setup(&plan->process, &plan->parameters, &setup,
-                           (qv_plan_options){.keep_amplitudes = true}, detailed, error);
+                           (qv_plan_options){.details = true}, detailed, error);
   if (status == QV_OK)
     engine->detailed = detailed;
   else

@@ -70,7 +70,7 @@ int qv_helicity_count(const qv_engine *engine) {
 }
 
 int qv_flow_count(const qv_engine *engine) {
-  return engine ? engine->flows.count : 0;
+  return engine ? engine->plan->table.count : 0;
 }
 
 void qv_get_particles(const qv_engine *engine, int *pdg_codes) {
@@ -97,6 +97,6 @@ qv_status qv_get_helicity(const qv_engine *engine, int index, int *helicities, q
 
 qv_status qv_get_flow(const qv_engine *engine, int index, int *tags, qv_error *error) {
   QV_TRY(check_index("colour flow", index, qv_flow_count(engine), tags, error));
-  qv_flow_tags(&engine->plan->process, engine->flows.flows[index - 1].links, tags);
+  qv_flow_tags(&engine->plan->process, engine->plan->table.flows[index - 1].links, tags);
   return QV_OK;
 }

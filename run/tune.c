@@ -43,6 +43,7 @@ static qv_status make_reference(const qv_tuning *tuning, reference *r, qv_error 
 
 static qv_status check_values(qv_engine *engine, const reference *r, qv_attempt *attempt) {
   double values[CHECKED_EVENTS];
+  attempt->against_float = qv_against_float(engine->plan, &engine->setup);
   const qv_status status =
       qv_evaluate(engine, CHECKED_EVENTS, r->momenta, NULL, values, &attempt->error);
   if (status != QV_BAD_RESULT)

@@ -11,6 +11,7 @@ typedef struct {
   qv_status status;
   qv_error error;
   qv_facts columns, csv, sweep; // the backend's, for the topics of these names
+  const char *against_float;    // as qv_against_float
   double deviation;             // the worst, relative to the scalar backend
   double rate,
       chain_rate; // events a second: matrix elements alone, and with random numbers and Rambo

@@ -20,6 +20,13 @@ static qv_status check_energy(const qv_process *process, double threshold, doubl
   return QV_OK;
 }
 
+// Of two particles back to back. Returns their momentum.
+static double share_energy(double energy, const double *m, double *energies) {
+  energies[0] = energy / 2 + (m[0] - m[1]) * (m[0] + m[1]) / (2 * energy);
+  energies[1] = energy - energies[0];
+  return sqrt((energies[0] - m[0]) * (energies[0] + m[0]));
+}
+
 qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *parameters,
                               double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
                               qv_error *error) {
@@ -45,10 +52,12 @@ qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *pa
   space->massive = final_mass > 0;
   if (space->massive)
     space->first_scale = sqrt((energy - final_mass) * (energy + final_mass)) / energy;
-  const double *m = space->mass;
-  space->beam_energy[0] = energy / 2 + (m[0] - m[1]) * (m[0] + m[1]) / (2 * energy);
-  space->beam_energy[1] = energy - space->beam_energy[0];
-  space->beam_momentum = sqrt((space->beam_energy[0] - m[0]) * (space->beam_energy[0] + m[0]));
+  space->beam_momentum = share_energy(energy, space->mass, space->beam_energy);
+  if (process->leg_count == QV_INCOMING + 2) {
+    space->pair.momentum = share_energy(energy, space->mass + QV_INCOMING, space->pair.energy);
+    space->pair.weight = space->volume * (2 * space->pair.momentum / energy);
+    space->pair.log_weight = log(space->pair.weight);
+  }
   // (pi/2)^(n-1) s^(n-2) / ((n-1)! (n-2)!)
   for (int n = 3; n <= process->leg_count - QV_INCOMING; n++)
     space->volume *= M_PI / 2 * energy * energy / ((n - 1) * (n - 2));

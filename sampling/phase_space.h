@@ -15,6 +15,9 @@ typedef struct {
   double volume;            // of massless phase space, without factors of 2 pi
   double log_volume;
   double beam_energy[QV_INCOMING], beam_momentum;
+  struct {
+    double energy[2], momentum, weight, log_weight;
+  } pair; // if there are two final particles
   qv_leg_cuts cuts;
 } qv_phase_space;
 

@@ -31,9 +31,8 @@ QV_KERNEL qv_momentum qv_isotropic(qv_momentum random) {
   return q;
 }
 
-QV_KERNEL qv_frame qv_frame_of_total(qv_momentum total) {
-  const qv_double floor = qv_splat_double(1e-16) * total.e * total.e;
-  return qv_rest_frame(total, qv_sqrt(qv_max(floor, qv_mass_squared(total))));
+QV_KERNEL qv_double qv_mass_of_total(qv_momentum total) {
+  return qv_sqrt(qv_max(qv_splat_double(1e-16) * total.e * total.e, qv_mass_squared(total)));
 }
 
 // Takes the final momenta to their rest frame and scales them to the collision energy. A large
@@ -146,6 +145,28 @@ QV_KERNEL qv_weights qv_rambo_weights(const qv_phase_space *space, qv_event even
   return weights;
 }
 
+// With two final particles, all of the later steps only choose a direction. If Q is the sum of the
+// free momenta, M its mass and D their difference, the first moves along (Q0 + M) D - D0 Q.
+QV_KERNEL qv_weights qv_put_back_to_back(const qv_phase_space *space, qv_momentum total,
+                                         qv_event event) {
+  const qv_momentum d =
+      qv_momentum_add(total, qv_splat_double(-2.0), qv_load_momentum(event, QV_INCOMING + 1));
+  const qv_momentum along = qv_momentum_add(
+      qv_momentum_add(qv_momentum_zero(), total.e + qv_mass_of_total(total), d), -d.e, total);
+  const qv_double scale =
+      qv_splat_double(space->pair.momentum) / qv_sqrt(qv_spatial_dot(along, along));
+  QV_UNROLL
+  for (uint32_t k = 0; k < 2; k++) {
+    qv_momentum p =
+        qv_momentum_add(qv_momentum_zero(), qv_splat_double(k ? -1.0 : 1.0) * scale, along);
+    p.e = qv_splat_double(space->pair.energy[k]);
+    qv_store_momentum(event, QV_INCOMING + k, p);
+  }
+  const qv_weights weights = {qv_splat_double(space->pair.weight),
+                              qv_splat_double(space->pair.log_weight)};
+  return weights;
+}
+
 enum { QV_RAMBO_GROUP = 8 };
 
 // Writes all momenta of up to QV_RAMBO_GROUP events, from four random numbers in (0, 1] for each
@@ -157,8 +178,13 @@ QV_KERNEL void qv_rambo_group(const qv_phase_space *space, size_t count, const q
   qv_frame frames[QV_RAMBO_GROUP];
   for (size_t k = 0; k < count; k++)
     totals[k] = qv_scatter_freely(space, random[k], events[k]);
+  if (QV_LEGS_OF(space) == QV_INCOMING + 2) {
+    for (size_t k = 0; k < count; k++)
+      weights[k] = qv_put_back_to_back(space, totals[k], events[k]);
+    return;
+  }
   for (size_t k = 0; k < count; k++)
-    frames[k] = qv_frame_of_total(totals[k]);
+    frames[k] = qv_rest_frame(totals[k], qv_mass_of_total(totals[k]));
   for (size_t k = 0; k < count; k++)
     qv_boost_to_rest(space, frames[k], events[k]);
   for (size_t k = 0; k < count; k++)

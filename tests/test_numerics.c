@@ -1,4 +1,5 @@
 // Random numbers, elementary functions and exact sums.
+#include "core/helicities.h"
 #include "core/kernels/elementary.h"
 #include "sampling/random/philox.h"
 #include "sampling/random/stream.h"

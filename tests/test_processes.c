@@ -168,8 +168,8 @@ Test(processes, the_soft_gluon_limit_of_eight_particles) {
   MUST(qv_evaluate_details(&hard, 1, event.momenta, NULL, &born.value, &details, &error));
 
   const weights soft = with_soft_gluon(&full, event.momenta, wide);
-  for (int k = 0; k < full.flows.count; k++) {
-    qv_links flow = full.flows.flows[k].links;
+  for (int k = 0; k < full.plan->table.count; k++) {
+    qv_links flow = full.plan->table.flows[k].links;
     const size_t i = (size_t)((uint8_t *)memchr(flow.to, 7, 8) - flow.to), j = flow.to[7];
     flow.to[i] = flow.to[7];
     const double *a = event.momenta + 4 * i, *b = event.momenta + 4 * j;
@@ -177,7 +177,7 @@ Test(processes, the_soft_gluon_limit_of_eight_particles) {
     for (int mu = 0; mu < 4; mu++)
       current[mu] = a[mu] / minkowski(a, wide) - b[mu] / minkowski(b, wide);
     const double truth = -g2 * minkowski(current, current) *
-                         born.flows[qv_find_flow(&hard.plan->process, hard.flows, flow)];
+                         born.flows[qv_find_flow(&hard.plan->process, hard.plan->table, flow)];
     cr_assert(deviation(soft.flows[k], truth) < 1e-3, "flow %d", k + 1);
   }
 

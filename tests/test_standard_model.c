@@ -101,7 +101,7 @@ static void compare_recursions(const qv_process *process) {
   qv_engine engines[2] = {open_simd(process->spelling, NULL)};
   MUST(qv_engine_open_setup(process, &engines[0].plan->parameters, &engines[0].setup,
                             (qv_plan_options){.general_recursion = true}, &engines[1], &error));
-  cr_assert(engines[0].plan->program.components && !engines[1].plan->program.components);
+  cr_assert(strcmp(engines[0].plan->formula, engines[1].plan->formula) != 0);
   sample events = draw_events(&engines[0], 1500, COUNT);
   for (size_t e = 0; e < COUNT; e++)
     cr_expect(deviation(value_of(&engines[1], events.momenta + e * events.width),

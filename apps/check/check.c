@@ -40,15 +40,15 @@ static qv_status run_command(qv_session *session, qv_options *options, qv_error 
     qv_print_notice(&options->command, notice.message);
   if (options->mode & QV_FILES)
     return qv_file_command(session, options, error);
-  if (ranks->rank == 0) {
+  if (ranks->rank == 0)
     qv_tell_card(options->job, &options->process, false,
                  &(qv_card_listener){qv_print_notice, &options->command, 0});
-    qv_tell_precision(options, &options->process);
-  }
   if (options->mode == QV_TUNE)
     return qv_tune_command(options, error);
 
   QV_TRY(qv_open_session(session, error));
+  if (ranks->rank == 0)
+    qv_tell_precision(options, &session->engine);
   if (options->debug)
     qv_print_setup(&session->engine);
   if (options->explain && ranks->rank == 0)

@@ -66,10 +66,11 @@ static qv_status open_engine(qv_session *s, const qv_share *share, bool plans_on
   return qv_agree(s->ranks, status, error);
 }
 
-void qv_tell_precision(const qv_options *options, const qv_process *process) {
-  if (qv_declines_float(process, &options->settings))
-    fprintf(stderr, "%s: %s runs in double, since float would lose too many digits\n",
-            options->command.program, process->spelling);
+void qv_tell_precision(const qv_options *options, const qv_engine *engine) {
+  const char *reason = qv_against_float(engine->plan, &engine->setup);
+  if (reason)
+    fprintf(stderr, "%s: %s runs in double, since float would %s\n", options->command.program,
+            engine->plan->process.spelling, reason);
 }
 
 qv_status qv_open_session(qv_session *session, qv_error *error) {

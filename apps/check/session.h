@@ -20,6 +20,6 @@ typedef struct {
 qv_status qv_open_session(qv_session *session, qv_error *error);
 
 // Says so on standard error if the process will run in double, although float is asked for.
-void qv_tell_precision(const qv_options *options, const qv_process *process);
+void qv_tell_precision(const qv_options *options, const qv_engine *engine);
 
 #endif

@@ -36,7 +36,7 @@ static qv_status open_subprocess(qv_subprocesses *all, qv_file_event *event, con
 static void add_engine(qv_subprocesses *all, qv_engine *engine) {
   all->engines[all->count++] = engine;
   qv_tell_card(all->options->job, &engine->plan->process, false, &all->listener);
-  qv_tell_precision(all->options, &engine->plan->process);
+  qv_tell_precision(all->options, engine);
 }
 
 // Warns, once for each parameter, if the file was made with another value.

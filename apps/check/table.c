@@ -73,11 +73,12 @@ static void print_workflow(const qv_report *r, FILE *out) {
   line(out, "Workflow summary", "%s", r->workflow);
   line(out, "FP precision", "%s (NaN/abnormal=%" PRIu64 ", zero=%" PRIu64 ")", r->precision,
        r->result->tally.abnormal, r->result->tally.zeros);
-  if (qv_precision_of(r->engine->plan, setup) == QV_IN_FLOAT)
+  const char *reason = qv_against_float(r->engine->plan, setup);
+  if (reason)
+    fprintf(out, "NOTE: float was asked for, but it would %s here\n", reason);
+  if (setup->settings.precision == QV_IN_FLOAT || r->engine->plan->general)
     line(out, "EventsRedoneInDouble", "%" PRIu64 " (%.3f%%)", r->result->tally.redone,
          100.0 * (double)r->result->tally.redone / fmax((double)r->result->tally.passed, 1));
-  if (qv_declines_float(&r->options->process, &setup->settings))
-    fputs("NOTE: float was asked for, but it would lose too many digits here\n", out);
   line(out, "Complex type", "CXSIMPLE");
   line(out, "RanNumb memory layout", "%s", r->random_layout);
   line(out, "Momenta memory layout", "%s", r->momenta_layout);

@@ -85,6 +85,8 @@ static void print_winner(const qv_options *options, const qv_attempt *best) {
   printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
   for (int k = 1; k < best->sweep.count; k++)
     puts(best->sweep.all[k].text);
+  if (best->against_float)
+    printf("The matrix elements ran in double, since float would %s.\n", best->against_float);
   printf("Fastest%s, at %.3e matrix elements a second on %s:\n",
          qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate, best->sweep.all[0].text);
   qv_options winner = *options;

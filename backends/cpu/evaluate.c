@@ -4,10 +4,10 @@
 
 #include <float.h>
 
-static void keep_amplitudes(cpu_worker *w, size_t first) {
-  const size_t slots = qv_amplitude_slots(w->plan);
+static void keep_details(cpu_worker *w, size_t first) {
+  const size_t slots = w->plan->program.detail_count;
   for (size_t lane = 0; lane < QV_LANES; lane++)
-    qv_copy_event(qv_plain_pages(w->amplitudes, slots), first + lane,
+    qv_copy_event(qv_plain_pages(w->details, slots), first + lane,
                   as_pages(w->walk.workspace, slots), lane);
 }
 
@@ -17,13 +17,14 @@ static qv_double alpha_s_from(const cpu_worker *w, size_t first) {
                             : qv_splat_double(w->plan->parameters.alpha_s);
 }
 
-static void walk_in_double(cpu_worker *w, qv_pages momenta, size_t first, double *sums) {
+static void walk_in_double(const cpu_worker *w, qv_cpu_walk *walk, qv_pages momenta, size_t first,
+                           double *sums) {
   qv_double buffer[4 * QV_MAX_LEGS];
   const qv_event event = load_vector(momenta, first, buffer);
   qv_double alpha_s = alpha_s_from(w, first);
   QV_FOR_THIS_ISA(qv_walk_double)
-  (&w->walk, (double *)event.at, event.stride * QV_LANES, qv_lanes(&alpha_s), sums);
-  w->walk.clock = NULL;
+  (walk, (double *)event.at, event.stride * QV_LANES, qv_lanes(&alpha_s), sums);
+  walk->clock = NULL;
 }
 
 // A float vector is one or two vectors of doubles. Past the end, the first is repeated.
@@ -43,14 +44,15 @@ static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t 
   w->walk.clock = NULL;
 }
 
-// Only the events that float gave up on change, so that a value does not depend on its neighbours.
-static void redo_in_double(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
+// Only the events that were handed over change, so that a value does not depend on its neighbours.
+static void redo(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
   for (size_t first = 0; first < count; first += QV_LANES) {
     const qv_double sum = *(const qv_double *)(sums + first);
     if (!qv_any(qv_differ(sum, qv_min(sum, qv_splat_double(DBL_MAX)))))
       continue;
     qv_double again;
-    walk_in_double(w, momenta, first, qv_lanes(&again));
+    walk_in_double(w, &w->second, momenta, first, qv_lanes(&again));
+    again *= qv_normalisation(w->second.program, alpha_s_from(w, first));
     for (size_t lane = 0; lane < QV_LANES && first + lane < count; lane++) {
       if (isfinite(sums[first + lane]))
         continue;
@@ -69,12 +71,10 @@ void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
 
   for (size_t k = 0; w->in_float && k < count; k += QV_FLOAT_LANES)
     walk_in_float(w, momenta, k, count, values + k);
-  if (w->in_float)
-    redo_in_double(w, momenta, count, values);
   for (size_t k = 0; !w->in_float && k < count; k += QV_LANES) {
-    walk_in_double(w, momenta, k, values + k);
-    if (w->plan->keeps_amplitudes)
-      keep_amplitudes(w, k);
+    walk_in_double(w, &w->walk, momenta, k, values + k);
+    if (program->detail_count)
+      keep_details(w, k);
   }
   qv_double factor = qv_normalisation(program, qv_splat_double(w->plan->parameters.alpha_s));
   for (size_t k = 0; k < count; k += QV_LANES) {
@@ -82,6 +82,8 @@ void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
       factor = qv_normalisation(program, alpha_s_from(w, k));
     *(qv_double *)(values + k) *= factor;
   }
+  if (w->second.program)
+    redo(w, momenta, count, values);
   for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
     w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
 }

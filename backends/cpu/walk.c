@@ -27,7 +27,7 @@ static __attribute__((noinline)) void walk_stages(const qv_cpu_walk *walk, qv_ev
 void QV_FOR_THIS_ISA(QV_WALK)(const qv_cpu_walk *walk, double *momenta, size_t page,
                               const double *alpha_s, double *sums) {
   const qv_event event = {(qv_double *)momenta, page / QV_LANES};
-  if (walk->program->unrolled)
+  if (!QV_IS_FLOAT && walk->program->unrolled)
     *(qv_double *)sums = qv_four_fermion_sum(&walk->program->four_fermions, event);
   else
     walk_stages(walk, event, (const qv_double *)alpha_s, (qv_double *)sums);

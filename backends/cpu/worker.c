@@ -39,9 +39,13 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   const size_t column = setup->batch_events * sizeof(double); // one number for each event
   const size_t width = 4 * (size_t)plan->process.leg_count;
   const size_t random_width = width - (size_t)4 * QV_INCOMING;
-  w->walk =
-      (qv_cpu_walk){&plan->program, qv_add_buffer(b, plan->program.slot_count, sizeof(qv_double)),
-                    NULL, w->kernel_seconds};
+  const qv_plan *second = qv_second_plan(plan, setup);
+  const uint32_t slots = plan->program.slot_count,
+                 second_slots = second ? second->program.slot_count : 0;
+  void *workspace =
+      qv_add_buffer(b, slots > second_slots ? slots : second_slots, sizeof(qv_double));
+  w->walk = (qv_cpu_walk){&plan->program, workspace, NULL, w->kernel_seconds};
+  w->second = (qv_cpu_walk){second ? &second->program : NULL, workspace, NULL, NULL};
   w->random = (qv_pages){qv_add_buffer(b, random_width, column), random_width, QV_LANES};
   w->momenta = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
   w->weights = qv_add_buffer(b, 1, column);
@@ -51,7 +55,7 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   w->packed = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
   w->packed_values = qv_add_buffer(b, 1, column);
   w->plain_momenta = qv_add_buffer(b, width, column);
-  w->amplitudes = qv_add_buffer(b, qv_amplitude_slots(plan), column);
+  w->details = qv_add_buffer(b, plan->program.detail_count, column);
   return b->failed
              ? QV_FAIL(error, QV_NO_MEMORY, "out of memory: a thread needs %zu bytes", b->bytes)
              : QV_OK;
@@ -167,8 +171,8 @@ static void stamp(void *worker, qv_phase phase) {
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
   (void)error;
   const cpu_worker *w = worker;
-  *fetched = (qv_fetched){w->values, w->weights, w->log_weights, w->plain_momenta, w->amplitudes,
-                          {0},       {0}};
+  *fetched =
+      (qv_fetched){w->values, w->weights, w->log_weights, w->plain_momenta, w->details, {0}, {0}};
   memcpy(fetched->kernel_seconds, w->kernel_seconds, sizeof w->kernel_seconds);
   for (int phase = 0; phase < QV_PHASES; phase++)
     fetched->seconds[phase] = qv_clock_interval(&w->clock, w->stamps[phase], w->stamps[phase + 1]);

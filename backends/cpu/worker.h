@@ -16,8 +16,8 @@ typedef struct {
   bool running_alpha_s; // whether `alpha_s` is filled
   qv_pages random, momenta, packed;
   double *alpha_s, *weights, *log_weights, *values, *packed_values;
-  double *plain_momenta, *amplitudes; // for the host; `amplitudes` only if the plan keeps them
-  qv_cpu_walk walk;
+  double *plain_momenta, *details; // for the host
+  qv_cpu_walk walk, second;        // the second has no program unless events can need it
   bool in_float;
   qv_clock clock;
   double stamps[QV_PHASES + 1];

@@ -21,7 +21,7 @@ static void list_devices(qv_facts *facts) {
 }
 
 static const qv_walk_launch *walk_of(const qv_cuda_worker *w) {
-  return &w->walks[w->precision];
+  return w->walks;
 }
 
 // The one that the last batch went through.

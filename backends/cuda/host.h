@@ -77,6 +77,7 @@ typedef struct {
   size_t scratch_bytes;           // of global memory
   qv_waves *waves;                // or NULL
   const qv_quad *tasks;           // their stream, on the device
+  qv_program program;             // with its arrays on the device
 } qv_walk_launch;
 
 static inline qv_mapping qv_mapping_of(qv_walk_kind kind) {

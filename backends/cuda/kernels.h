@@ -34,14 +34,13 @@ typedef struct {
   double *weights, *log_weights, *values;
   // If not NULL, the number of events that passed the cuts, and then their places in the batch.
   uint32_t *survivors;
-  uint32_t *redo; // the same for the events that a kernel in float leaves to double
+  uint32_t *redo; // if not NULL, the same for the events that a kernel hands over
 
   qv_program program;
   double alpha_s;
   const double *running_alpha_s; // by event; NULL for `alpha_s`
   double *scratch;               // for a workspace in global memory
-  uint32_t amplitude_slots;      // to copy out for each event; mostly 0
-  double *amplitudes;
+  double *details;
   const qv_quad *tasks; // of the waves
   uint32_t warp_starts[QV_WARP];
   qv_chain_end chain_end;

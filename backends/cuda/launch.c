@@ -44,7 +44,7 @@ static qv_status choose_block_walk(const qv_plan *plan, const qv_settings *setti
       .registers = (uint32_t)settings->register_cap,
       .choices = {(uint32_t)settings->block_events, (uint32_t)settings->tile}};
   // So that the interpreter can be checked on processes that fit in shared memory.
-  if (!plan->keeps_amplitudes && !getenv("QUIVER_GLOBAL_WORKSPACE"))
+  if (!plan->program.detail_count && !getenv("QUIVER_GLOBAL_WORKSPACE"))
     QV_TRY(qv_plan_waves(plan, limits, &launch->waves, error));
   launch->kind = launch->waves ? QV_WAVE_WALK : QV_BLOCK_INTERPRETER;
   launch->block_events = launch->waves            ? launch->waves->choices.events
@@ -61,9 +61,9 @@ static qv_status choose_walk(const qv_plan *plan, const qv_settings *settings,
   if (settings->mapping == QV_BLOCK_MAPPING || (!settings->mapping && !light))
     return choose_block_walk(plan, settings, gpu, precision, launch, error);
   launch->block_events = launch->threads;
-  launch->kind = plan->program.unrolled             ? QV_FOUR_FERMION_WALK
-                 : light && !plan->keeps_amplitudes ? QV_REGISTER_WALK
-                                                    : QV_THREAD_INTERPRETER;
+  launch->kind = plan->program.unrolled                 ? QV_FOUR_FERMION_WALK
+                 : light && !plan->program.detail_count ? QV_REGISTER_WALK
+                                                        : QV_THREAD_INTERPRETER;
   return launch->kind == QV_REGISTER_WALK ? qv_plan_one_bundle(plan, &launch->waves, error) : QV_OK;
 }
 
@@ -132,7 +132,8 @@ qv_status qv_open_walk(const qv_plan *plan, const qv_setup *setup, qv_precision 
                        size_t scratch_limit, qv_walk_launch *launch, qv_error *error) {
   const qv_settings *settings = &setup->settings;
   struct cudaDeviceProp gpu;
-  *launch = (qv_walk_launch){.threads = (unsigned)settings->block_threads};
+  *launch =
+      (qv_walk_launch){.threads = (unsigned)settings->block_threads, .program = plan->program};
   QV_TRY(qv_cuda_check(cudaGetDeviceProperties(&gpu, settings->device - 1), "describe the GPU",
                        error));
   QV_TRY(choose_walk(plan, settings, &gpu, precision, launch, error));

@@ -47,32 +47,34 @@ static qv_status make_device_buffers(qv_cuda_worker *w, qv_error *error) {
   qv_buffers *memory = &w->device_buffers;
   *memory = qv_device_buffers();
   qv_launch *b = &w->batch;
-  qv_program *program = &b->program;
   const size_t events = w->setup.batch_events, number = sizeof(double);
-  program->stages = qv_add_buffer(memory, program->stage_count, sizeof *program->stages);
-  program->items = qv_add_buffer(memory, program->item_count, sizeof *program->items);
-  program->operands = qv_add_buffer(memory, program->operand_count, sizeof *program->operands);
-  program->constants = qv_add_buffer(memory, program->constant_count, number);
   b->random.numbers = qv_add_buffer(memory, events * b->random.width, number);
   b->momenta.numbers =
       qv_add_buffer(memory, round_up(events, b->momenta.page) * b->momenta.width, number);
   b->weights = qv_add_buffer(memory, events, number);
   b->log_weights = qv_add_buffer(memory, events, number);
   b->values = qv_add_buffer(memory, events, number);
-  b->amplitudes = qv_add_buffer(memory, events * b->amplitude_slots, number);
+  b->details = qv_add_buffer(memory, events * w->walks->program.detail_count, number);
   b->tallies = qv_add_buffer(memory, b->tally_count, sizeof *b->tallies);
   w->device.plain = qv_add_buffer(memory, events * b->momenta.width, number);
   w->device.alpha_s = qv_add_buffer(memory, events, number);
   w->device.survivors = qv_add_buffer(memory, 1 + events, sizeof *w->device.survivors);
   w->device.window.numbers =
       qv_add_buffer(memory, w->device.window.events * b->random.width, number);
-  b->redo = qv_add_buffer(memory, w->precision == QV_IN_FLOAT ? 1 + events : 0, sizeof *b->redo);
-  for (qv_walk_launch *walk = w->walks; walk < w->walks + QV_PRECISION_COUNT; walk++)
+  b->redo = w->walks[1].module ? qv_add_buffer(memory, 1 + events, sizeof *b->redo) : NULL;
+  size_t scratch = 0;
+  for (qv_walk_launch *walk = w->walks; walk < w->walks + QV_COUNT(w->walks) && walk->module;
+       walk++) {
+    qv_program *p = &walk->program;
+    p->stages = qv_add_buffer(memory, p->stage_count, sizeof *p->stages);
+    p->items = qv_add_buffer(memory, p->item_count, sizeof *p->items);
+    p->operands = qv_add_buffer(memory, p->operand_count, sizeof *p->operands);
+    p->constants = qv_add_buffer(memory, p->constant_count, number);
     walk->tasks =
         qv_add_buffer(memory, walk->waves ? walk->waves->stream.count : 0, sizeof(qv_quad));
-  const size_t in_double = w->walks[QV_IN_DOUBLE].scratch_bytes,
-               in_float = w->walks[QV_IN_FLOAT].scratch_bytes;
-  b->scratch = qv_add_buffer(memory, in_double > in_float ? in_double : in_float, 1);
+    scratch = walk->scratch_bytes > scratch ? walk->scratch_bytes : scratch;
+  }
+  b->scratch = qv_add_buffer(memory, scratch, 1);
   return qv_check_buffers(memory, "device", error);
 }
 
@@ -85,7 +87,7 @@ static qv_status make_pinned_buffers(qv_cuda_worker *w, qv_error *error) {
   w->pinned.values = qv_add_buffer(memory, events, number);
   w->pinned.weights = qv_add_buffer(memory, events, number);
   w->pinned.log_weights = qv_add_buffer(memory, events, number);
-  w->pinned.amplitudes = qv_add_buffer(memory, events * w->batch.amplitude_slots, number);
+  w->pinned.details = qv_add_buffer(memory, events * w->walks->program.detail_count, number);
   w->pinned.plain = qv_add_buffer(memory, events * w->batch.momenta.width, number);
   return qv_check_buffers(memory, "pinned", error);
 }
@@ -96,15 +98,15 @@ static qv_status copy_plan(qv_cuda_worker *w, const void *to, const void *from, 
                        "copy the plan", error);
 }
 
-static qv_status copy_program(qv_cuda_worker *w, const qv_program *p, qv_error *error) {
-  const qv_program *to = &w->batch.program;
+static qv_status copy_program(qv_cuda_worker *w, const qv_walk_launch *walk, const qv_program *p,
+                              qv_error *error) {
+  const qv_program *to = &walk->program;
   QV_TRY(copy_plan(w, to->stages, p->stages, p->stage_count * sizeof *p->stages, error));
   QV_TRY(copy_plan(w, to->items, p->items, p->item_count * sizeof *p->items, error));
   QV_TRY(copy_plan(w, to->operands, p->operands, p->operand_count * sizeof *p->operands, error));
-  for (const qv_walk_launch *walk = w->walks; walk < w->walks + QV_PRECISION_COUNT; walk++)
-    if (walk->tasks)
-      QV_TRY(copy_plan(w, walk->tasks, walk->waves->stream.data,
-                       walk->waves->stream.count * sizeof(qv_quad), error));
+  if (walk->tasks)
+    QV_TRY(copy_plan(w, walk->tasks, walk->waves->stream.data,
+                     walk->waves->stream.count * sizeof(qv_quad), error));
   return copy_plan(w, to->constants, p->constants, p->constant_count * sizeof(double), error);
 }
 
@@ -131,9 +133,10 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
       cudaDeviceGetAttribute(&w->multiprocessors, cudaDevAttrMultiProcessorCount, w->gpu.number),
       "describe the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
-  w->precision = qv_precision_of(plan, setup);
-  for (qv_precision k = QV_IN_DOUBLE; k <= w->precision; k++)
-    QV_TRY(qv_open_walk(plan, setup, k, free_bytes / 3, &w->walks[k], error));
+  const qv_plan *second = qv_second_plan(plan, setup);
+  QV_TRY(qv_open_walk(plan, setup, qv_precision_of(plan, setup), free_bytes / 3, w->walks, error));
+  if (second)
+    QV_TRY(qv_open_walk(second, setup, QV_IN_DOUBLE, free_bytes / 3, w->walks + 1, error));
   // A blocking stream, so that it is ordered with whatever cuRAND does in the default one.
   QV_TRY(qv_cuda_check(cudaStreamCreate(&w->stream), "make a stream", error));
   for (int k = 0; k < QV_COUNT(w->stamps); k++)
@@ -142,9 +145,7 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
   const size_t width = 4 * (size_t)plan->process.leg_count;
   w->batch = (qv_launch){.random = {NULL, width - (size_t)4 * QV_INCOMING, QV_WARP},
                          .momenta = {NULL, width, setup->page},
-                         .program = plan->program,
                          .alpha_s = plan->parameters.alpha_s,
-                         .amplitude_slots = qv_amplitude_slots(plan),
                          .tally_count = 1};
   while (w->batch.tally_count < MOST_TALLIES &&
          w->batch.tally_count < setup->batch_events / QV_CHUNK)
@@ -153,7 +154,9 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
       (qv_stream_window){NULL, round_up(setup->batch_events, QV_WINDOW_STEP), w->stream};
   QV_TRY(make_device_buffers(w, error));
   QV_TRY(make_pinned_buffers(w, error));
-  QV_TRY(copy_program(w, &plan->program, error));
+  QV_TRY(copy_program(w, w->walks, &plan->program, error));
+  if (second)
+    QV_TRY(copy_program(w, w->walks + 1, &second->program, error));
   return setup->settings.rambo_place == QV_RAMBO_ON_HOST ? open_host_rambo(w, plan, error) : QV_OK;
 }
 
@@ -177,7 +180,7 @@ void qv_cuda_close(void *worker) {
   if (w->host)
     w->host_setup.calls->close(w->host);
   qv_stream_close(w->curand);
-  for (int k = 0; k < QV_PRECISION_COUNT; k++)
+  for (int k = 0; k < QV_COUNT(w->walks); k++)
     qv_close_walk(&w->walks[k]);
   qv_free_buffers(&w->device_buffers);
   qv_free_buffers(&w->pinned_buffers);

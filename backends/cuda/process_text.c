@@ -40,7 +40,7 @@ static void write_constant(FILE *out, double value) {
 // Waves read all but the colour sum's constants from memory, so one kernel serves any card.
 static void write_shapes(FILE *out, const qv_plan *plan, const qv_waves *waves, bool all_fixed) {
   const qv_program *p = &plan->program;
-  const uint32_t first = all_fixed ? 0 : p->operands[p->items[plan->colour_rows.first].first];
+  const uint32_t first = all_fixed ? 0 : plan->first_colour_weight;
   fputs("#define QV_FIXED_CONSTANTS", out);
   for (uint32_t k = 0; k < p->constant_count; k++)
     write_constant(out, k < first ? 0 : p->constants[k]);

@@ -160,8 +160,8 @@ static void compact(void *worker) {
   launch_threads(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
 }
 
-static void walk(qv_cuda_worker *w, qv_precision precision, qv_launch batch) {
-  const qv_walk_launch *how = &w->walks[precision];
+static void walk(qv_cuda_worker *w, const qv_walk_launch *how, qv_launch batch) {
+  batch.program = how->program;
   batch.tasks = how->tasks;
   if (how->tasks)
     memcpy(batch.warp_starts, how->waves->starts, sizeof batch.warp_starts);
@@ -187,7 +187,7 @@ static void weigh_chain(qv_cuda_worker *w) {
   for (int k = 0; k < REPEATS * QV_COUNT(least); k++) {
     const double start = qv_now();
     probe.chain_end = (qv_chain_end)(k % QV_COUNT(least));
-    walk(w, w->precision, probe);
+    walk(w, w->walks, probe);
     synchronise(w);
     least[probe.chain_end] =
         fmin(qv_now() - start, k < QV_COUNT(least) ? INFINITY : least[probe.chain_end]);
@@ -203,15 +203,15 @@ static void evaluate(void *worker) {
   if (w->chained && w->chain_shares[QV_RAMBO] == 0)
     weigh_chain(w);
   w->batch.chain_end = QV_WITH_VALUES;
-  if (w->precision == QV_IN_DOUBLE) {
-    walk(w, QV_IN_DOUBLE, w->batch);
+  if (w->batch.redo)
+    empty_list(w, w->batch.redo);
+  walk(w, w->walks, w->batch);
+  if (!w->batch.redo)
     return;
-  }
   qv_launch again = w->batch;
   again.survivors = again.redo;
-  empty_list(w, w->batch.redo);
-  walk(w, QV_IN_FLOAT, w->batch);
-  walk(w, QV_IN_DOUBLE, again);
+  again.redo = NULL;
+  walk(w, w->walks + 1, again);
   launch_threads(w, qv_cuda_statistics.count_redone, &w->batch, 1);
 }
 
@@ -239,12 +239,12 @@ static void fetch(void *worker, unsigned what) {
   if (what & QV_FETCH_MOMENTA) {
     w->batch.chain_end = QV_WITH_MOMENTA;
     if (w->chained) // it draws them again
-      walk(w, w->precision, *b);
+      walk(w, w->walks, *b);
     rearrange(w, qv_plain_pages(w->device.plain, b->momenta.width), 0, b->momenta, 0, b->count);
     download(w, w->pinned.plain, w->device.plain, b->momenta.width);
   }
-  if (what & QV_FETCH_AMPLITUDES)
-    download(w, w->pinned.amplitudes, b->amplitudes, b->amplitude_slots);
+  if (what & QV_FETCH_DETAILS)
+    download(w, w->pinned.details, b->details, w->walks->program.detail_count);
 }
 
 static void stamp(void *worker, qv_phase phase) {
@@ -283,7 +283,7 @@ static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *err
                           w->pinned.weights,
                           w->pinned.log_weights,
                           w->pinned.plain,
-                          w->pinned.amplitudes,
+                          w->pinned.details,
                           {0},
                           {0}};
   synchronise(w);

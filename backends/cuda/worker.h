@@ -16,9 +16,8 @@ typedef struct {
   qv_status status; // of the first failure, after which nothing more is queued
   qv_error error;
 
-  qv_precision precision;
-  qv_walk_launch walks[QV_PRECISION_COUNT]; // in float, double redoes some events
-  qv_launch batch;                          // the argument of every kernel
+  qv_walk_launch walks[2]; // the second, if it is open, redoes the events that the first hands over
+  qv_launch batch;         // the argument of every kernel
   // Whether this batch's draw and sample are left to the fused kernel, and that kernel's time by
   // phase.
   bool chained;
@@ -31,7 +30,7 @@ typedef struct {
     qv_stream_window window; // for cuRAND
   } device;
   struct {
-    double *plain, *alpha_s, *values, *weights, *log_weights, *amplitudes;
+    double *plain, *alpha_s, *values, *weights, *log_weights, *details;
     qv_tally *tally;
   } pinned;
 

@@ -6,7 +6,7 @@
 #ifndef QV_CORE_KERNELS_FOUR_FERMIONS_H
 #define QV_CORE_KERNELS_FOUR_FERMIONS_H
 
-#include "core/kernels/precision.h"
+#include "core/kernels/memory.h"
 #include "core/kernels/vertices.h"
 #include "core/kernels/wavefunctions.h"
 #include "core/program.h"
@@ -21,18 +21,17 @@ QV_KERNEL qv_complex_vector qv_massless_current(qv_momentum bar, qv_momentum oth
       qv_ffv2_current(qv_helicity_spinor(bar, bar_span), qv_helicity_spinor(other, other_span)));
 }
 
-// The sum over helicities of |M|^2.
+// The sum over helicities of |M|^2. It is for double alone, since float would be no faster.
 QV_KERNEL qv_double qv_four_fermion_sum(const qv_four_fermions *process, qv_event event) {
-  const qv_momentum bar = qv_in_unit(event, qv_load_momentum(event, process->bar[0]));
-  const qv_momentum other = qv_in_unit(event, qv_load_momentum(event, process->other[0]));
+  const qv_momentum bar = qv_load_momentum(event, process->bar[0]);
+  const qv_momentum other = qv_load_momentum(event, process->other[0]);
   const qv_double q_squared =
       qv_mass_squared(qv_momentum_add(bar, qv_splat_double(process->relative_sign), other));
 
   qv_double norm = qv_splat_double(1.0);
   const qv_complex_vector a = qv_massless_current(bar, other, &norm);
-  const qv_complex_vector b =
-      qv_massless_current(qv_in_unit(event, qv_load_momentum(event, process->bar[1])),
-                          qv_in_unit(event, qv_load_momentum(event, process->other[1])), &norm);
+  const qv_complex_vector b = qv_massless_current(
+      qv_load_momentum(event, process->bar[1]), qv_load_momentum(event, process->other[1]), &norm);
   const qv_complex with_re = qv_complex_of(qv_dot(a.re, b.re), qv_dot(a.im, b.re));
   const qv_complex with_im = qv_times_i(qv_complex_of(qv_dot(a.re, b.im), qv_dot(a.im, b.im)));
   const qv_real currents[2] = {qv_norm(qv_add(with_re, with_im)),       // a.b: like chiralities
@@ -41,8 +40,8 @@ QV_KERNEL qv_double qv_four_fermion_sum(const qv_four_fermions *process, qv_even
   qv_complex denominators[QV_EXCHANGED_BOSONS];
   QV_UNROLL
   for (int k = 0; k < QV_EXCHANGED_BOSONS; k++)
-    denominators[k] = qv_denominator(q_squared, process->boson[k].mass * qv_per_gev(event),
-                                     process->boson[k].width * qv_per_gev(event));
+    denominators[k] = qv_denominator(q_squared, qv_splat_double(process->boson[k].mass),
+                                     qv_splat_double(process->boson[k].width));
 
   qv_real sum = qv_splat(0.0);
   QV_UNROLL
@@ -55,7 +54,7 @@ QV_KERNEL qv_double qv_four_fermion_sum(const qv_four_fermions *process, qv_even
                                denominators[k]);
     sum += qv_norm(exchange) * currents[first ^ second];
   }
-  return qv_finish_sum(event, 4, qv_widen(sum) / norm);
+  return qv_widen(sum) / norm;
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include "core/kernels/colour_items.h"
 #include "core/kernels/cone_items.h"
 #include "core/kernels/current_items.h"
+#include "core/kernels/detail_items.h"
 #include "core/kernels/four_fermions.h"
 #include "core/kernels/jump_items.h"
 #include "core/kernels/number_items.h"
@@ -60,6 +61,9 @@
   X(QV_INNER, qv_inner_item(work, item, op, out))                                                  \
   X(QV_PIVOT, qv_pivot_item(work, op, out))                                                        \
   X(QV_ELIMINATE, qv_eliminate_item(work, op, out))                                                \
+  X(QV_FLOW_WEIGHT, qv_flow_weight_item(work, constants, item, op, columns, out))                  \
+  X(QV_TURNS, qv_turns_item(op, out))                                                              \
+  X(QV_HELICITY, qv_helicity_item(work, constants, op, out))                                       \
   X(QV_BUTTERFLY, qv_butterfly_item(item, op, columns, out))                                       \
   X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
 

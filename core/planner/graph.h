@@ -49,7 +49,7 @@ typedef struct {
   uint16_t terms[QV_TERM_KINDS]; // and its terms
   qv_list nodes;                 // of qv_node *, by serial number less one
   size_t operand_total;
-  bool is_complex;    // whether any amplitude has an imaginary part
+  bool is_complex;    // whether amplitudes need an imaginary part
   bool on_cone;       // whether currents of gluons alone come from cone.c
   bool whole_spinors; // whether even a massless line keeps both halves
 } qv_planner;

@@ -146,6 +146,17 @@ void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t coun
   }
 }
 
+qv_stage qv_copy_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
+                       uint32_t shift) {
+  const qv_stage stage = {kernel, (uint32_t)schedule->items.count, (uint32_t)items->count};
+  for (size_t k = 0; k < items->count; k++) {
+    qv_item item = ((const qv_item *)items->data)[k];
+    item.out += shift;
+    qv_append(schedule->arena, &schedule->items, &item, sizeof item);
+  }
+  return stage;
+}
+
 void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns) {
   if (!stage.count)
     return;

@@ -12,13 +12,18 @@ typedef struct {
   uint32_t offset;
 } qv_root;
 
-// What a recursion leaves to be scheduled. plan.h and program.h describe the other fields.
+// What a recursion leaves to be scheduled. A *row* has an amplitude for each flow.
 typedef struct {
-  qv_list roots, states; // of qv_root, equally many for each row; of uint32_t
-  qv_list steps;         // of qv_list of qv_node *: what to compute in turn, before any root
-  uint32_t rows, columns, components;
+  qv_list roots; // of qv_root, equally many for each row
+  qv_list steps; // of qv_list of qv_node *: what to compute in turn, before any root
+  uint32_t rows, columns;
   double scale; // as in qv_program, without the process's divisor
-  qv_links partner;
+  // Of uint32_t: the states that do not vanish. The general recursion has them side by side in the
+  // rows. The real one has one in each row, in which the closing legs' bits are 0.
+  qv_list states;
+  // The real recursion's alone:
+  uint32_t components; // of an amplitude
+  qv_links partner;    // the pairing that its states refer to
   int closing_leg;
 } qv_amplitudes;
 
@@ -39,6 +44,10 @@ void qv_pin(const qv_schedule *schedule, qv_node *node, uint32_t slot);
 // Adds the stages that compute these pinned nodes, and whatever they need that earlier stages have
 // not computed.
 void qv_schedule_nodes(qv_schedule *schedule, qv_node *const *nodes, size_t count);
+
+// Adds items, with `shift` added to their `out`, and returns their range.
+qv_stage qv_copy_items(qv_schedule *schedule, qv_kernel kernel, const qv_list *items,
+                       uint32_t shift);
 
 // Adds a stage of items that are already in the schedule.
 void qv_add_stage(qv_schedule *schedule, qv_stage stage, uint32_t columns);

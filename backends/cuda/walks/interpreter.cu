@@ -1,10 +1,10 @@
 // Walks any program item by item, with its currents in global memory. It serves the processes that
-// are too large for the other walks, and the plans that keep their amplitudes.
+// are too large for the other walks, and the plans for details.
 #include "backends/cuda/walks/walk.cuh"
 
-QV_DEVICE void store_amplitudes(const qv_launch &launch, uint32_t event, qv_slots work) {
-  for (uint32_t k = 0; k < launch.amplitude_slots; k++)
-    launch.amplitudes[(size_t)event * launch.amplitude_slots + k] = qv_widen(qv_load(work, k));
+QV_DEVICE void store_details(const qv_launch &launch, uint32_t event, qv_slots work) {
+  for (uint32_t k = 0; k < launch.program.detail_count; k++)
+    launch.details[(size_t)event * launch.program.detail_count + k] = qv_widen(qv_load(work, k));
 }
 
 #ifndef QV_BLOCK_EVENTS
@@ -18,7 +18,7 @@ QV_ENTRY_POINT walk(QV_IN_PLACE qv_launch launch) {
     store_value(launch, event,
                 qv_walk(&launch.program, qv_event_at(launch.momenta, event),
                         alpha_s_of(launch, event), work));
-    store_amplitudes(launch, event, work);
+    store_details(launch, event, work);
   }
 }
 
@@ -59,7 +59,7 @@ QV_ENTRY_POINT walk(QV_IN_PLACE qv_launch launch) {
       for (uint32_t seat = lane; seat < PARTIAL_SUMS; seat += QV_BLOCK_EVENTS)
         sum += partial_sums[seat];
       store_value(launch, event, qv_finish_sum(momenta, program->leg_count, sum));
-      store_amplitudes(launch, event, work);
+      store_details(launch, event, work);
     }
     __syncthreads();
   }

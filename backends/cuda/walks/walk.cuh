@@ -36,7 +36,7 @@ QV_DEVICE void store_value(const qv_launch &launch, uint32_t event, double sum) 
   program.alpha_s_order = QV_ALPHA_S_ORDER;
 #endif
   launch.values[event] = qv_normalisation(&program, alpha_s_of(launch, event)) * sum;
-  if (QV_IS_FLOAT && !isfinite(sum))
+  if (launch.redo && !isfinite(sum))
     launch.redo[1 + atomicAdd(launch.redo, 1U)] = event;
 }
 

@@ -129,11 +129,12 @@ static qv_status try_group(search *s, const qv_plan *plan, bool *fits) {
 static qv_status try_groups(search *s, qv_error *error) {
   const qv_plan *plan = s->plan;
   int states = 1;
-  while (states < plan->state_count)
+  while (states < plan->row_count)
     states *= 2;
   for (int wanted = 2; states && wanted; states /= 2) {
     bool fits = false;
     const qv_plan_options options = {.general_walk = true,
+                                     .no_shortcut = !plan->general,
                                      .group_slots =
                                          (uint32_t)(states * plan->flow_count * QV_AMPLITUDE_SIZE),
                                      .items_at_once = true};
