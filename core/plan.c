@@ -96,20 +96,19 @@ static void describe_four_fermions(qv_plan *plan, qv_links partner) {
     four->other[line] = partner.to[four->bar[line]];
   }
   four->relative_sign = (four->bar[0] < QV_INCOMING) == (four->other[0] < QV_INCOMING) ? 1 : -1;
-  const qv_boson bosons[QV_EXCHANGED_BOSONS] = {QV_PHOTON, QV_Z};
-  for (int k = 0; k < QV_EXCHANGED_BOSONS; k++) {
-    const qv_coupling a =
-        qv_find_coupling(&plan->parameters, bosons[k], process->particle[four->bar[0]]);
-    const qv_coupling b =
-        qv_find_coupling(&plan->parameters, bosons[k], process->particle[four->bar[1]]);
-    four->boson[k].mass = a.mass;
-    four->boson[k].width = a.width;
-    for (int right_a = 0; right_a < 2; right_a++)
-      for (int right_b = 0; right_b < 2; right_b++)
-        four->boson[k].coupling[right_a][right_b] =
-            (a.ffv1 + (right_a ? 0 : a.ffv2)) * (b.ffv1 + (right_b ? 0 : b.ffv2));
+  qv_coupling z[2];
+  four->photon = 1;
+  for (int line = 0; line < 2; line++) {
+    const qv_particle *particle = process->particle[four->bar[line]];
+    four->photon *= qv_find_coupling(&plan->parameters, QV_PHOTON, particle).ffv1;
+    z[line] = qv_find_coupling(&plan->parameters, QV_Z, particle);
   }
-  plan->formula = "two currents in registers";
+  four->z_mass_squared = z->mass * z->mass;
+  four->damping_squared = four->z_mass_squared * z->width * z->width;
+  for (int k = 0; k < 4; k++)
+    four->z[k / 2][k % 2] =
+        (z[0].ffv1 + (k / 2 ? 0 : z[0].ffv2)) * (z[1].ffv1 + (k % 2 ? 0 : z[1].ffv2));
+  plan->formula = "the Fierz identity";
   plan->program.unrolled = 1;
   plan->program.scale = 1.0 / qv_process_divisor(process);
   plan->multiply_adds = QV_FOUR_FERMION_OPERATIONS;

@@ -132,16 +132,12 @@ typedef struct {
   uint32_t first, count; // a range of items
 } qv_stage;
 
-enum { QV_EXCHANGED_BOSONS = 2 };
-
 // Two massless lines that exchange a photon and a Z. Such a process has an unrolled walk.
 typedef struct {
   uint32_t bar[2], other[2]; // the legs of each line
   double relative_sign;      // +1 if the first line's legs are both incoming or both outgoing
-  struct {
-    double mass, width;
-    double coupling[2][2]; // product of the lines' couplings, by chirality: left is 0
-  } boson[QV_EXCHANGED_BOSONS];
+  double z_mass_squared, damping_squared; // M^2 and (M Gamma)^2
+  double photon, z[2][2]; // products of the lines' couplings, by chirality: left is 0
 } qv_four_fermions;
 
 // The arrays belong to whoever made the program: a plan, or a backend that copied it to a device.

@@ -148,9 +148,8 @@ QV_KERNEL qv_weights qv_rambo_weights(const qv_phase_space *space, qv_event even
 // With two final particles, all of the later steps only choose a direction. If Q is the sum of the
 // free momenta, M its mass and D their difference, the first moves along (Q0 + M) D - D0 Q.
 QV_KERNEL qv_weights qv_put_back_to_back(const qv_phase_space *space, qv_momentum total,
-                                         qv_event event) {
-  const qv_momentum d =
-      qv_momentum_add(total, qv_splat_double(-2.0), qv_load_momentum(event, QV_INCOMING + 1));
+                                         qv_momentum d, qv_event event) {
+  qv_store_beams(space, event);
   const qv_momentum along = qv_momentum_add(
       qv_momentum_add(qv_momentum_zero(), total.e + qv_mass_of_total(total), d), -d.e, total);
   const qv_double scale =
@@ -169,20 +168,32 @@ QV_KERNEL qv_weights qv_put_back_to_back(const qv_phase_space *space, qv_momentu
 
 enum { QV_RAMBO_GROUP = 8 };
 
+QV_KERNEL void qv_rambo_pairs(const qv_phase_space *space, size_t count, const qv_event *random,
+                              const qv_event *events, qv_weights *weights) {
+  qv_momentum totals[QV_RAMBO_GROUP], differences[QV_RAMBO_GROUP];
+  for (size_t k = 0; k < count; k++) {
+    const qv_momentum a = qv_isotropic(qv_load_momentum(random[k], 0));
+    const qv_momentum b = qv_isotropic(qv_load_momentum(random[k], 1));
+    totals[k] = qv_momentum_add(a, qv_splat_double(1.0), b);
+    differences[k] = qv_momentum_add(a, qv_splat_double(-1.0), b);
+  }
+  for (size_t k = 0; k < count; k++)
+    weights[k] = qv_put_back_to_back(space, totals[k], differences[k], events[k]);
+}
+
 // Writes all momenta of up to QV_RAMBO_GROUP events, from four random numbers in (0, 1] for each
 // final particle. A step is one long chain of roots and divisions, so a CPU overlaps the events
 // only if they take each step together.
 QV_KERNEL void qv_rambo_group(const qv_phase_space *space, size_t count, const qv_event *random,
                               const qv_event *events, qv_weights *weights) {
+  if (QV_LEGS_OF(space) == QV_INCOMING + 2) {
+    qv_rambo_pairs(space, count, random, events, weights);
+    return;
+  }
   qv_momentum totals[QV_RAMBO_GROUP];
   qv_frame frames[QV_RAMBO_GROUP];
   for (size_t k = 0; k < count; k++)
     totals[k] = qv_scatter_freely(space, random[k], events[k]);
-  if (QV_LEGS_OF(space) == QV_INCOMING + 2) {
-    for (size_t k = 0; k < count; k++)
-      weights[k] = qv_put_back_to_back(space, totals[k], events[k]);
-    return;
-  }
   for (size_t k = 0; k < count; k++)
     frames[k] = qv_rest_frame(totals[k], qv_mass_of_total(totals[k]));
   for (size_t k = 0; k < count; k++)

@@ -84,10 +84,9 @@ uint64_t count_stage(const qv_program *program, qv_stage stage) {
 
 uint64_t count_four_fermions(const qv_four_fermions *process) {
   std::vector<Counted> momenta(size_t(4) * QV_MAX_LEGS, Counted::VALUE);
-  qv_four_fermions unknown = *process;
-  unknown.relative_sign = 0.5;
-  for (auto &boson : unknown.boson)
-    boson = {0.5, 0.5, {{0.5, 0.5}, {0.5, 0.5}}};
+  qv_four_fermions unknown = {{}, {}, 0.5, 0.5, 0.5, 0.5, {{0.5, 0.5}, {0.5, 0.5}}};
+  std::memcpy(unknown.bar, process->bar, sizeof unknown.bar);
+  std::memcpy(unknown.other, process->other, sizeof unknown.other);
   operations = 0;
   qv_four_fermion_sum(&unknown, {momenta.data(), 1});
   return operations;

@@ -63,7 +63,7 @@ void qv_explain(const qv_session *session) {
                             p->constant_count * sizeof *p->constants;
   print_process(&plan->process);
   if (p->unrolled)
-    printf("One unrolled stage keeps two currents in registers.\n");
+    printf("One unrolled stage keeps everything in registers.\n");
   else
     print_stages(p);
   printf("\n%-27s = %s\n", "Amplitudes from", plan->formula);

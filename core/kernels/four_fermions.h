@@ -1,60 +1,48 @@
-// The unrolled walk for two massless lines that exchange a photon and a Z, all in registers.
+// The unrolled walk for two massless lines, 1 2 and 3 4, that exchange a photon and a Z. By the
+// Fierz identity, with 1 and 3 the barred legs, the squared product of their currents is
 //
-// On a left-handed line FFV1 and FFV2 give the same current j. On a right-handed one FFV2 vanishes
-// and FFV1 gives conj(j), up to a phase. So one current per line yields all four helicity
-// amplitudes that chirality allows.
+//   16 (p1.p3) (p2.p4) for like chiralities        16 (p1.p4) (p2.p3) for unlike ones
+//
+// It runs in double alone, since float would be no faster.
 #ifndef QV_CORE_KERNELS_FOUR_FERMIONS_H
 #define QV_CORE_KERNELS_FOUR_FERMIONS_H
 
 #include "core/kernels/memory.h"
-#include "core/kernels/vertices.h"
-#include "core/kernels/wavefunctions.h"
 #include "core/program.h"
 
-// The left-handed current of two massless legs, times the square root of what it multiplies `norm`
-// by. Leaving the spinors unnormalised saves their square roots.
-QV_KERNEL qv_complex_vector qv_massless_current(qv_momentum bar, qv_momentum other,
-                                                qv_double *norm) {
-  const qv_double bar_span = bar.e + qv_abs(bar.z), other_span = other.e + qv_abs(other.z);
-  *norm = *norm * (bar_span * other_span);
-  return qv_bispinor_vector(
-      qv_ffv2_current(qv_helicity_spinor(bar, bar_span), qv_helicity_spinor(other, other_span)));
+// 2 E E' p.q for massless momenta, in a form that keeps its digits at small angles.
+QV_KERNEL qv_double qv_separation(qv_momentum p, qv_momentum q) {
+  const qv_momentum d = qv_momentum_add(qv_momentum_add(qv_momentum_zero(), q.e, p), -p.e, q);
+  return qv_spatial_dot(d, d);
 }
 
-// The sum over helicities of |M|^2. It is for double alone, since float would be no faster.
+// The sum over helicities of |M|^2. All terms are brought over one denominator.
 QV_KERNEL qv_double qv_four_fermion_sum(const qv_four_fermions *process, qv_event event) {
-  const qv_momentum bar = qv_load_momentum(event, process->bar[0]);
-  const qv_momentum other = qv_load_momentum(event, process->other[0]);
+  const qv_momentum p1 = qv_load_momentum(event, process->bar[0]);
+  const qv_momentum p2 = qv_load_momentum(event, process->other[0]);
+  const qv_momentum p3 = qv_load_momentum(event, process->bar[1]);
+  const qv_momentum p4 = qv_load_momentum(event, process->other[1]);
+  const qv_double currents[2] = {qv_separation(p1, p3) * qv_separation(p2, p4),
+                                 qv_separation(p1, p4) * qv_separation(p2, p3)};
   const qv_double q_squared =
-      qv_mass_squared(qv_momentum_add(bar, qv_splat_double(process->relative_sign), other));
-
-  qv_double norm = qv_splat_double(1.0);
-  const qv_complex_vector a = qv_massless_current(bar, other, &norm);
-  const qv_complex_vector b = qv_massless_current(
-      qv_load_momentum(event, process->bar[1]), qv_load_momentum(event, process->other[1]), &norm);
-  const qv_complex with_re = qv_complex_of(qv_dot(a.re, b.re), qv_dot(a.im, b.re));
-  const qv_complex with_im = qv_times_i(qv_complex_of(qv_dot(a.re, b.im), qv_dot(a.im, b.im)));
-  const qv_real currents[2] = {qv_norm(qv_add(with_re, with_im)),       // a.b: like chiralities
-                               qv_norm(qv_subtract(with_re, with_im))}; // a.conj(b): unlike ones
-
-  qv_complex denominators[QV_EXCHANGED_BOSONS];
+      qv_mass_squared(qv_momentum_add(p1, qv_splat_double(process->relative_sign), p2));
+  const qv_double offset = q_squared - qv_splat_double(process->z_mass_squared);
+  const qv_double damping = qv_splat_double(process->damping_squared);
+  qv_double sum = qv_splat_double(0.0);
   QV_UNROLL
-  for (int k = 0; k < QV_EXCHANGED_BOSONS; k++)
-    denominators[k] = qv_denominator(q_squared, qv_splat_double(process->boson[k].mass),
-                                     qv_splat_double(process->boson[k].width));
-
-  qv_real sum = qv_splat(0.0);
-  QV_UNROLL
-  for (int chiralities = 0; chiralities < 4; chiralities++) {
-    const int first = chiralities >> 1, second = chiralities & 1;
-    qv_complex exchange = qv_complex_zero();
+  for (int unlike = 0; unlike < 2; unlike++) {
+    const qv_double photon = qv_splat_double(process->photon) * offset;
+    qv_double exchange = qv_splat_double(2 * process->photon * process->photon) * damping;
     QV_UNROLL
-    for (int k = 0; k < QV_EXCHANGED_BOSONS; k++)
-      exchange = qv_add_scaled(exchange, qv_splat(process->boson[k].coupling[first][second]),
-                               denominators[k]);
-    sum += qv_norm(exchange) * currents[first ^ second];
+    for (int right = 0; right < 2; right++) {
+      const qv_double real =
+          photon + qv_splat_double(process->z[right][right ^ unlike]) * q_squared;
+      exchange += real * real;
+    }
+    sum += exchange * currents[unlike];
   }
-  return qv_widen(sum) / norm;
+  return sum / (qv_splat_double(0.25) * (p1.e * p2.e) * (p3.e * p4.e) * (q_squared * q_squared) *
+                (offset * offset + damping));
 }
 
 #endif
