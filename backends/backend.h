@@ -178,7 +178,7 @@ static inline const qv_plan *qv_second_plan(const qv_plan *plan, const qv_setup 
 
 // Of the workspace that one event needs.
 static inline size_t qv_event_bytes(const qv_plan *plan, qv_precision precision) {
-  return plan->program.unrolled ? 0 : plan->program.slot_count * qv_real_bytes(precision);
+  return plan->program.unrolled.kind ? 0 : plan->program.slot_count * qv_real_bytes(precision);
 }
 
 // Sets the batch size, and the page size that goes with the layout. A vector has `lanes` events.

@@ -25,8 +25,7 @@ const char *qv_against_float(const qv_plan *plan, const qv_setup *setup) {
     return NULL;
   if (plan->needs_double || has_hidden_zeros(&plan->process))
     return "lose too many digits";
-  return plan->program.unrolled || plan->multiply_adds < setup->float_pays_from ? "be no faster"
-                                                                                : NULL;
+  return plan->multiply_adds < setup->float_pays_from ? "be no faster" : NULL;
 }
 
 void qv_set_batch(qv_setup *setup, size_t batch_events, size_t lanes) {

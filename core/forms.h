@@ -12,7 +12,7 @@ enum { QV_NUMBER_OPERAND = -1, QV_OUTPUT_OPERAND = -2 };
 // since what they read depends on the program's columns.
 typedef struct {
   uint32_t size; // reals written
-  int operands[6], term_operands[QV_TERM_KINDS][4];
+  int operands[6], term_operands[QV_TERM_KINDS][5];
   uint32_t operations, term_operations[QV_TERM_KINDS];
 } qv_form;
 
@@ -27,6 +27,6 @@ uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns);
 uint64_t qv_count_operations(qv_stage stage, const qv_item *items, const uint32_t *operands,
                              uint32_t columns);
 
-enum { QV_FOUR_FERMION_OPERATIONS = 126 }; // of the unrolled walk
+extern const uint32_t qv_unrolled_operations[]; // by kind
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/planner/details.h"
 #include "core/planner/shortcuts.h"
 #include "core/planner/trees.h"
+#include "core/planner/unrolling.h"
 
 #include <stdlib.h>
 
@@ -44,10 +45,6 @@ static void schedule_sum(qv_schedule *schedule, qv_plan_options options, int flo
   const uint32_t group = rows_in_a_group(options, rows, row_slots);
   const size_t row_roots = amplitudes->roots.count / rows;
   qv_node **nodes = pin_roots(schedule, amplitudes, group, 0, row_slots);
-  for (size_t k = 0; k < amplitudes->steps.count; k++) {
-    const qv_list step = ((const qv_list *)amplitudes->steps.data)[k];
-    qv_schedule_nodes(schedule, step.data, step.count);
-  }
   qv_stage passes[QV_BUTTERFLY_PASSES + 1]; // of the first row, which the others follow
   for (int k = 0; k < QV_COUNT(passes); k++) {
     const qv_list *items = k < QV_BUTTERFLY_PASSES ? &colour->butterflies[k] : &colour->rows;
@@ -81,37 +78,6 @@ static void schedule_details(qv_planner *planner, qv_schedule *schedule, qv_plan
   const qv_list helicities = qv_plan_details(planner, schedule, &source);
   plan->detail_rows = helicities.data;
   plan->program.detail_count = (uint32_t)plan->table.count + (uint32_t)helicities.count;
-}
-
-bool qv_can_unroll(const qv_process *process) {
-  return process->leptons == qv_all_legs(process) && qv_is_plain(process);
-}
-
-static void describe_four_fermions(qv_plan *plan, qv_links partner) {
-  const qv_process *process = &plan->process;
-  qv_four_fermions *four = &plan->program.four_fermions;
-  qv_legs bars = process->barred;
-  for (int line = 0; line < 2; line++, bars &= bars - 1) {
-    four->bar[line] = (uint32_t)qv_first_leg(bars);
-    four->other[line] = partner.to[four->bar[line]];
-  }
-  four->relative_sign = (four->bar[0] < QV_INCOMING) == (four->other[0] < QV_INCOMING) ? 1 : -1;
-  qv_coupling z[2];
-  four->photon = 1;
-  for (int line = 0; line < 2; line++) {
-    const qv_particle *particle = process->particle[four->bar[line]];
-    four->photon *= qv_find_coupling(&plan->parameters, QV_PHOTON, particle).ffv1;
-    z[line] = qv_find_coupling(&plan->parameters, QV_Z, particle);
-  }
-  four->z_mass_squared = z->mass * z->mass;
-  four->damping_squared = four->z_mass_squared * z->width * z->width;
-  for (int k = 0; k < 4; k++)
-    four->z[k / 2][k % 2] =
-        (z[0].ffv1 + (k / 2 ? 0 : z[0].ffv2)) * (z[1].ffv1 + (k % 2 ? 0 : z[1].ffv2));
-  plan->formula = "the Fierz identity";
-  plan->program.unrolled = 1;
-  plan->program.scale = 1.0 / qv_process_divisor(process);
-  plan->multiply_adds = QV_FOUR_FERMION_OPERATIONS;
 }
 
 static int compare_poles(const void *left, const void *right) {
@@ -273,8 +239,8 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
     plan->pole_count = plan->general->pole_count;
     plan->helicity_count = plan->general->helicity_count;
   }
-  if (real && qv_can_unroll(process) && !options.details && !options.general_walk)
-    describe_four_fermions(plan, amplitudes.partner);
+  if (real && !shortcut && !options.details && !options.general_walk)
+    qv_unroll(plan, amplitudes.partner);
   return QV_OK;
 }
 

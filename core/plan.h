@@ -50,7 +50,4 @@ qv_status qv_plan_create(const qv_process *process, const qv_parameters *paramet
                          qv_plan_options options, qv_plan **plan, qv_error *error);
 void qv_plan_destroy(qv_plan *plan);
 
-// Whether the process has an unrolled walk.
-bool qv_can_unroll(const qv_process *process);
-
 #endif

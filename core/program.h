@@ -51,24 +51,27 @@ typedef enum {
   QV_VECTOR,               // [z, vector] [z, V] [w, V] -> V
   QV_DOT,                  // vector, vector -> 2
   QV_SCALAR,               // [chi, chi] [V, V] [V, vector] [z, z] -> 2
-  // The shortcuts'. cone_items.h explains the words of the first six.
+  // The shortcuts'. cone_items.h and jump_items.h explain their words.
   QV_CONE_GLUON,  // legs added, legs subtracted -> frame, two polarisations
   QV_CONE,        // the same -> frame
   QV_CONE_MATRIX, // frame of a, frame of b, J(a), [G(a), at most one] -> matrix
-  QV_GLUONS,      // frame, [matrix, b] [the same, subtracted] [matrix, external b] -> gluon current
-  QV_LAST_GLUONS, // the same -> the current without G
-  QV_CONE_SUM,    // [J and G] [the same, subtracted] -> J and G
-  QV_REAL_TRIPLES,    // frame, bar, spinor -> two complex triples: bar psi and bar K psi
-  QV_COMPLEX_TRIPLES, // frame, both spins, both spins -> four complex triples
-  QV_REAL_JUMP,       // [two triples, J] [+ 4] [- 4] [bar, spinor] -> two complex numbers
-  QV_JUMP,            // [four triples, J] [+ 8] [- 8] [z, two triples, J] -> four complex numbers
-  QV_LAST_JUMP,       // both spins, both spins, [+ 8] [- 8] -> four complex numbers
-  QV_GUARD,           // number of legs, #their masses -> 2: one, if they are on shell and balance
-  QV_BRACKET,         // chi, chi -> their product z, and 1/z
-  QV_PACK,            // [real, real], at most four -> four products, or zeros
-  QV_INNER,           // [4, 4] -> 1: the Euclidean scalar product
-  QV_PIVOT,           // d -> sqrt d as a complex number, 1/sqrt d, -1/d
-  QV_ELIMINATE,       // a, d, -1/d', b -> 4: a - b d/d'
+  QV_GLUONS,      // frame, [two matrices, two b] [the same, turned] [the same, b external] -> four
+                  // currents
+  QV_LAST_GLUONS, // the same -> three components of each
+  QV_CONE_SUM,    // [current] [current, subtracted] -> current
+  QV_FROM_CONE,   // J -> vector
+  QV_TRIPLES,     // bar, spinor, frame -> two triples
+  QV_CONE_CONTRACT, // two triples, [J, where to write] -> four spin components for each
+  QV_JUMP,          // [two triples, J] or [bar, spinor] or neither, [+ 4] [- 4] -> 4
+  QV_HALVES, // half, half, w, w, propagator with the boson, [J, three halves], and then [propagator
+             // without it] or [external half] -> three halves
+  QV_HALVES_SOURCE, // [J, three halves] -> three halves
+  QV_BOSON_TRIPLES, // as QV_TRIPLES, with three halves for each spinor
+  QV_BOSON_JUMP,    // as QV_JUMP, likewise
+  QV_GUARD,         // number of legs, #their masses -> 2: one, if they are on shell and balance
+  QV_BRACKET,       // chi, chi -> their product z, and 1/z
+  QV_PACK,          // [real, real], at most four -> four products, or zeros
+  QV_ROOT,          // real -> 2: its square root
   // For the details of an event. These read the rows of all states.
   QV_FLOW_WEIGHT, // #weights, rows, slots of a row, [amplitude in the first row] -> 1
   QV_TURNS,       // two counts, [offsets from `out` of two complex numbers]: turns them in place
@@ -85,8 +88,7 @@ enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE
 
 // Where the shortcuts' kernels put their parts.
 enum { QV_FRAME_ALPHA = 4, QV_FRAME_DENOMINATOR = 7, QV_FRAME_SIZE = 8 };
-enum { QV_CURRENT_ON_CONE = 4, QV_CURRENT_WEDGES = 8 };
-enum { QV_PIVOT_NORM = 2, QV_PIVOT_FACTOR = 3 };
+enum { QV_CONE_CURRENT_SIZE = 10 };
 
 // A QV_COLOUR has up to so many pivots, and a square for each. Its weights are those of the
 // squares, and then for each offset in turn its weight in the sum of each earlier pivot.
@@ -116,9 +118,10 @@ enum {
   QV_COMPLEX_DOT_TERM,
   QV_MIXED_DOT_TERM,
   QV_NUMBERS_TERM
-};                                                                // QV_SCALAR
-enum { QV_FORWARD_TERM, QV_BACKWARD_TERM, QV_EXTERNAL_TERM };     // QV_GLUONS
-enum { QV_OWN_TERM, QV_PLUS_TERM, QV_MINUS_TERM, QV_OTHER_TERM }; // the jumps, and QV_CONE_SUM
+};                                                                  // QV_SCALAR
+enum { QV_FORWARD_TERM, QV_BACKWARD_TERM, QV_EXTERNAL_TERM };       // QV_GLUONS
+enum { QV_TRIPLES_TERM, QV_CUT_TERM, QV_PLUS_TERM, QV_MINUS_TERM }; // the jumps, and QV_CONE_SUM
+enum { QV_GLUON_TERM, QV_PROPAGATOR_TERM, QV_END_TERM };            // QV_HALVES
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {
@@ -132,13 +135,29 @@ typedef struct {
   uint32_t first, count; // a range of items
 } qv_stage;
 
-// Two massless lines that exchange a photon and a Z. Such a process has an unrolled walk.
+// Two massless lines that exchange a photon and a Z.
 typedef struct {
   uint32_t bar[2], other[2]; // the legs of each line
   double relative_sign;      // +1 if the first line's legs are both incoming or both outgoing
   double z_mass_squared, damping_squared; // M^2 and (M Gamma)^2
   double photon, z[2][2]; // products of the lines' couplings, by chirality: left is 0
 } qv_four_fermions;
+
+// A massive quark line with two or three gluons.
+typedef struct {
+  uint32_t end[2], gluon[3]; // legs, the barred end first
+  double mass, width;
+  double signed_mass[2]; // of each end, as QV_SPINOR takes it
+} qv_short_line;
+
+typedef enum { QV_NOT_UNROLLED, QV_FOUR_FERMIONS, QV_TWO_GLUONS, QV_THREE_GLUONS } qv_unrolled_kind;
+
+// A walk that can take the place of the stages.
+typedef struct {
+  qv_unrolled_kind kind;
+  qv_four_fermions fermions;
+  qv_short_line line;
+} qv_unrolled;
 
 // The arrays belong to whoever made the program: a plan, or a backend that copied it to a device.
 typedef struct {
@@ -153,8 +172,7 @@ typedef struct {
   uint32_t columns;       // leading reals of an amplitude that can be non-zero: 2, 4 or 8
   uint32_t alpha_s_order; // |M|^2 = scale (4 pi alpha_s)^order (sum of QV_COLOUR's squares)
   double scale;
-  int unrolled; // if set, `four_fermions` takes the place of the stages
-  qv_four_fermions four_fermions;
+  qv_unrolled unrolled;
 } qv_program;
 
 #endif

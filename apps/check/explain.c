@@ -56,14 +56,14 @@ void qv_explain(const qv_session *session) {
   const qv_engine *engine = &session->engine;
   const qv_plan *plan = engine->plan;
   const qv_program *p = &plan->program;
-  const size_t slots = p->unrolled ? 0 : p->slot_count;
+  const size_t slots = p->unrolled.kind ? 0 : p->slot_count;
   const size_t event_bytes = qv_event_bytes(plan, qv_precision_of(plan, &engine->setup));
   const size_t plan_bytes = p->stage_count * sizeof *p->stages + p->item_count * sizeof *p->items +
                             p->operand_count * sizeof *p->operands +
                             p->constant_count * sizeof *p->constants;
   print_process(&plan->process);
-  if (p->unrolled)
-    printf("One unrolled stage keeps everything in registers.\n");
+  if (p->unrolled.kind)
+    printf("One unrolled walk takes the place of the stages.\n");
   else
     print_stages(p);
   printf("\n%-27s = %s\n", "Amplitudes from", plan->formula);
@@ -91,7 +91,7 @@ void qv_print_setup(const qv_engine *engine) {
           setup->workers, setup->batch_events);
   fprintf(stderr, "Plan for %s: %d colour flows, %" PRIu64 " operations an event",
           plan->process.spelling, plan->flow_count, plan->multiply_adds);
-  if (plan->program.unrolled)
+  if (plan->program.unrolled.kind)
     fprintf(stderr, ", unrolled\n");
   else
     fprintf(stderr, " in %" PRIu32 " stages, %" PRIu32 " reals of workspace\n",

@@ -110,6 +110,12 @@ QV_KERNEL qv_real qv_dot(qv_vector a, qv_vector b) {
   return a.t * b.t - a.x * b.x - a.y * b.y - a.z * b.z;
 }
 
+QV_KERNEL qv_field qv_field_zero(void) {
+  const qv_real zero = qv_splat(0.0);
+  const qv_field f = {zero, zero, zero, zero, zero, zero};
+  return f;
+}
+
 QV_KERNEL qv_weyl qv_weyl_of(qv_complex up, qv_complex down) {
   const qv_weyl chi = {up, down};
   return chi;
@@ -163,6 +169,10 @@ QV_KERNEL qv_momentum qv_momentum_zero(void) {
   const qv_double zero = qv_splat_double(0.0);
   const qv_momentum p = {zero, zero, zero, zero};
   return p;
+}
+
+QV_KERNEL qv_vector qv_narrow_momentum(qv_momentum p) {
+  return qv_vector_of(qv_narrow(p.e), qv_narrow(p.x), qv_narrow(p.y), qv_narrow(p.z));
 }
 
 // The scalar product of the spatial parts.

@@ -3,8 +3,8 @@
 //
 // A vector on the light cone is (t + z, x, y, t - z), held in a qv_vector in that order. Such a
 // current is conserved, so its first component is alpha . (the other three). The *frame* of some
-// gluons is their momentum, alpha and -1/P^2. A current is J in the usual coordinates, J on the
-// cone, and its wedges G.
+// gluons is their momentum, alpha and -1/P^2. A current is J, whose first component is stored last,
+// and then its wedges G.
 #ifndef QV_CORE_KERNELS_CONE_ITEMS_H
 #define QV_CORE_KERNELS_CONE_ITEMS_H
 
@@ -12,6 +12,14 @@
 
 QV_KERNEL qv_vector qv_on_cone(qv_momentum p) {
   return qv_vector_of(qv_narrow(p.e + p.z), qv_narrow(p.x), qv_narrow(p.y), qv_narrow(p.e - p.z));
+}
+
+QV_KERNEL qv_vector qv_load_on_cone(qv_slots j) {
+  return qv_vector_of(qv_load(j, 3), qv_load(j, 0), qv_load(j, 1), qv_load(j, 2));
+}
+
+QV_KERNEL void qv_store_on_cone(qv_slots out, uint32_t k, qv_vector j) {
+  qv_store_vector(out, k, qv_vector_of(j.x, j.y, j.z, j.t));
 }
 
 // What takes the place of `v` in qv_dot and qv_add_spatial_force, if the other is on the cone.
@@ -28,9 +36,9 @@ QV_KERNEL void qv_cone_gluon_item(qv_event event, const uint32_t *op, qv_slots o
   const qv_real zero = qv_splat(0.0);
   qv_store_vector(out, 0, qv_on_cone(p));
   qv_store_vector(out, QV_FRAME_ALPHA, qv_vector_of(zero, zero, qv_splat(-1.0), zero));
-  qv_store_vector(out, QV_FRAME_SIZE, qv_vector_of(e.first.z, e.first.x, e.first.y, -e.first.z));
-  qv_store_vector(out, QV_FRAME_SIZE + 4,
-                  qv_vector_of(e.second.z, e.second.x, e.second.y, -e.second.z));
+  qv_store_on_cone(out, QV_FRAME_SIZE, qv_vector_of(e.first.z, e.first.x, e.first.y, -e.first.z));
+  qv_store_on_cone(out, QV_FRAME_SIZE + 4,
+                   qv_vector_of(e.second.z, e.second.x, e.second.y, -e.second.z));
 }
 
 // With the beams along z, t - z of a current cannot change sign. In other frames it can, and the
@@ -63,7 +71,7 @@ QV_KERNEL void qv_cone_matrix_item(qv_slots work, qv_item item, const uint32_t *
   const qv_slots alpha = qv_from(work, op[1] + QV_FRAME_ALPHA);
   const qv_vector d =
       qv_vector_add(qv_load_vector(work, op[0]), qv_splat(-1.0), qv_load_vector(work, op[1]));
-  const qv_vector a = qv_load_vector(work, op[2]), dual = qv_dual(a);
+  const qv_vector a = qv_load_on_cone(qv_from(work, op[2])), dual = qv_dual(a);
   const qv_vector away = qv_vector_of(-d.z, -d.x - d.x, -d.y - d.y, d.t); // the dual of -2 d
   qv_real along_a[3], along_d[3];
   qv_project(away, alpha, along_a);
@@ -91,64 +99,103 @@ QV_KERNEL void qv_cone_matrix_item(qv_slots work, qv_item item, const uint32_t *
     qv_store(out, 3 * j + 1, columns[j].y + along_a[j] * a.y + along_d[j] * d.y);
     qv_store(out, 3 * j + 2, columns[j].z + along_a[j] * a.z + along_d[j] * d.z);
   }
-  qv_store_vector(out, 9, a);
+  qv_store_on_cone(out, 9, a);
   qv_store_complex(out, 13, qv_complex_of(dual.t, dual.z));
 }
 
 typedef struct {
-  qv_vector vertices;
-  qv_field wedges;
-} qv_gluon_sum;
+  qv_vector state[4]; // the first gluon's polarisation is the low bit, and the last one's the high
+} qv_four_states;
 
-// sum + sign (V(a, b), a ^ b). All but the sum and the slots are constants.
-QV_KERNEL qv_gluon_sum qv_add_gluons(qv_gluon_sum sum, double sign, int b_has_wedges,
-                                     int needs_wedges, qv_slots matrix, qv_slots current) {
-  const qv_vector b = qv_vector_scaled(qv_splat(sign), qv_load_vector(current, 0));
-  const qv_real three[] = {b.x, b.y, b.z};
+// sum + sign V(a, b), for both polarisations of the outer gluon of each. `turned` and
+// `b_has_wedges` are constants: a is the last part of the word if it is turned, and the sign is
+// minus.
+QV_KERNEL qv_four_states qv_add_vertices(qv_four_states sum, int turned, int b_has_wedges,
+                                         qv_slots work, const uint32_t *op) {
+  const qv_real sign = qv_splat(turned ? -1.0 : 1.0);
   QV_UNROLL
   for (uint32_t j = 0; j < 3; j++) {
-    sum.vertices.x += qv_load(matrix, 3 * j) * three[j];
-    sum.vertices.y += qv_load(matrix, 3 * j + 1) * three[j];
-    sum.vertices.z += qv_load(matrix, 3 * j + 2) * three[j];
+    QV_UNROLL
+    for (uint32_t k = 0; k < 4; k++) {
+      const qv_slots matrix = qv_from(work, op[k / 2]);
+      const qv_real b = sign * qv_load(qv_from(work, op[2 + k % 2]), j);
+      qv_vector *v = sum.state + (turned ? k : k / 2 + 2 * (k % 2));
+      v->x += qv_load(matrix, 3 * j) * b;
+      v->y += qv_load(matrix, 3 * j + 1) * b;
+      v->z += qv_load(matrix, 3 * j + 2) * b;
+    }
   }
-  const qv_vector a = qv_load_vector(matrix, 9);
-  if (needs_wedges)
-    sum.wedges = qv_add_wedge(sum.wedges, a, b);
-  if (b_has_wedges) {
-    const qv_vector dual = qv_vector_of(qv_load(matrix, 13), a.x, a.y, qv_load(matrix, 14));
-    sum.vertices = qv_add_spatial_force(sum.vertices, qv_vector_scaled(qv_splat(sign), dual),
-                                        qv_load_field(current, 4));
+  QV_UNROLL
+  for (uint32_t k = 0; b_has_wedges && k < 4; k++) {
+    const qv_slots a = qv_from(work, op[k / 2]);
+    const qv_vector dual =
+        qv_vector_of(qv_load(a, 13), qv_load(a, 9), qv_load(a, 10), qv_load(a, 14));
+    qv_vector *v = sum.state + (turned ? k : k / 2 + 2 * (k % 2));
+    *v = qv_add_spatial_force(*v, qv_vector_scaled(sign, dual),
+                              qv_load_field(qv_from(work, op[2 + k % 2]), 4));
   }
   return sum;
 }
 
-QV_KERNEL void qv_gluons_item(int needs_wedges, qv_slots work, qv_item item, const uint32_t *op,
-                              qv_slots out) {
-  const qv_real zero = qv_splat(0.0), half = qv_splat(0.5);
-  const qv_slots frame = qv_from(work, *op++);
-  qv_gluon_sum sum = {qv_vector_zero(), {zero, zero, zero, zero, zero, zero}};
+// G for one polarisation of the last gluon, and both of the first. A matrix holds its J.
+QV_KERNEL void qv_store_wedges(uint32_t last, qv_slots work, qv_item item, const uint32_t *op,
+                               qv_slots out) {
+  qv_field sums[2] = {qv_field_zero(), qv_field_zero()};
+  const int forward = item.terms[QV_FORWARD_TERM] + item.terms[QV_EXTERNAL_TERM];
   QV_UNROLL_IF_FIXED
-  for (int k = 0; k < item.terms[QV_FORWARD_TERM]; k++, op += 2)
-    sum = qv_add_gluons(sum, 1, 1, needs_wedges, qv_from(work, op[0]), qv_from(work, op[1]));
-  QV_UNROLL_IF_FIXED
-  for (int k = 0; k < item.terms[QV_BACKWARD_TERM]; k++, op += 2)
-    sum = qv_add_gluons(sum, -1, 1, needs_wedges, qv_from(work, op[0]), qv_from(work, op[1]));
-  if (item.terms[QV_EXTERNAL_TERM])
-    sum = qv_add_gluons(sum, 1, 0, needs_wedges, qv_from(work, op[0]), qv_from(work, op[1]));
-  const qv_vector alpha = qv_load_vector(frame, QV_FRAME_ALPHA); // and the denominator
-  const qv_real x = alpha.z * sum.vertices.x, y = alpha.z * sum.vertices.y;
-  const qv_real minus = alpha.z * sum.vertices.z,
-                plus = alpha.t * x + alpha.x * y + alpha.y * minus;
-  const qv_real z = half * (plus - minus);
-  qv_store_vector(out, 0, qv_vector_of(z + minus, x, y, z));
-  qv_store_vector(out, QV_CURRENT_ON_CONE, qv_vector_of(plus, x, y, minus));
-  if (needs_wedges)
-    qv_store_field(out, QV_CURRENT_WEDGES, sum.wedges);
+  for (int k = 0; k < forward + item.terms[QV_BACKWARD_TERM]; k++, op += 4) {
+    const uint32_t shift = k < forward ? 9 : 0, *firsts = k < forward ? op : op + 2;
+    const qv_vector b = qv_load_on_cone(qv_from(work, k < forward ? op[2 + last] : op[last] + 9));
+    QV_UNROLL
+    for (uint32_t first = 0; first < 2; first++)
+      sums[first] =
+          qv_add_wedge(sums[first], qv_load_on_cone(qv_from(work, firsts[first] + shift)), b);
+  }
+  QV_UNROLL
+  for (uint32_t first = 0; first < 2; first++)
+    qv_store_field(out, QV_CONE_CURRENT_SIZE * (first + 2 * last) + 4, sums[first]);
 }
 
-// Adds an item's terms of the kinds plus and minus to `size` sums, and returns the next operand.
-QV_KERNEL const uint32_t *qv_add_signed_terms(qv_real *sums, uint32_t size, qv_slots work,
-                                              qv_item item, const uint32_t *op) {
+// `is_last` is a constant. The current of all gluons is only contracted, so it has three
+// components.
+QV_KERNEL void qv_gluons_item(int is_last, qv_slots work, qv_item item, const uint32_t *op,
+                              qv_slots out) {
+  const qv_vector zero = qv_vector_zero();
+  const qv_slots frame = qv_from(work, *op++);
+  const uint32_t *term = op;
+  qv_four_states sum = {{zero, zero, zero, zero}};
+  QV_UNROLL_IF_FIXED
+  for (int k = 0; k < item.terms[QV_FORWARD_TERM]; k++, term += 4)
+    sum = qv_add_vertices(sum, 0, 1, work, term);
+  QV_UNROLL_IF_FIXED
+  for (int k = 0; k < item.terms[QV_BACKWARD_TERM]; k++, term += 4)
+    sum = qv_add_vertices(sum, 1, 1, work, term);
+  if (item.terms[QV_EXTERNAL_TERM])
+    sum = qv_add_vertices(sum, 0, 0, work, term);
+  const qv_vector alpha = qv_load_vector(frame, QV_FRAME_ALPHA); // and the denominator
+  QV_UNROLL
+  for (uint32_t k = 0; k < 4; k++) {
+    const qv_slots to = qv_from(out, k * (is_last ? 3 : QV_CONE_CURRENT_SIZE));
+    const qv_vector j = qv_vector_scaled(alpha.z, sum.state[k]);
+    qv_store_complex(to, 0, qv_complex_of(j.x, j.y));
+    qv_store(to, 2, j.z);
+    if (!is_last)
+      qv_store(to, 3, alpha.t * j.x + alpha.x * j.y + alpha.y * j.z);
+  }
+  QV_UNROLL_IF_FIXED
+  for (uint32_t last = 0; !is_last && last < 2; last++)
+    qv_store_wedges(last, work, item, op, out);
+}
+
+QV_KERNEL void qv_from_cone_item(qv_slots work, const uint32_t *op, qv_slots out) {
+  const qv_vector j = qv_load_on_cone(qv_from(work, op[0]));
+  const qv_real z = qv_splat(0.5) * (j.t - j.z);
+  qv_store_vector(out, 0, qv_vector_of(z + j.z, j.x, j.y, z));
+}
+
+// Adds an item's terms of the kinds plus and minus to `size` sums, and stores them.
+QV_KERNEL void qv_store_signed_sum(qv_real *sums, uint32_t size, qv_slots work, qv_item item,
+                                   const uint32_t *op, qv_slots out) {
   QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[QV_PLUS_TERM]; k++, op++) {
     QV_UNROLL
@@ -161,18 +208,17 @@ QV_KERNEL const uint32_t *qv_add_signed_terms(qv_real *sums, uint32_t size, qv_s
     for (uint32_t c = 0; c < size; c++)
       sums[c] = sums[c] - qv_load(qv_from(work, *op), c);
   }
-  return op;
+  QV_UNROLL
+  for (uint32_t c = 0; c < size; c++)
+    qv_store(out, c, sums[c]);
 }
 
 QV_KERNEL void qv_cone_sum_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  qv_real sums[10];
+  qv_real sums[QV_CONE_CURRENT_SIZE];
   QV_UNROLL
-  for (uint32_t c = 0; c < 10; c++)
+  for (uint32_t c = 0; c < QV_CONE_CURRENT_SIZE; c++)
     sums[c] = qv_splat(0.0);
-  qv_add_signed_terms(sums, 10, work, item, op);
-  QV_UNROLL
-  for (uint32_t c = 0; c < 10; c++)
-    qv_store(out, c, sums[c]);
+  qv_store_signed_sum(sums, QV_CONE_CURRENT_SIZE, work, item, op, out);
 }
 
 #endif

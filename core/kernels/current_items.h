@@ -54,8 +54,7 @@ QV_KERNEL qv_momentum qv_sum_momenta(qv_event event, const uint32_t *op) {
 
 QV_KERNEL qv_momentum qv_momentum_item(qv_event event, const uint32_t *op, qv_slots out) {
   const qv_momentum q = qv_sum_momenta(event, op);
-  qv_store_vector(out, 0,
-                  qv_vector_of(qv_narrow(q.e), qv_narrow(q.x), qv_narrow(q.y), qv_narrow(q.z)));
+  qv_store_vector(out, 0, qv_narrow_momentum(q));
   return q;
 }
 
@@ -82,8 +81,7 @@ QV_KERNEL qv_vector qv_weighted_vector(qv_slots work, const uint32_t *op) {
 }
 
 QV_KERNEL void qv_field_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  const qv_real zero = qv_splat(0.0);
-  qv_field sum = {zero, zero, zero, zero, zero, zero};
+  qv_field sum = qv_field_zero();
   QV_UNROLL_IF_FIXED
   for (int k = 0; k < item.terms[0]; k++, op += 3)
     sum = qv_add_wedge(sum, qv_weighted_vector(work, op), qv_load_vector(work, op[2]));

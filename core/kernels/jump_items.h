@@ -1,11 +1,12 @@
-// The items that close a massive line around currents on the light cone. core/planner/jumps.c has
-// the equations, and program.h lists the operands `op`.
+// The items that close a quark line around currents on the light cone. core/planner/jumps.c and
+// boson_line.c have the equations, and program.h lists the operands `op`.
 //
 // A *triple* is a line's current as the complex coefficients of a gluon current's x, y and t - z.
+// They come in twos: for bar psi and bar K psi, or on a line with a boson for its two helicities.
+// Such a line has *three halves*: the spinor without the boson, and with it in each helicity.
 #ifndef QV_CORE_KERNELS_JUMP_ITEMS_H
 #define QV_CORE_KERNELS_JUMP_ITEMS_H
 
-#include "core/kernels/closing_items.h"
 #include "core/kernels/cone_items.h"
 
 QV_KERNEL void qv_store_triple(qv_slots out, uint32_t k, qv_slots frame, qv_bispinor m) {
@@ -17,92 +18,128 @@ QV_KERNEL void qv_store_triple(qv_slots out, uint32_t k, qv_slots frame, qv_bisp
   qv_store_complex(out, k + 4, qv_add_scaled(m.down_down, qv_load(alpha, 2), m.up_up));
 }
 
-QV_KERNEL void qv_real_triples_item(qv_slots work, const uint32_t *op, qv_slots out) {
-  const qv_slots frame = qv_from(work, op[0]), bar = qv_from(work, op[1]);
-  const qv_slots psi = qv_from(work, op[2]);
+QV_KERNEL void qv_triples_item(qv_slots work, const uint32_t *op, qv_slots out) {
+  const qv_slots bar = qv_from(work, op[0]), psi = qv_from(work, op[1]);
+  const qv_slots frame = qv_from(work, op[2]);
   qv_store_triple(out, 0, frame, qv_ffv1_current(qv_load_spinor(bar, 0), qv_load_spinor(psi, 0)));
   qv_store_triple(out, 6, frame,
                   qv_ffv1_current(qv_load_spinor(bar, 0), qv_flip(qv_load_spinor(psi, 0))));
 }
 
-QV_KERNEL void qv_complex_triples_item(qv_slots work, const uint32_t *op, qv_slots out) {
+QV_KERNEL void qv_boson_triples_item(qv_slots work, const uint32_t *op, qv_slots out) {
+  const qv_slots bar = qv_from(work, op[0]), chi = qv_from(work, op[1]);
+  QV_UNROLL
+  for (uint32_t h = 0; h < 2; h++)
+    qv_store_triple(
+        out, 6 * h, qv_from(work, op[2]),
+        qv_add_ffv2_current(qv_ffv2_current(qv_load_weyl(bar, 0), qv_load_weyl(chi, 4 + 4 * h)),
+                            qv_load_weyl(bar, 4 + 4 * h), qv_load_weyl(chi, 0)));
+}
+
+// Real c of two triples, contracted with the components `j`.
+QV_KERNEL qv_real qv_contract_triples(const qv_real *triples, uint32_t c, const qv_real *j) {
+  const qv_real *row = triples + (size_t)(6 * (c / 2) + c % 2);
+  return row[0] * j[0] + row[2] * j[1] + row[4] * j[2];
+}
+
+QV_KERNEL void qv_load_reals(qv_real *reals, uint32_t count, qv_slots from) {
+  QV_UNROLL
+  for (uint32_t k = 0; k < count; k++)
+    reals[k] = qv_load(from, k);
+}
+
+// The triples stay in registers, even where there are only sixteen.
+QV_KERNEL void qv_cone_contract_item(qv_slots work, qv_item item, const uint32_t *op) {
+  qv_real triples[12], j[3];
+  qv_load_reals(triples, 12, qv_from(work, op[0]));
   QV_UNROLL_IF_FIXED
-  for (uint32_t k = 0; k < 4; k++)
-    qv_store_triple(out, 6 * k, qv_from(work, op[0]),
-                    qv_ffv1_current(qv_load_spinor(work, op[1] + 8 * (k / 2)),
-                                    qv_load_spinor(work, op[2] + 8 * (k % 2))));
-}
-
-// Adds `count` triples, contracted with the current on the cone at `gluons`, to complex sums.
-QV_KERNEL void qv_add_triples(qv_real *sums, uint32_t count, qv_slots triples, qv_slots gluons) {
-  QV_UNROLL
-  for (uint32_t j = 0; j < 3; j++) {
-    const qv_real component = qv_load(gluons, 1 + j);
-    QV_UNROLL
-    for (uint32_t c = 0; c < 2 * count; c++)
-      sums[c] += qv_load(triples, 6 * (c / 2) + 2 * j + c % 2) * component;
-  }
-}
-
-QV_KERNEL void qv_real_jump_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  const qv_real zero = qv_splat(0.0);
-  qv_real sums[4] = {zero, zero, zero, zero};
-  if (item.terms[QV_OWN_TERM]) {
-    qv_add_triples(sums, 2, qv_from(work, op[0]), qv_from(work, op[1]));
-    op += 2;
-  }
-  op = qv_add_signed_terms(sums, 4, work, item, op);
-  qv_complex first = qv_complex_of(sums[0], sums[1]), second = qv_complex_of(sums[2], sums[3]);
-  if (item.terms[QV_OTHER_TERM]) {
-    const qv_spinor bar = qv_load_spinor(work, op[0]), psi = qv_load_spinor(work, op[1]);
-    first = qv_add_spinor_product(first, bar, psi);
-    second = qv_add_spinor_product(second, bar, qv_flip(psi));
-  }
-  qv_store_complex(out, 0, first);
-  qv_store_complex(out, 2, second);
-}
-
-QV_KERNEL qv_amplitude qv_amplitude_of(const qv_real *sums) {
-  const qv_amplitude a = {{qv_complex_of(sums[0], sums[1]), qv_complex_of(sums[2], sums[3]),
-                           qv_complex_of(sums[4], sums[5]), qv_complex_of(sums[6], sums[7])}};
-  return a;
-}
-
-QV_KERNEL void qv_store_spins(qv_slots out, qv_amplitude a) {
-  QV_UNROLL
-  for (uint32_t c = 0; c < 4; c++)
-    qv_store_complex(out, 2 * c, a.component[c]);
-}
-
-// With a = bar psi and b = bar K psi, the four spins of a real line are a, b, -conj b and conj a.
-QV_KERNEL void qv_jump_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  const qv_real zero = qv_splat(0.0);
-  qv_real sums[8] = {zero, zero, zero, zero, zero, zero, zero, zero};
-  if (item.terms[QV_OWN_TERM]) {
-    qv_add_triples(sums, 4, qv_from(work, op[0]), qv_from(work, op[1]));
-    op += 2;
-  }
-  op = qv_add_signed_terms(sums, 8, work, item, op);
-  qv_amplitude sum = qv_amplitude_of(sums);
-  if (item.terms[QV_OTHER_TERM]) {
-    qv_real line[4] = {zero, zero, zero, zero};
-    qv_add_triples(line, 2, qv_from(work, op[1]), qv_from(work, op[2]));
-    const qv_complex z = qv_load_complex(work, op[0]);
-    const qv_complex spins[] = {qv_complex_of(line[0], line[1]), qv_complex_of(line[2], line[3]),
-                                qv_complex_of(-line[2], line[3]), qv_complex_of(line[0], -line[1])};
+  for (int k = 0; k < item.terms[0]; k++, op += 2) {
+    qv_load_reals(j, 3, qv_from(work, op[1]));
     QV_UNROLL
     for (uint32_t c = 0; c < 4; c++)
-      sum.component[c] = qv_add_product(sum.component[c], z, spins[c]);
+      qv_store(qv_from(work, op[2]), c, qv_contract_triples(triples, c, j));
   }
-  qv_store_spins(out, sum);
 }
 
-QV_KERNEL void qv_last_jump_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  const qv_real zero = qv_splat(0.0);
-  qv_real sums[8] = {zero, zero, zero, zero, zero, zero, zero, zero};
-  qv_add_signed_terms(sums, 8, work, item, op + 2);
-  qv_store_spins(
-      out, qv_add_spin_products(qv_amplitude_of(sums), qv_from(work, op[0]), qv_from(work, op[1])));
+// `has_boson` is a constant.
+QV_KERNEL void qv_jump_item(int has_boson, qv_slots work, qv_item item, const uint32_t *op,
+                            qv_slots out) {
+  qv_complex sums[2] = {qv_complex_zero(), qv_complex_zero()};
+  if (item.terms[QV_TRIPLES_TERM]) {
+    qv_real triples[12], j[3];
+    qv_load_reals(triples, 12, qv_from(work, op[0]));
+    qv_load_reals(j, 3, qv_from(work, op[1]));
+    QV_UNROLL
+    for (uint32_t h = 0; h < 2; h++)
+      sums[h] = qv_complex_of(qv_contract_triples(triples, 2 * h, j),
+                              qv_contract_triples(triples, 2 * h + 1, j));
+  } else if (item.terms[QV_CUT_TERM] && has_boson) {
+    const qv_slots bar = qv_from(work, op[0]), chi = qv_from(work, op[1]);
+    QV_UNROLL
+    for (uint32_t h = 0; h < 2; h++)
+      sums[h] = qv_add_weyl_product(
+          qv_add_weyl_product(sums[h], qv_load_weyl(bar, 0), qv_load_weyl(chi, 4 + 4 * h)),
+          qv_load_weyl(bar, 4 + 4 * h), qv_load_weyl(chi, 0));
+  } else if (item.terms[QV_CUT_TERM]) {
+    const qv_spinor bar = qv_load_spinor(work, op[0]), psi = qv_load_spinor(work, op[1]);
+    sums[0] = qv_add_spinor_product(sums[0], bar, psi);
+    sums[1] = qv_add_spinor_product(sums[1], bar, qv_flip(psi));
+  }
+  op += (size_t)2 * (item.terms[QV_TRIPLES_TERM] | item.terms[QV_CUT_TERM]);
+  qv_real reals[] = {sums[0].re, sums[0].im, sums[1].re, sums[1].im};
+  qv_store_signed_sum(reals, 4, work, item, op, out);
+}
+
+// The sum of Jslash chi over an item's terms, for the half at `offset` among the three.
+QV_KERNEL qv_weyl qv_absorb_gluons(qv_slots work, qv_item item, const uint32_t *op,
+                                   uint32_t offset) {
+  qv_weyl sum = qv_weyl_zero();
+  QV_UNROLL_IF_FIXED
+  for (int k = 0; k < item.terms[QV_GLUON_TERM]; k++, op += 2) {
+    const qv_vector j = qv_load_on_cone(qv_from(work, op[0]));
+    sum = qv_add_sigma(sum, j.t, j.z, qv_complex_of(j.x, j.y),
+                       qv_load_weyl(qv_from(work, op[1]), offset));
+  }
+  return sum;
+}
+
+QV_KERNEL void qv_halves_source_item(qv_slots work, qv_item item, const uint32_t *op,
+                                     qv_slots out) {
+  QV_UNROLL
+  for (uint32_t offset = 0; offset < 12; offset += 4)
+    qv_store_weyl(out, offset, qv_absorb_gluons(work, item, op, offset));
+}
+
+// q / q^2
+QV_KERNEL qv_vector qv_massless_propagator(qv_slots propagator) {
+  return qv_vector_scaled(qv_load(propagator, QV_PROPAGATOR_DENOMINATOR),
+                          qv_load_vector(propagator, 0));
+}
+
+// By the Fierz identity, a boson from the halves a and b turns chi into (K a) (K b)^+ chi. The
+// other helicity exchanges a and b.
+QV_KERNEL void qv_halves_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+  const uint32_t *terms = op + 5, last = terms[(size_t)2 * item.terms[QV_GLUON_TERM]];
+  qv_weyl chi;
+  if (item.terms[QV_END_TERM])
+    chi = qv_load_weyl(work, last);
+  else
+    chi = qv_slash_right(qv_weyl_zero(), qv_massless_propagator(qv_from(work, last)),
+                         qv_absorb_gluons(work, item, terms, 0));
+  qv_store_weyl(out, 0, chi);
+  const qv_vector q = qv_massless_propagator(qv_from(work, op[4]));
+  QV_UNROLL
+  for (uint32_t h = 0; h < 2; h++) {
+    const qv_complex z = qv_add_scaled(
+        qv_complex_zero(), qv_load(work, op[2 + h]),
+        qv_add_weyl_product(qv_complex_zero(), qv_weyl_flip(qv_load_weyl(work, op[1 - h])), chi));
+    const qv_weyl a = qv_weyl_flip(qv_load_weyl(work, op[h]));
+    const qv_weyl sum = qv_absorb_gluons(work, item, terms, 4 + 4 * h);
+    qv_store_weyl(out, 4 + 4 * h,
+                  qv_slash_right(qv_weyl_zero(), q,
+                                 qv_weyl_of(qv_add_product(sum.up, z, a.up),
+                                            qv_add_product(sum.down, z, a.down))));
+  }
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The items on plain numbers that core/planner/bcj.c and mhv.c need. program.h lists the operands
+// The items on plain numbers that the shortcuts need. program.h lists the operands
 // `op` of each.
 #ifndef QV_CORE_KERNELS_NUMBER_ITEMS_H
 #define QV_CORE_KERNELS_NUMBER_ITEMS_H
@@ -44,28 +44,9 @@ QV_KERNEL void qv_pack_item(qv_slots work, qv_item item, const uint32_t *op, qv_
   }
 }
 
-QV_KERNEL void qv_inner_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
-  qv_vector sum = qv_vector_zero();
-  QV_UNROLL_IF_FIXED
-  for (int k = 0; k < item.terms[0]; k++, op += 2) {
-    const qv_vector a = qv_load_vector(work, op[0]), b = qv_load_vector(work, op[1]);
-    sum = qv_vector_of(sum.t + a.t * b.t, sum.x + a.x * b.x, sum.y + a.y * b.y, sum.z + a.z * b.z);
-  }
-  qv_store(out, 0, (sum.t + sum.x) + (sum.y + sum.z));
-}
-
-QV_KERNEL void qv_pivot_item(qv_slots work, const uint32_t *op, qv_slots out) {
-  const qv_double d = qv_widen(qv_load(work, op[0]));
-  const qv_double root = qv_sqrt(d), r = qv_splat_double(1.0) / d;
-  qv_store_vector(out, 0,
-                  qv_vector_of(qv_narrow(root), qv_splat(0.0), qv_narrow(root * r), qv_narrow(-r)));
-}
-
-QV_KERNEL void qv_eliminate_item(qv_slots work, const uint32_t *op, qv_slots out) {
-  qv_store_vector(out, 0,
-                  qv_vector_add(qv_load_vector(work, op[0]),
-                                qv_load(work, op[1]) * qv_load(work, op[2]),
-                                qv_load_vector(work, op[3])));
+QV_KERNEL void qv_root_item(qv_slots work, const uint32_t *op, qv_slots out) {
+  qv_store_complex(
+      out, 0, qv_complex_of(qv_narrow(qv_sqrt(qv_widen(qv_load(work, op[0])))), qv_splat(0.0)));
 }
 
 #endif

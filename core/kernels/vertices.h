@@ -63,13 +63,19 @@ QV_KERNEL qv_complex_vector qv_bispinor_vector(qv_bispinor m) {
   return j;
 }
 
-// FFV2 with the boson leg open: bar^+ sigmabar^mu chi, from the left-handed halves.
+// FFV2 with the boson leg open: sum + bar^+ sigmabar^mu chi, from the left-handed halves.
+QV_KERNEL qv_bispinor qv_add_ffv2_current(qv_bispinor sum, qv_weyl bar, qv_weyl chi) {
+  const qv_bispinor m = {qv_add_overlap(sum.up_up, bar.up, chi.up),
+                         qv_add_overlap(sum.up_down, bar.up, chi.down),
+                         qv_add_overlap(sum.down_up, bar.down, chi.up),
+                         qv_add_overlap(sum.down_down, bar.down, chi.down)};
+  return m;
+}
+
 QV_KERNEL qv_bispinor qv_ffv2_current(qv_weyl bar, qv_weyl chi) {
   const qv_complex zero = qv_complex_zero();
-  const qv_bispinor m = {
-      qv_add_overlap(zero, bar.up, chi.up), qv_add_overlap(zero, bar.up, chi.down),
-      qv_add_overlap(zero, bar.down, chi.up), qv_add_overlap(zero, bar.down, chi.down)};
-  return m;
+  const qv_bispinor none = {zero, zero, zero, zero};
+  return qv_add_ffv2_current(none, bar, chi);
 }
 
 // FFV1 with the boson leg open: FFV2 plus its mirror image, bar^+ sigma^mu psi of the right halves.

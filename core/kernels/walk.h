@@ -8,9 +8,9 @@
 #include "core/kernels/cone_items.h"
 #include "core/kernels/current_items.h"
 #include "core/kernels/detail_items.h"
-#include "core/kernels/four_fermions.h"
 #include "core/kernels/jump_items.h"
 #include "core/kernels/number_items.h"
+#include "core/kernels/unrolled.h"
 
 // What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
 #define QV_FOR_KERNELS(X)                                                                          \
@@ -47,20 +47,21 @@
   X(QV_CONE_GLUON, qv_cone_gluon_item(event, op, out))                                             \
   X(QV_CONE, qv_cone_item(event, op, out))                                                         \
   X(QV_CONE_MATRIX, qv_cone_matrix_item(work, item, op, out))                                      \
-  X(QV_GLUONS, qv_gluons_item(1, work, item, op, out))                                             \
-  X(QV_LAST_GLUONS, qv_gluons_item(0, work, item, op, out))                                        \
+  X(QV_GLUONS, qv_gluons_item(0, work, item, op, out))                                             \
+  X(QV_LAST_GLUONS, qv_gluons_item(1, work, item, op, out))                                        \
   X(QV_CONE_SUM, qv_cone_sum_item(work, item, op, out))                                            \
-  X(QV_REAL_TRIPLES, qv_real_triples_item(work, op, out))                                          \
-  X(QV_COMPLEX_TRIPLES, qv_complex_triples_item(work, op, out))                                    \
-  X(QV_REAL_JUMP, qv_real_jump_item(work, item, op, out))                                          \
-  X(QV_JUMP, qv_jump_item(work, item, op, out))                                                    \
-  X(QV_LAST_JUMP, qv_last_jump_item(work, item, op, out))                                          \
+  X(QV_FROM_CONE, qv_from_cone_item(work, op, out))                                                \
+  X(QV_TRIPLES, qv_triples_item(work, op, out))                                                    \
+  X(QV_CONE_CONTRACT, qv_cone_contract_item(work, item, op))                                       \
+  X(QV_JUMP, qv_jump_item(0, work, item, op, out))                                                 \
+  X(QV_HALVES, qv_halves_item(work, item, op, out))                                                \
+  X(QV_HALVES_SOURCE, qv_halves_source_item(work, item, op, out))                                  \
+  X(QV_BOSON_TRIPLES, qv_boson_triples_item(work, op, out))                                        \
+  X(QV_BOSON_JUMP, qv_jump_item(1, work, item, op, out))                                           \
   X(QV_GUARD, qv_guard_item(event, constants, op, out))                                            \
   X(QV_BRACKET, qv_bracket_item(work, op, out))                                                    \
   X(QV_PACK, qv_pack_item(work, item, op, out))                                                    \
-  X(QV_INNER, qv_inner_item(work, item, op, out))                                                  \
-  X(QV_PIVOT, qv_pivot_item(work, op, out))                                                        \
-  X(QV_ELIMINATE, qv_eliminate_item(work, op, out))                                                \
+  X(QV_ROOT, qv_root_item(work, op, out))                                                          \
   X(QV_FLOW_WEIGHT, qv_flow_weight_item(work, constants, item, op, columns, out))                  \
   X(QV_TURNS, qv_turns_item(op, out))                                                              \
   X(QV_HELICITY, qv_helicity_item(work, constants, op, out))                                       \

@@ -3,14 +3,8 @@
 //   A(a 1 b) = -1 / ((p + k(a))^2 - m^2) times the sum over the other shuffles u of a with (1 b) of
 //              [ sum over i in a of 2 k(i).(p + all k before i in u) ] A(u)
 //
-// The weights are real, and the same for every state. So the colour sum needs only the scalar
-// products of the (n-1)! words that start with 1, taken over all states. Gram-Schmidt first finds
-// (n-1)! columns that have the same products. Taking the products themselves would square the
-// cancellations.
+// The weights are real, and the same for every state.
 #include "core/planner/bcj.h"
-
-// Beyond this, orthogonalising costs more than it saves.
-enum { MOST_TO_COMPRESS = 24 };
 
 typedef struct {
   qv_planner *planner;
@@ -21,39 +15,6 @@ typedef struct {
 static qv_value node_of(qv_planner *planner, qv_kernel kernel, int count,
                         const qv_value *operands) {
   return qv_output(qv_make_node(planner, kernel, count, operands), 0);
-}
-
-static qv_value inner_product(relations *r, const qv_value *a, const qv_value *b) {
-  for (int k = 0; k < r->block_count; k++)
-    qv_add_term(r->planner, 0, 2, (qv_value[]){a[k], b[k]});
-  return qv_output(qv_finish_node(r->planner, QV_INNER), 0);
-}
-
-// Modified Gram-Schmidt. Row i becomes its components along the first i + 1 directions.
-static void compress(relations *r, qv_value **rows, int count) {
-  qv_planner *planner = r->planner;
-  qv_value(*components)[MOST_TO_COMPRESS][2] =
-      qv_allocate(&planner->arena, (size_t)count, sizeof *components);
-  for (int j = 0; j < count; j++) {
-    qv_node *pivot = NULL;
-    for (int i = j; i < count; i++) {
-      const qv_value d = inner_product(r, rows[i], rows[j]);
-      pivot = pivot ? pivot : qv_make_node(planner, QV_PIVOT, 1, &d);
-      components[i][j][0] = d;
-      components[i][j][1] = qv_output(pivot, QV_PIVOT_NORM);
-      for (int k = 0; i > j && k < r->block_count; k++)
-        rows[i][k] = node_of(planner, QV_ELIMINATE, 4,
-                             (qv_value[]){rows[i][k], d, {pivot, QV_PIVOT_FACTOR}, rows[j][k]});
-    }
-  }
-  r->block_count = (count + 3) / 4;
-  for (int i = 0; i < count; i++) {
-    for (int k = 0; k < r->block_count; k++) {
-      for (int j = 4 * k; j <= i && j < 4 * k + 4; j++)
-        qv_add_term(planner, 0, 2, components[i][j]);
-      rows[i][k] = 4 * k <= i ? qv_output(qv_finish_node(planner, QV_PACK), 0) : qv_number(0);
-    }
-  }
 }
 
 static qv_value weight_of(const relations *r, qv_word word, qv_legs moved) {
@@ -128,33 +89,13 @@ static qv_value *signed_blocks(const relations *r, const qv_ordering *ordering) 
   return blocks;
 }
 
-// Gram-Schmidt needs all states at once. Making them a few at a time keeps the workspace small.
-static void add_steps(const relations *r, qv_value *const *rows, int count, qv_list *steps) {
-  enum { NODES_A_STEP = 48 };
-  qv_list step = {0};
-  for (int k = 0; k < r->block_count; k++) {
-    for (int i = 0; i < count; i++)
-      qv_append(&r->planner->arena, &step, &rows[i][k].node, sizeof(qv_node *));
-    if (step.count >= NODES_A_STEP) {
-      qv_append(&r->planner->arena, steps, &step, sizeof step);
-      step = (qv_list){0};
-    }
-  }
-}
-
 qv_amplitudes qv_apply_bcj(qv_planner *planner, int end, qv_ordering *orderings, int count,
                            int block_count) {
   relations r = {planner, end, block_count, make_guard(planner)};
   qv_amplitudes result = {.scale = 1};
-  qv_value **rows = qv_allocate(&planner->arena, (size_t)count, sizeof(qv_value *));
-  int basis = 0;
   for (const qv_ordering *o = orderings; o < orderings + count; o++)
     if (o->blocks)
-      qv_remember(look_up(&r, o->word), rows[basis++] = signed_blocks(&r, o));
-  if (basis <= MOST_TO_COMPRESS && 2 * basis < 4 * block_count && block_count > 1) {
-    add_steps(&r, rows, basis, &result.steps);
-    compress(&r, rows, basis);
-  }
+      qv_remember(look_up(&r, o->word), signed_blocks(&r, o));
   const int side_by_side = r.block_count > 1 ? 2 : 1;
   result.columns = 4 * (uint32_t)side_by_side;
   result.rows = (uint32_t)((r.block_count + side_by_side - 1) / side_by_side);

@@ -12,8 +12,7 @@ typedef struct {
   const qv_value *blocks; // NULL unless the word starts with its lowest leg
 } qv_ordering;
 
-// The roots of all orders. `end` is the leg at which the words start. What the reals mean may
-// change, but not the sums of their products.
+// The roots of all orders. `end` is the leg at which the words start.
 qv_amplitudes qv_apply_bcj(qv_planner *planner, int end, qv_ordering *orderings, int count,
                            int block_count);
 

@@ -58,8 +58,9 @@ static const qv_current *contract(qv_planner *planner, const qv_object *bilinear
   qv_memo *memo =
       qv_look_up(planner, QV_MEMO_CONTRACTION, 0, (uintptr_t)bilinear, (uintptr_t)boson->terms);
   if (!memo->known) {
-    const qv_current *products = qv_apply(planner, QV_CONTRACT, qv_current_of(planner, bilinear),
-                                          &(qv_current){1, boson->terms, boson->count}, NULL);
+    const qv_current *products = qv_apply(
+        planner, planner->on_cone ? QV_CONE_CONTRACT : QV_CONTRACT,
+        qv_current_of(planner, bilinear), &(qv_current){1, boson->terms, boson->count}, NULL);
     qv_remember(memo, qv_merge_like_terms(planner, (qv_adder){.kernel = QV_BOSON}, products));
   }
   return qv_rescale(planner, memo->value, boson->coefficient);

@@ -11,7 +11,4 @@ qv_value qv_cone_frame(qv_planner *planner, qv_legs gluons);
 // J(word) on the light cone, followed by G(word) if it has two to all but one of the gluons.
 const qv_object *qv_cone_current(qv_planner *planner, qv_word word);
 
-// The same in the usual coordinates. The word has two or more legs, and starts with its lowest.
-const qv_object *qv_cartesian_current(qv_planner *planner, qv_word word);
-
 #endif

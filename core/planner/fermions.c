@@ -5,6 +5,8 @@
 // summed over the ways to split s.
 #include "core/planner/recursion.h"
 
+#include "core/planner/cone.h"
+
 typedef enum { PROPAGATED, AMPUTATED, SPANNING } fermion_form;
 
 static const qv_current *external_fermion(qv_planner *planner, int leg) {
@@ -45,9 +47,12 @@ static const qv_current *absorptions(qv_planner *planner, qv_routing routing, in
       const qv_current *before =
           absorbed ? qv_fermion_current(planner, routing, end, legs & ~last) : NULL;
       const qv_current *coupled = before ? couple(planner, boson, end, before) : NULL;
-      if (coupled)
-        qv_add_product_terms(planner, &terms, QV_ABSORPTION_TERM, 1,
-                             qv_merged_boson(planner, absorbed), coupled);
+      if (!coupled)
+        continue;
+      absorbed = qv_merged_boson(planner, absorbed);
+      if (planner->on_cone)
+        absorbed = qv_apply(planner, QV_FROM_CONE, absorbed, NULL, NULL);
+      qv_add_product_terms(planner, &terms, QV_ABSORPTION_TERM, 1, absorbed, coupled);
     }
   }
   return qv_sum_of(planner, &terms);
@@ -123,6 +128,10 @@ const qv_current *qv_bilinear(qv_planner *planner, qv_routing routing, qv_boson 
   const qv_current *v = u ? qv_fermion_current(planner, routing, other, other_legs) : NULL;
   if (!v)
     return NULL;
+  if (planner->on_cone)
+    return qv_apply(
+        planner, QV_TRIPLES, u, v,
+        qv_cone_frame(planner, planner->process->gluons & ~bar_legs & ~other_legs).node);
   const qv_current *coupled = couple(planner, boson == QV_U1_GLUON ? QV_U3_GLUON : boson, other, v);
   const qv_kernel kernel = qv_on_massless_line(planner, bar) ? QV_WEYL_BILINEAR : QV_BILINEAR;
   return coupled ? qv_apply(planner, kernel, u, coupled, NULL) : NULL;

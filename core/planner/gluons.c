@@ -104,12 +104,12 @@ const qv_current *qv_build_gluon(qv_planner *planner, qv_routing routing, qv_leg
   if (!(legs & ~planner->process->gluons)) {
     const int head = qv_first_leg(legs & ~qv_linked(routing.flow, legs));
     const qv_word word = qv_follow(routing.flow, head, legs);
-    if (word.length == 1)
-      return external_gluon(planner, legs);
     if (head != qv_first_leg(legs))
       return dependent_ordering(planner, word);
     if (planner->on_cone)
-      return qv_current_of(planner, qv_cartesian_current(planner, word));
+      return qv_current_of(planner, qv_cone_current(planner, word));
+    if (word.length == 1)
+      return external_gluon(planner, legs);
   }
   return from_vertices(planner, routing, legs, emissions);
 }

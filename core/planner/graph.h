@@ -50,7 +50,7 @@ typedef struct {
   qv_list nodes;                 // of qv_node *, by serial number less one
   size_t operand_total;
   bool is_complex;    // whether amplitudes need an imaginary part
-  bool on_cone;       // whether currents of gluons alone come from cone.c
+  bool on_cone;       // whether all boson currents are gluons of cone.c
   bool whole_spinors; // whether even a massless line keeps both halves
 } qv_planner;
 

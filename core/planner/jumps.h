@@ -10,21 +10,17 @@ typedef struct {
   int sign;
 } qv_signed;
 
-// A sum of earlier jumps, and perhaps of a term of its own: [U(a) gamma V(c)] . J(b), or if b is
-// empty U(a) W(c). The words run from the line's barred end to its other one.
-typedef struct {
-  bool has_own;
-  qv_word a, b, c;
-  int count;
-  qv_signed parents[2 * QV_MAX_PART_LEGS];
-} qv_jump;
+typedef enum { QV_FROM_BAR, QV_FROM_OTHER, QV_AMPUTATED } qv_spinor_kind; // U, V and W
 
 typedef struct qv_line {
   qv_planner *planner;
-  int cut;                                                              // the gluons before it
-  qv_signed (*add_up)(const struct qv_line *line, const qv_jump *jump); // in every state
+  int cut;                 // the gluons before it
+  qv_kernel triples, jump; // that suit its spinors
+  // U, V or W of a word, which runs from the line's barred end to its other one.
+  qv_signed (*spinor)(const struct qv_line *line, qv_spinor_kind kind, qv_word word);
 } qv_line;
 
+// Four reals in each state.
 qv_signed qv_line_amplitude(const qv_line *line, qv_word word);
 
 // The gluons of a flow with one string.

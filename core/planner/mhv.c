@@ -158,7 +158,7 @@ static rules start_rules(qv_planner *planner) {
     }
   }
   const qv_value sum = qv_output(qv_finish_node(planner, QV_MIX), 0);
-  r.mhv = qv_factor_of(planner, qv_output(qv_make_node(planner, QV_PIVOT, 1, &sum), 0), false);
+  r.mhv = qv_factor_of(planner, qv_output(qv_make_node(planner, QV_ROOT, 1, &sum), 0), false);
   return r;
 }
 

@@ -46,7 +46,8 @@ static void assign_levels(const qv_schedule *schedule) {
 
 // Contractions of one bilinear become one item, which keeps it in registers.
 static uint32_t shared_input(const qv_node *node) {
-  return node->kernel == QV_CONTRACT ? node->operands[0].node : 0;
+  return node->kernel == QV_CONTRACT || node->kernel == QV_CONE_CONTRACT ? node->operands[0].node
+                                                                         : 0;
 }
 
 // By level, then so that neighbours run the same code: branches are predicted, warps stay whole.
@@ -99,7 +100,7 @@ static qv_item *start_item(qv_schedule *schedule, const qv_node *node, uint32_t 
 static void add_node(qv_schedule *schedule, qv_node *node, const qv_node *previous) {
   if (!node->pinned)
     node->slot = take_slot(schedule, qv_forms[node->kernel].size);
-  if (node->kernel != QV_CONTRACT) {
+  if (!shared_input(node)) {
     start_item(schedule, node, node->operand_count);
     return;
   }

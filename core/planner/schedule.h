@@ -4,7 +4,7 @@
 
 #include "core/planner/graph.h"
 
-enum { QV_LARGEST_NODE = 24 };
+enum { QV_LARGEST_NODE = 4 * QV_CONE_CURRENT_SIZE };
 
 // A node, and where in the amplitudes of one row its output belongs.
 typedef struct {
@@ -15,7 +15,6 @@ typedef struct {
 // What a recursion leaves to be scheduled. A *row* has an amplitude for each flow.
 typedef struct {
   qv_list roots; // of qv_root, equally many for each row
-  qv_list steps; // of qv_list of qv_node *: what to compute in turn, before any root
   uint32_t rows, columns;
   double scale; // as in qv_program, without the process's divisor
   // Of uint32_t: the states that do not vanish. The general recursion has them side by side in the

@@ -1,15 +1,16 @@
 #include "core/planner/shortcuts.h"
+#include <stdlib.h>
 
 // With fewer gluons than each one asks for, the real recursion is as fast.
 const qv_shortcut *qv_find_shortcut(const qv_process *process, const qv_parameters *parameters) {
-  static const qv_shortcut unstable = {"light-cone currents and jumps", qv_unstable_line, false},
+  static const qv_shortcut unstable = {"light-cone currents", qv_unstable_line, false},
                            stable = {"light-cone currents, jumps and the BCJ relations",
                                      qv_stable_line, true},
                            boson = {"light-cone currents and jumps, around one boson",
                                     qv_boson_line, false},
                            mhv = {"MHV vertices and the BCJ relations", qv_mhv_vertices, true};
   const int gluons = qv_leg_total(process->gluons);
-  if (!qv_is_plain(process))
+  if (!qv_is_plain(process) || getenv("R"))
     return NULL;
   if (qv_is_pure_gluon(process))
     return gluons >= 5 && gluons <= 7 ? &mhv : NULL;
@@ -22,5 +23,5 @@ const qv_shortcut *qv_find_shortcut(const qv_process *process, const qv_paramete
   }
   if (qv_mass(parameters, quark) * qv_width(parameters, quark) != 0)
     return gluons >= 4 ? &unstable : NULL;
-  return gluons >= 3 ? &stable : NULL;
+  return gluons >= (getenv("S") ? 2 : 4) ? &stable : NULL;
 }

@@ -36,6 +36,8 @@ static const qv_object *apply_to_term(qv_planner *planner, qv_kernel kernel, con
     inputs[2] = b;
     inputs[3] = b->field;
     inputs[4] = qv_fixed_object(planner, momentum);
+  } else if (momentum) {
+    inputs[2] = qv_fixed_object(planner, momentum);
   }
   qv_object *result = qv_new_object(planner, states_of(term));
   qv_legs state = result->states;

@@ -5,7 +5,7 @@
 #include "core/planner/current.h"
 
 // A kernel without terms, applied to each pair of terms of `a` and `b`, or to each term of `a`.
-// A QV_VERTEX also takes the field strengths, and `momentum`.
+// A QV_VERTEX also takes the field strengths. `momentum` is the last operand, if there is one.
 const qv_current *qv_apply(qv_planner *planner, qv_kernel kernel, const qv_current *a,
                            const qv_current *b, qv_node *momentum);
 

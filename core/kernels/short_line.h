@@ -1,0 +1,254 @@
+// The unrolled walks for a massive quark line with two or three gluons. They follow the real
+// recursion of core/planner/, but with so few legs that it pays to do without items.
+//
+// U(i) and V(i) have absorbed gluon i, and have the denominators u(i) and v(i). [a b] is the four
+// spin components of a closed line, and B(a, b) those of its current. Then
+//
+//   A(i j)   = u(i) [U(i) Eslash(j) v] + B(u, v).J(i j)
+//   A(i j k) = u(i) v(k) [U(i) Eslash(j) V(k)] + u(i) B(U(i), v).J(j k) + v(k) B(u, V(k)).J(i j)
+//              + B(u, v).J(i j k)
+#ifndef QV_CORE_KERNELS_SHORT_LINE_H
+#define QV_CORE_KERNELS_SHORT_LINE_H
+
+#include "core/kernels/precision.h"
+#include "core/kernels/vertices.h"
+#include "core/kernels/wavefunctions.h"
+
+typedef struct {
+  qv_vector j;
+  qv_field f;
+} qv_gluon;
+
+typedef struct {
+  qv_real of[4];
+} qv_components;
+
+typedef struct {
+  qv_vector of[4];
+} qv_line_current;
+
+// An end of the line, before and after it absorbs each gluon in each polarisation.
+typedef struct {
+  qv_spinor bare, after[3][2];
+  qv_complex denominator[3];
+} qv_line_end;
+
+QV_KERNEL qv_momentum qv_incoming_momentum(qv_event event, uint32_t leg) {
+  return qv_momentum_add(qv_momentum_zero(), qv_splat_double(leg < 2 ? 1.0 : -1.0),
+                         qv_in_unit(event, qv_load_momentum(event, leg)));
+}
+
+QV_KERNEL void qv_external_gluon(qv_event event, uint32_t leg, qv_gluon *gluon) {
+  const qv_polarisations e = qv_linear_polarisations(qv_load_momentum(event, leg));
+  const qv_vector k = qv_narrow_momentum(qv_incoming_momentum(event, leg));
+  gluon[0].j = e.first;
+  gluon[1].j = e.second;
+  QV_UNROLL
+  for (int p = 0; p < 2; p++)
+    gluon[p].f = qv_add_wedge(qv_field_zero(), k, gluon[p].j);
+}
+
+// `side` is 0 for the barred end. It absorbs the first `count` gluons.
+QV_KERNEL void qv_grow_end(const qv_short_line *line, qv_event event, int side,
+                           qv_gluon (*gluons)[2], int count, qv_line_end *end) {
+  const qv_double one = qv_splat_double(1.0), per_gev = qv_per_gev(event);
+  const qv_double mass = line->mass * per_gev;
+  const qv_momentum p = qv_in_unit(event, qv_load_momentum(event, line->end[side]));
+  end->bare = qv_external_spinor(p, line->signed_mass[side] * per_gev);
+  for (int i = 0; i < count; i++) {
+    const qv_momentum in = qv_momentum_add(qv_incoming_momentum(event, line->end[side]), one,
+                                           qv_incoming_momentum(event, line->gluon[i]));
+    const qv_vector q = qv_vector_scaled(qv_splat(side ? 1.0 : -1.0), qv_narrow_momentum(in));
+    end->denominator[i] =
+        qv_negate(qv_denominator(qv_mass_squared(in), mass, line->width * per_gev));
+    QV_UNROLL
+    for (int k = 0; k < 2; k++)
+      end->after[i][k] = qv_fermion_numerator(
+          q, qv_narrow(mass), qv_ffv1_spinor(qv_spinor_zero(), gluons[i][k].j, end->bare));
+  }
+}
+
+QV_KERNEL qv_components qv_close_line(qv_spinor bar, qv_spinor psi) {
+  const qv_complex a = qv_add_spinor_product(qv_complex_zero(), bar, psi);
+  const qv_complex b = qv_add_spinor_product(qv_complex_zero(), bar, qv_flip(psi));
+  const qv_components closed = {{a.re, a.im, b.re, b.im}};
+  return closed;
+}
+
+QV_KERNEL qv_line_current qv_current_of_line(qv_spinor bar, qv_spinor psi) {
+  const qv_complex_vector a = qv_bispinor_vector(qv_ffv1_current(bar, psi));
+  const qv_complex_vector b = qv_bispinor_vector(qv_ffv1_current(bar, qv_flip(psi)));
+  const qv_line_current current = {{a.re, a.im, b.re, b.im}};
+  return current;
+}
+
+QV_KERNEL qv_components qv_contract_line(qv_line_current line, qv_vector j) {
+  const qv_components c = {
+      {qv_dot(line.of[0], j), qv_dot(line.of[1], j), qv_dot(line.of[2], j), qv_dot(line.of[3], j)}};
+  return c;
+}
+
+QV_KERNEL qv_real qv_gluon_propagator(qv_momentum p) {
+  return qv_narrow(qv_splat_double(-1.0) / qv_mass_squared(p));
+}
+
+QV_KERNEL qv_real qv_add_norm(qv_real sum, qv_complex z) {
+  return sum + z.re * z.re + z.im * z.im;
+}
+
+// The colour sum is 7/3 |A(12) + A(21)|^2 + 3 |A(12) - A(21)|^2.
+QV_KERNEL qv_real qv_two_gluon_sum(const qv_short_line *line, qv_event event) {
+  qv_gluon gluons[2][2];
+  qv_line_end u, v;
+  qv_spinor w[2][2];
+  QV_UNROLL
+  for (int i = 0; i < 2; i++)
+    qv_external_gluon(event, line->gluon[i], gluons[i]);
+  const qv_momentum p =
+      qv_momentum_add(qv_incoming_momentum(event, line->gluon[0]), qv_splat_double(1.0),
+                      qv_incoming_momentum(event, line->gluon[1]));
+  const qv_real twice = qv_splat(2.0) * qv_gluon_propagator(p);
+  qv_grow_end(line, event, 1, gluons, 0, &v);
+  qv_grow_end(line, event, 0, gluons, 2, &u);
+  QV_UNROLL
+  for (int k = 0; k < 4; k++)
+    w[k / 2][k % 2] = qv_ffv1_spinor(qv_spinor_zero(), gluons[k / 2][k % 2].j, v.bare);
+  const qv_line_current current = qv_current_of_line(u.bare, v.bare);
+  qv_real even = qv_splat(0.0), odd = even;
+  for (int state = 0; state < 4; state++) {
+    const qv_gluon *a = gluons[0] + state % 2, *b = gluons[1] + state / 2;
+    const qv_components s =
+        qv_contract_line(current, qv_gluon_vertex(a->j, a->f, b->j, b->f, qv_narrow_momentum(p)));
+    const qv_components first = qv_close_line(u.after[0][state % 2], w[1][state / 2]);
+    const qv_components second = qv_close_line(u.after[1][state / 2], w[0][state % 2]);
+    QV_UNROLL
+    for (int c = 0; c < 4; c++) {
+      const qv_complex t = qv_add_scaled(qv_complex_zero(), first.of[c], u.denominator[0]);
+      qv_complex difference = qv_add_scaled(t, -second.of[c], u.denominator[1]);
+      difference.re += twice * s.of[c];
+      even = qv_add_norm(even, qv_add_scaled(t, second.of[c], u.denominator[1]));
+      odd = qv_add_norm(odd, difference);
+    }
+  }
+  return qv_splat(7.0 / 3) * even + qv_splat(3.0) * odd;
+}
+
+// The real terms that single out gluon i, by state. With (i j k) in cyclic order, and X the vertex
+// of gluon i with J(j k), J(i j k) is the propagator times X(i) - X(k).
+typedef struct {
+  qv_components after_u[8], after_v[8], vertex[8]; // B(U(i), v).J(j k), B(u, V(i)).J(j k), B.X
+  qv_components between[2][8];                     // [U(k) Eslash(i) V(j)], and reversed
+} qv_gluon_terms;
+
+// The state in which gluon i has the polarisation `own`, and the next two have the bits of `rest`.
+QV_KERNEL int qv_turned_state(int i, int own, int rest) {
+  const int bits = (own | rest << 1) << i;
+  return (bits | bits >> 3) & 7;
+}
+
+QV_KERNEL void qv_find_pairs(const qv_short_line *line, qv_event event, qv_gluon (*gluons)[2],
+                             int j, int k, qv_gluon *pairs) {
+  const qv_momentum total =
+      qv_momentum_add(qv_incoming_momentum(event, line->gluon[j]), qv_splat_double(1.0),
+                      qv_incoming_momentum(event, line->gluon[k]));
+  const qv_real propagator = qv_gluon_propagator(total);
+  const qv_vector p = qv_narrow_momentum(total);
+  for (int rest = 0; rest < 4; rest++) {
+    const qv_gluon *a = gluons[j] + rest % 2, *b = gluons[k] + rest / 2;
+    pairs[rest].j = qv_vector_scaled(propagator, qv_gluon_vertex(a->j, a->f, b->j, b->f, p));
+    pairs[rest].f = qv_add_wedge(qv_add_wedge(qv_field_zero(), p, pairs[rest].j), a->j, b->j);
+  }
+}
+
+QV_KERNEL void qv_contract_pairs(qv_line_current current, const qv_gluon *pairs, int i, int own,
+                                 qv_components *by_state) {
+  for (int rest = 0; rest < 4; rest++)
+    by_state[qv_turned_state(i, own, rest)] = qv_contract_line(current, pairs[rest].j);
+}
+
+// With S(i) and D(i) the sum and the difference of A(k i j) and A(j i k), the colour sum is
+//
+//   9/2 sum |S|^2 - 7/18 |sum S|^2 + 5/2 sum |D|^2 + 1/2 |sum D|^2
+QV_KERNEL qv_real qv_sum_three_colours(const qv_gluon_terms *terms, const qv_line_end *ends) {
+  const qv_complex zero = qv_complex_zero(), *u = ends[0].denominator, *v = ends[1].denominator;
+  qv_complex both[3][2];
+  QV_UNROLL
+  for (int i = 0; i < 3; i++) {
+    both[i][0] = qv_add_product(zero, u[(i + 2) % 3], v[(i + 1) % 3]);
+    both[i][1] = qv_add_product(zero, u[(i + 1) % 3], v[(i + 2) % 3]);
+  }
+  qv_real squares[4] = {zero.re, zero.re, zero.re, zero.re};
+  for (int state = 0; state < 8; state++) {
+    for (int c = 0; c < 4; c++) {
+      qv_complex first[3], last[3], sums = zero, differences = zero;
+      QV_UNROLL
+      for (int i = 0; i < 3; i++) {
+        const qv_complex vertex = qv_complex_of(terms[i].vertex[state].of[c], zero.im);
+        first[i] = qv_add_scaled(vertex, terms[i].after_u[state].of[c], u[i]);
+        last[i] = qv_add_scaled(qv_negate(vertex), terms[i].after_v[state].of[c], v[i]);
+      }
+      QV_UNROLL
+      for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        const qv_complex a =
+            qv_add_scaled(qv_add(first[k], last[j]), terms[i].between[0][state].of[c], both[i][0]);
+        const qv_complex minus_b =
+            qv_add_scaled(qv_add(first[j], last[k]), -terms[i].between[1][state].of[c], both[i][1]);
+        squares[0] = qv_add_norm(squares[0], qv_subtract(a, minus_b));
+        squares[1] = qv_add_norm(squares[1], qv_add(a, minus_b));
+        sums = qv_add(sums, qv_subtract(a, minus_b));
+        differences = qv_add(differences, qv_add(a, minus_b));
+      }
+      squares[2] = qv_add_norm(squares[2], sums);
+      squares[3] = qv_add_norm(squares[3], differences);
+    }
+  }
+  return qv_splat(4.5) * squares[0] + qv_splat(2.5) * squares[1] - qv_splat(7.0 / 18) * squares[2] +
+         qv_splat(0.5) * squares[3];
+}
+
+QV_KERNEL qv_real qv_three_gluon_sum(const qv_short_line *line, qv_event event) {
+  qv_gluon gluons[3][2];
+  qv_line_end ends[2];
+  qv_gluon_terms terms[3];
+  qv_momentum total = qv_momentum_zero();
+  for (int i = 0; i < 3; i++) {
+    qv_external_gluon(event, line->gluon[i], gluons[i]);
+    total =
+        qv_momentum_add(total, qv_splat_double(1.0), qv_incoming_momentum(event, line->gluon[i]));
+  }
+  for (int side = 0; side < 2; side++)
+    qv_grow_end(line, event, side, gluons, 3, ends + side);
+  const qv_line_end *u = ends, *v = ends + 1;
+  const qv_line_current current = qv_current_of_line(
+      u->bare, qv_spinor_add(qv_spinor_zero(), qv_gluon_propagator(total), v->bare));
+  for (int i = 0; i < 3; i++) {
+    const int j = (i + 1) % 3, k = (i + 2) % 3;
+    qv_gluon pairs[4];
+    qv_find_pairs(line, event, gluons, j, k, pairs);
+    for (int own = 0; own < 2; own++) {
+      const qv_gluon *g = gluons[i] + own;
+      qv_contract_pairs(qv_current_of_line(u->after[i][own], v->bare), pairs, i, own,
+                        terms[i].after_u);
+      qv_contract_pairs(qv_current_of_line(u->bare, v->after[i][own]), pairs, i, own,
+                        terms[i].after_v);
+      for (int rest = 0; rest < 4; rest++)
+        terms[i].vertex[qv_turned_state(i, own, rest)] =
+            qv_contract_line(current, qv_gluon_vertex(g->j, g->f, pairs[rest].j, pairs[rest].f,
+                                                      qv_narrow_momentum(total)));
+      for (int n = 0; n < 4; n++) {
+        const int reversed = n / 2, last = n % 2;
+        const qv_spinor w =
+            qv_ffv1_spinor(qv_spinor_zero(), g->j, v->after[reversed ? k : j][last]);
+        QV_UNROLL
+        for (int first = 0; first < 2; first++)
+          terms[i].between[reversed][qv_turned_state(
+              i, own, reversed ? first | last << 1 : last | first << 1)] =
+              qv_close_line(u->after[reversed ? j : k][first], w);
+      }
+    }
+  }
+  return qv_sum_three_colours(terms, ends);
+}
+
+#endif
