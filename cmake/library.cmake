@@ -5,7 +5,7 @@ quiver_sources(quiver_core core chains colour diagrams flows forms helicities li
   names process reaction single_process spelling spelling_text status vertices)
 quiver_sources(quiver_core core/planner arena bosons closing colour_blocks colour_sum current details
   fermions fusion gluons graph pieces schedule sums trees words)
-quiver_sources(quiver_core core/planner bcj boson_line cone jumps mhv shortcuts top_line unrolling)
+quiver_sources(quiver_core core/planner bcj boson_line cone jumps mhv open_line shortcuts top_line unrolling)
 quiver_sources(quiver_core core/text numbers text_file values)
 quiver_sources(quiver_core sampling cuts divergences phase_space channels/adaptation channels/channels
   random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)

@@ -216,7 +216,10 @@ qv_diagrams qv_find_diagrams(qv_arena *arena, const qv_process *process,
     list_units(&s, k);
     find_part(&s, s.part->least_order, s.part->most_order);
   }
-  return (qv_diagrams){.process = process, .joints = s.joints};
+  qv_diagrams diagrams = {.process = process, .joints = s.joints};
+  for (int k = 0; k < s.unit_count; k++)
+    diagrams.units[k] = s.units[k];
+  return diagrams;
 }
 
 bool qv_is_conserved(const qv_process *process, const qv_parameters *parameters, qv_legs legs) {

@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
   const qv_process *process;
-  qv_list joints; // of qv_joint
+  qv_list joints;                         // of qv_joint
+  const qv_tree *units[QV_MAX_PART_LEGS]; // the legs and decays of the production
   uint32_t visit;
 } qv_diagrams;
 

@@ -177,8 +177,10 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
                        qv_error *error) {
   const qv_process *process = &plan->process;
   qv_arena *arena = &planner->arena;
-  const qv_shortcut *shortcut = plan->general ? qv_find_shortcut(process, &plan->parameters) : NULL;
-  const bool real = shortcut || takes_real_recursion(plan, options);
+  const qv_shortcut *shortcut =
+      plan->general ? qv_find_shortcut(process, &plan->parameters, plan->general->flow_count)
+                    : NULL;
+  const bool real = shortcut ? qv_is_plain(process) : takes_real_recursion(plan, options);
   qv_diagrams diagrams = {0};
   if (!real || qv_leg_total(process->quarks) > 2)
     diagrams = qv_find_diagrams(arena, process, &plan->parameters);
@@ -191,9 +193,10 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
       .arena = arena, .nodes = &planner->nodes, .items_at_once = options.items_at_once};
   plan->first_colour_weight = (uint32_t)planner->constants.count;
   const qv_colour_sum colour = qv_plan_colour_sum(planner, &schedule, flows, plan->flow_count);
-  const qv_amplitudes amplitudes =
-      real ? (shortcut ? shortcut->amplitudes : qv_close_flows)(planner, flows, plan->flow_count)
-           : qv_join_trees(planner, &diagrams, flows, plan->flow_count);
+  const qv_amplitudes amplitudes = shortcut ? shortcut->amplitudes(planner, flows, plan->flow_count)
+                                   : real
+                                       ? qv_close_flows(planner, flows, plan->flow_count)
+                                       : qv_join_trees(planner, &diagrams, flows, plan->flow_count);
   if (!amplitudes.rows)
     return QV_FAIL(error, QV_BAD_INPUT, "process '%s' vanishes for every helicity",
                    process->spelling);
@@ -308,7 +311,7 @@ qv_status qv_plan_create(const qv_process *process, const qv_parameters *paramet
                          qv_plan_options options, qv_plan **plan, qv_error *error) {
   QV_TRY(create(process, parameters, options, NULL, plan, error));
   if (options.no_shortcut || options.general_recursion || options.details ||
-      !qv_find_shortcut(process, parameters))
+      !qv_find_shortcut(process, parameters, (*plan)->flow_count))
     return QV_OK;
   return create(process, parameters, options, *plan, plan, error);
 }

@@ -68,6 +68,10 @@ typedef enum {
   QV_HALVES_SOURCE, // [J, three halves] -> three halves
   QV_BOSON_TRIPLES, // as QV_TRIPLES, with three halves for each spinor
   QV_BOSON_JUMP,    // as QV_JUMP, likewise
+  QV_LINE_END,      // four halves -> two spinors
+  QV_TWO_SPINORS,   // [J, two spinors] [propagator, at most one] -> two spinors
+  QV_FOUR_TRIPLES,  // as QV_TRIPLES, with two spinors for each -> four triples
+  QV_OPEN_JUMP,     // as QV_JUMP, likewise -> 8
   QV_GUARD,         // number of legs, #their masses -> 2: one, if they are on shell and balance
   QV_BRACKET,       // chi, chi -> their product z, and 1/z
   QV_PACK,          // [real, real], at most four -> four products, or zeros
@@ -121,7 +125,7 @@ enum {
 };                                                                  // QV_SCALAR
 enum { QV_FORWARD_TERM, QV_BACKWARD_TERM, QV_EXTERNAL_TERM };       // QV_GLUONS
 enum { QV_TRIPLES_TERM, QV_CUT_TERM, QV_PLUS_TERM, QV_MINUS_TERM }; // the jumps, and QV_CONE_SUM
-enum { QV_GLUON_TERM, QV_PROPAGATOR_TERM, QV_END_TERM };            // QV_HALVES
+enum { QV_GLUON_TERM, QV_PROPAGATOR_TERM, QV_END_TERM };            // QV_HALVES, QV_TWO_SPINORS
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {

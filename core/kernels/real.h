@@ -40,7 +40,7 @@ typedef double qv_scalar;
 #elif defined(__clang__) // a plain `unroll` would act before inlining
 #define QV_UNROLL _Pragma("clang loop unroll(full)")
 #else
-#define QV_UNROLL _Pragma("GCC unroll 16")
+#define QV_UNROLL _Pragma("GCC unroll 24")
 #endif
 
 // QV_UNROLL_IF_FIXED goes before a loop whose count is the program's, such as one over an item's

@@ -10,6 +10,7 @@
 #include "core/kernels/detail_items.h"
 #include "core/kernels/jump_items.h"
 #include "core/kernels/number_items.h"
+#include "core/kernels/open_line_items.h"
 #include "core/kernels/unrolled.h"
 
 // What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
@@ -58,6 +59,10 @@
   X(QV_HALVES_SOURCE, qv_halves_source_item(work, item, op, out))                                  \
   X(QV_BOSON_TRIPLES, qv_boson_triples_item(work, op, out))                                        \
   X(QV_BOSON_JUMP, qv_jump_item(1, work, item, op, out))                                           \
+  X(QV_LINE_END, qv_line_end_item(work, op, out))                                                  \
+  X(QV_TWO_SPINORS, qv_two_spinors_item(work, item, op, out))                                      \
+  X(QV_FOUR_TRIPLES, qv_four_triples_item(work, op, out))                                          \
+  X(QV_OPEN_JUMP, qv_open_jump_item(work, item, op, out))                                          \
   X(QV_GUARD, qv_guard_item(event, constants, op, out))                                            \
   X(QV_BRACKET, qv_bracket_item(work, op, out))                                                    \
   X(QV_PACK, qv_pack_item(work, item, op, out))                                                    \

@@ -9,6 +9,7 @@
 typedef struct {
   qv_planner *planner;
   int end, block_count;
+  int sign; // that all amplitudes are left with
   const qv_factor *guard;
 } relations;
 
@@ -81,7 +82,7 @@ static qv_value *signed_blocks(const relations *r, const qv_ordering *ordering) 
   qv_value *blocks = qv_allocate(&planner->arena, (size_t)r->block_count, sizeof *blocks);
   for (int k = 0; k < r->block_count; k++) {
     blocks[k] = ordering->blocks[k];
-    if (ordering->sign > 0)
+    if (ordering->sign == r->sign)
       continue;
     qv_add_term(planner, 0, 2, (qv_value[]){qv_weight(planner, -1, NULL), blocks[k]});
     blocks[k] = qv_output(qv_finish_node(planner, QV_BOSON), 0);
@@ -91,7 +92,9 @@ static qv_value *signed_blocks(const relations *r, const qv_ordering *ordering) 
 
 qv_amplitudes qv_apply_bcj(qv_planner *planner, int end, qv_ordering *orderings, int count,
                            int block_count) {
-  relations r = {planner, end, block_count, make_guard(planner)};
+  relations r = {planner, end, block_count, 0, make_guard(planner)};
+  for (int k = 0; !r.sign; k++)
+    r.sign = orderings[k].blocks ? orderings[k].sign : 0;
   qv_amplitudes result = {.scale = 1};
   for (const qv_ordering *o = orderings; o < orderings + count; o++)
     if (o->blocks)

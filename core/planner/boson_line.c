@@ -11,13 +11,10 @@
 //   U(a) W'(c) + U'(a) W(c)        and        U(a) gamma V'(c) + U'(a) gamma V(c)
 //
 // where W and W' end in a gluon. The propagators' momenta have the sign that takes in their minus.
-#include "core/planner/cone.h"
 #include "core/planner/jumps.h"
 #include "core/planner/pieces.h"
 #include "core/planner/shortcuts.h"
 #include "core/vertices.h"
-
-#include <stdlib.h>
 
 enum { UNBARRED, BARRED };
 
@@ -36,41 +33,24 @@ static qv_value external_half(qv_planner *planner, int leg) {
   return qv_output(qv_make_node(planner, QV_SPINOR, 2, operands), 0);
 }
 
-static qv_signed spinor(const qv_line *line, qv_spinor_kind kind, qv_word word);
-
 static qv_object *three_halves(const boson_line *l, qv_spinor_kind kind, qv_word word) {
+  if (kind == QV_AMPUTATED)
+    return qv_absorb_word(&l->line, kind, word, QV_HALVES_SOURCE, 0, NULL, (qv_last_term){0});
   qv_planner *planner = l->line.planner;
-  const int side = kind == QV_FROM_BAR,
-            end = leg_of(planner->process, planner->process->quarks, side);
-  const qv_object *gluons[QV_MAX_PART_LEGS], *before[QV_MAX_PART_LEGS];
-  for (int k = 0; k < word.length; k++) {
-    const int split = side == BARRED ? k : word.length - k;
-    const qv_word parts[] = {qv_subword(word, 0, split), qv_subword(word, split, word.length)};
-    gluons[k] = qv_cone_current(planner, parts[side]);
-    before[k] = spinor(&l->line, side == BARRED ? QV_FROM_BAR : QV_FROM_OTHER, parts[!side]).object;
-  }
-  const qv_legs legs = qv_legs_of(word), with_end = legs | qv_leg(end);
-  qv_value operands[] = {l->leptons[!side], l->leptons[side], l->weights[0], l->weights[1], {0}};
-  qv_value last = {0};
-  if (kind != QV_AMPUTATED) {
-    operands[4].node =
-        qv_propagator(planner, with_end | planner->process->leptons, !side, 0, 0)->value.node;
-    last = legs ? qv_output(qv_propagator(planner, with_end, !side, 0, 0)->value.node, 0)
-                : external_half(planner, end);
-  }
-  qv_object *halves = qv_new_object(planner, legs);
-  qv_legs state = legs;
-  do {
-    qv_add_operands(planner, kind == QV_AMPUTATED ? 0 : QV_COUNT(operands), operands);
-    for (int k = 0; k < word.length; k++)
-      qv_add_term(planner, QV_GLUON_TERM, 2,
-                  (qv_value[]){*qv_in_state(gluons[k], state), *qv_in_state(before[k], state)});
-    if (kind != QV_AMPUTATED)
-      qv_add_term(planner, legs ? QV_PROPAGATOR_TERM : QV_END_TERM, 1, &last);
-    *qv_in_state(halves, state) =
-        qv_output(qv_finish_node(planner, kind == QV_AMPUTATED ? QV_HALVES_SOURCE : QV_HALVES), 0);
-  } while ((state = qv_next_subset(state, legs)) != legs);
-  return halves;
+  const int side = kind == QV_FROM_BAR;
+  const int end = leg_of(planner->process, planner->process->quarks, side);
+  const qv_legs legs = qv_legs_of(word) | qv_leg(end);
+  const qv_value operands[] = {
+      l->leptons[!side],
+      l->leptons[side],
+      l->weights[0],
+      l->weights[1],
+      {qv_propagator(planner, legs | planner->process->leptons, !side, 0, 0)->value.node, 0}};
+  const qv_last_term last =
+      word.length ? (qv_last_term){QV_PROPAGATOR_TERM,
+                                   {qv_propagator(planner, legs, !side, 0, 0)->value.node, 0}}
+                  : (qv_last_term){QV_END_TERM, external_half(planner, end)};
+  return qv_absorb_word(&l->line, kind, word, QV_HALVES, QV_COUNT(operands), operands, last);
 }
 
 static qv_signed spinor(const qv_line *line, qv_spinor_kind kind, qv_word word) {
@@ -131,8 +111,7 @@ static qv_value find_weight(qv_planner *planner, const qv_vertex_table *table, i
 qv_amplitudes qv_boson_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   const int gluons = qv_leg_total(process->gluons);
-  boson_line l = {.line = {planner, getenv("H") ? atoi(getenv("H")) : gluons / 2, QV_BOSON_TRIPLES,
-                           QV_BOSON_JUMP, spinor}};
+  boson_line l = {.line = {planner, gluons / 2, QV_BOSON_TRIPLES, QV_BOSON_JUMP, spinor, 0}};
   qv_vertex_table *table = qv_allocate(&planner->arena, 1, sizeof *table);
   qv_fill_vertex_table(planner->parameters, table);
   for (int k = 0; k < 2; k++) {

@@ -75,8 +75,8 @@ static void add_parents(const qv_line *line, jump_sum *jump, qv_word a, qv_word 
 }
 
 static qv_signed jump_of(const qv_line *line, qv_word a, qv_word b, qv_word c) {
-  qv_memo *memo = qv_look_up(line->planner, QV_MEMO_JUMP, b.length, qv_word_key(a),
-                             qv_word_key(qv_join_words(b, c)));
+  qv_memo *memo = qv_look_up(line->planner, QV_MEMO_JUMP, line->serial * QV_MAX_LEGS + b.length,
+                             qv_word_key(a), qv_word_key(qv_join_words(b, c)));
   if (!memo->known) {
     jump_sum jump = {a.length < line->cut && line->cut < a.length + b.length, a, b, c, 0, {{0}}};
     add_parents(line, &jump, a, b, c);
@@ -97,6 +97,33 @@ qv_signed qv_line_amplitude(const qv_line *line, qv_word word) {
   return add_up(line, &jump);
 }
 
+qv_object *qv_absorb_word(const qv_line *line, qv_spinor_kind kind, qv_word word, qv_kernel kernel,
+                          int count, const qv_value *operands, qv_last_term last) {
+  qv_planner *planner = line->planner;
+  const bool barred = kind == QV_FROM_BAR;
+  const qv_object *gluons[QV_MAX_PART_LEGS], *before[QV_MAX_PART_LEGS];
+  for (int k = 0; k < word.length; k++) {
+    const int split = barred ? k : word.length - k;
+    const qv_word parts[] = {qv_subword(word, 0, split), qv_subword(word, split, word.length)};
+    gluons[k] = qv_cone_current(planner, parts[barred]);
+    before[k] = line->spinor(line, barred ? QV_FROM_BAR : QV_FROM_OTHER, parts[!barred]).object;
+  }
+  const qv_legs legs = qv_legs_of(word);
+  qv_object *spinors = qv_new_object(planner, legs);
+  qv_legs state = legs;
+  do {
+    qv_add_operands(planner, count, operands);
+    for (int k = 0; k < word.length; k++)
+      qv_add_term(planner, QV_GLUON_TERM, 2,
+                  (qv_value[]){*qv_in_state(gluons[k], state), *qv_in_state(before[k], state)});
+    if (last.operand.node)
+      qv_add_term(planner, last.kind, 1, &last.operand);
+    *qv_in_state(spinors, state) = qv_output(qv_finish_node(planner, kernel), 0);
+  } while ((state = qv_next_subset(state, legs)) != legs);
+  return spinors;
+}
+
 qv_word qv_word_of_flow(const qv_process *process, qv_links flow) {
-  return qv_follow(flow, flow.to[qv_first_leg(process->quarks & process->barred)], process->gluons);
+  return qv_follow(flow, qv_first_leg(process->gluons & ~qv_linked(flow, process->gluons)),
+                   process->gluons);
 }

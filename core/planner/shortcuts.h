@@ -5,7 +5,7 @@
 
 #include "core/planner/schedule.h"
 
-// The roots of all of qv_list_flows.
+// The roots of the flows that the general path has.
 typedef qv_amplitudes qv_pass(qv_planner *planner, const qv_links *flows, int flow_count);
 
 typedef struct {
@@ -15,9 +15,11 @@ typedef struct {
 } qv_shortcut;
 
 // NULL if there is none.
-const qv_shortcut *qv_find_shortcut(const qv_process *process, const qv_parameters *parameters);
+const qv_shortcut *qv_find_shortcut(const qv_process *process, const qv_parameters *parameters,
+                                    int flow_count);
 
 qv_pass qv_unstable_line, qv_stable_line; // top_line.c
+qv_pass qv_open_line;                     // open_line.c
 qv_pass qv_boson_line;                    // boson_line.c
 qv_pass qv_mhv_vertices;                  // mhv.c
 

@@ -8,7 +8,6 @@
 #include "core/planner/jumps.h"
 #include "core/planner/recursion.h"
 #include "core/planner/shortcuts.h"
-#include <stdlib.h>
 
 qv_amplitudes qv_unstable_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   planner->on_cone = true;
@@ -34,8 +33,7 @@ static qv_signed spinor(const qv_line *line, qv_spinor_kind kind, qv_word word) 
 qv_amplitudes qv_stable_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   const int gluons = qv_leg_total(process->gluons);
-  const qv_line line = {planner, getenv("H") ? atoi(getenv("H")) : (gluons + 1) / 2, QV_TRIPLES,
-                        QV_JUMP, spinor};
+  const qv_line line = {planner, (gluons + 1) / 2, QV_TRIPLES, QV_JUMP, spinor, 0};
   planner->on_cone = planner->whole_spinors = true;
   qv_ordering *orderings = qv_allocate(&planner->arena, (size_t)flow_count, sizeof *orderings);
   for (int flow = 0; flow < flow_count; flow++) {

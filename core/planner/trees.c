@@ -1,7 +1,5 @@
 #include "core/planner/trees.h"
 
-#include "core/planner/fusion.h"
-
 typedef struct {
   qv_planner *planner;
   qv_links flow;
@@ -155,21 +153,10 @@ static void join_flow(recursion *r, const qv_diagrams *diagrams, int flow, int f
   }
 }
 
-qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
-                            int flow_count) {
-  qv_arena *arena = &planner->arena;
-  const uint32_t total = qv_state_total(planner->process);
-  recursion r = {.planner = planner, .terms = qv_allocate(arena, total, sizeof *r.terms)};
-  qv_node ***amplitudes = qv_allocate(arena, total, sizeof *amplitudes);
-  for (int flow = 0; flow < flow_count; flow++) {
-    r.flow = flows[flow];
-    join_flow(&r, diagrams, flow, flow_count, amplitudes);
-  }
-  return qv_fill_rows(planner, amplitudes, total, flow_count);
-}
-
-qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
-                           int flow_count) {
+// Up to four states are side by side. amplitudes[state] is NULL, or has a node or NULL for each
+// flow.
+static qv_amplitudes fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
+                               int flow_count) {
   qv_arena *arena = &planner->arena;
   qv_amplitudes result = {.scale = 1};
   for (uint32_t state = 0; state < total; state++)
@@ -188,4 +175,30 @@ qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uin
     }
   }
   return result;
+}
+
+static recursion start_recursion(qv_planner *planner, qv_links flow) {
+  return (recursion){
+      planner,
+      flow,
+      qv_allocate(&planner->arena, qv_state_total(planner->process), sizeof(qv_list[2])),
+      {0}};
+}
+
+const qv_list *qv_tree_wavefunctions(qv_planner *planner, const qv_tree *tree, qv_links flow) {
+  recursion r = start_recursion(planner, flow);
+  return wavefunctions(&r, tree, true);
+}
+
+qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
+                            int flow_count) {
+  qv_arena *arena = &planner->arena;
+  const uint32_t total = qv_state_total(planner->process);
+  recursion r = start_recursion(planner, flows[0]);
+  qv_node ***amplitudes = qv_allocate(arena, total, sizeof *amplitudes);
+  for (int flow = 0; flow < flow_count; flow++) {
+    r.flow = flows[flow];
+    join_flow(&r, diagrams, flow, flow_count, amplitudes);
+  }
+  return fill_rows(planner, amplitudes, total, flow_count);
 }

@@ -5,16 +5,14 @@
 #ifndef QV_CORE_PLANNER_TREES_H
 #define QV_CORE_PLANNER_TREES_H
 
-#include "core/diagrams.h"
+#include "core/planner/fusion.h"
 #include "core/planner/schedule.h"
 
 // Fills in the roots of every state.
 qv_amplitudes qv_join_trees(qv_planner *planner, const qv_diagrams *diagrams, const qv_links *flows,
                             int flow_count);
 
-// Puts complex amplitudes into rows, up to four states side by side. amplitudes[state] is NULL, or
-// has a node or NULL for each flow.
-qv_amplitudes qv_fill_rows(qv_planner *planner, qv_node **const *amplitudes, uint32_t total,
-                           int flow_count);
+// Those of one tree, with its propagator: a list of qv_wavefunction.
+const qv_list *qv_tree_wavefunctions(qv_planner *planner, const qv_tree *tree, qv_links flow);
 
 #endif
