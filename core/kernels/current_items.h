@@ -43,12 +43,11 @@ QV_KERNEL void qv_polarisation_item(qv_event event, const uint32_t *op, qv_slots
 // Of the legs op[0] less those of op[1], in the event's unit.
 QV_KERNEL qv_momentum qv_sum_momenta(qv_event event, const uint32_t *op) {
   qv_momentum q = qv_momentum_zero();
-  for (uint32_t leg = 0; (op[0] | op[1]) >> leg; leg++) {
-    if (op[0] >> leg & 1)
-      q = qv_momentum_add(q, qv_splat_double(1.0), qv_load_momentum(event, leg));
-    if (op[1] >> leg & 1)
-      q = qv_momentum_add(q, qv_splat_double(-1.0), qv_load_momentum(event, leg));
-  }
+  QV_UNROLL
+  for (int k = 0; k < 2; k++)
+    for (uint32_t legs = op[k]; legs; legs &= legs - 1)
+      q = qv_momentum_add(q, qv_splat_double(k ? -1.0 : 1.0),
+                          qv_load_momentum(event, qv_lowest_bit(legs)));
   return qv_in_unit(event, q);
 }
 

@@ -85,6 +85,18 @@ QV_KERNEL qv_double qv_double_of(qv_bits bits) {
   return x;
 }
 
+// The place of the lowest bit that is set.
+QV_KERNEL uint32_t qv_lowest_bit(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  uint32_t place = 0; // a loop, which the compiler can work out for constant bits
+  while (!(bits >> place & 1))
+    place++;
+  return place;
+#else
+  return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
 // For the steps that differ from event to event.
 QV_KERNEL double *qv_lanes(qv_double *x) {
   return (double *)x;

@@ -55,6 +55,7 @@ QV_KERNEL void qv_grow_end(const qv_short_line *line, qv_event event, int side,
   const qv_double mass = line->mass * per_gev;
   const qv_momentum p = qv_in_unit(event, qv_load_momentum(event, line->end[side]));
   end->bare = qv_external_spinor(p, line->signed_mass[side] * per_gev);
+  QV_UNROLL
   for (int i = 0; i < count; i++) {
     const qv_momentum in = qv_momentum_add(qv_incoming_momentum(event, line->end[side]), one,
                                            qv_incoming_momentum(event, line->gluon[i]));
@@ -88,6 +89,11 @@ QV_KERNEL qv_components qv_contract_line(qv_line_current line, qv_vector j) {
   return c;
 }
 
+// A polarisation has no time component.
+QV_KERNEL qv_real qv_polarisation_dot(qv_vector e, qv_vector v) {
+  return -(e.x * v.x) - e.y * v.y - e.z * v.z;
+}
+
 QV_KERNEL qv_real qv_gluon_propagator(qv_momentum p) {
   return qv_narrow(qv_splat_double(-1.0) / qv_mass_squared(p));
 }
@@ -96,41 +102,56 @@ QV_KERNEL qv_real qv_add_norm(qv_real sum, qv_complex z) {
   return sum + z.re * z.re + z.im * z.im;
 }
 
-// The colour sum is 7/3 |A(12) + A(21)|^2 + 3 |A(12) - A(21)|^2.
+// The vertex of two external gluons is 2 (a.kb) b - 2 (b.ka) a + (a.b) (ka - kb), so the line meets
+// only those vectors. The colour sum is 7/3 |A(12) + A(21)|^2 + 3 |A(12) - A(21)|^2.
 QV_KERNEL qv_real qv_two_gluon_sum(const qv_short_line *line, qv_event event) {
   qv_gluon gluons[2][2];
+  qv_momentum k[2];
   qv_line_end u, v;
-  qv_spinor w[2][2];
   QV_UNROLL
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < 2; i++) {
     qv_external_gluon(event, line->gluon[i], gluons[i]);
-  const qv_momentum p =
-      qv_momentum_add(qv_incoming_momentum(event, line->gluon[0]), qv_splat_double(1.0),
-                      qv_incoming_momentum(event, line->gluon[1]));
-  const qv_real twice = qv_splat(2.0) * qv_gluon_propagator(p);
+    k[i] = qv_incoming_momentum(event, line->gluon[i]);
+  }
+  const qv_real twice =
+      qv_splat(2.0) * qv_gluon_propagator(qv_momentum_add(k[0], qv_splat_double(1.0), k[1]));
   qv_grow_end(line, event, 1, gluons, 0, &v);
   qv_grow_end(line, event, 0, gluons, 2, &u);
-  QV_UNROLL
-  for (int k = 0; k < 4; k++)
-    w[k / 2][k % 2] = qv_ffv1_spinor(qv_spinor_zero(), gluons[k / 2][k % 2].j, v.bare);
   const qv_line_current current = qv_current_of_line(u.bare, v.bare);
-  qv_real even = qv_splat(0.0), odd = even;
+  const qv_components with_momenta = qv_contract_line(
+      current, qv_vector_scaled(
+                   twice, qv_narrow_momentum(qv_momentum_add(k[0], qv_splat_double(-1.0), k[1]))));
+  qv_spinor w[2][2];
+  qv_components with_gluon[2][2];
+  qv_real along[2][2];
+  QV_UNROLL
+  for (int n = 0; n < 4; n++) {
+    const qv_vector e = gluons[n / 2][n % 2].j;
+    w[n / 2][n % 2] = qv_ffv1_spinor(qv_spinor_zero(), e, v.bare);
+    QV_UNROLL
+    for (int c = 0; c < 4; c++)
+      with_gluon[n / 2][n % 2].of[c] = qv_polarisation_dot(e, current.of[c]);
+    along[n / 2][n % 2] =
+        (twice + twice) * qv_polarisation_dot(e, qv_narrow_momentum(k[1 - n / 2]));
+  }
+  qv_real even[2] = {qv_splat(0.0), qv_splat(0.0)}, odd[2] = {even[0], even[0]};
+  QV_UNROLL
   for (int state = 0; state < 4; state++) {
-    const qv_gluon *a = gluons[0] + state % 2, *b = gluons[1] + state / 2;
-    const qv_components s =
-        qv_contract_line(current, qv_gluon_vertex(a->j, a->f, b->j, b->f, qv_narrow_momentum(p)));
-    const qv_components first = qv_close_line(u.after[0][state % 2], w[1][state / 2]);
-    const qv_components second = qv_close_line(u.after[1][state / 2], w[0][state % 2]);
+    const int a = state % 2, b = state / 2;
+    const qv_real both = qv_polarisation_dot(gluons[0][a].j, gluons[1][b].j);
+    const qv_components first = qv_close_line(u.after[0][a], w[1][b]);
+    const qv_components second = qv_close_line(u.after[1][b], w[0][a]);
     QV_UNROLL
     for (int c = 0; c < 4; c++) {
       const qv_complex t = qv_add_scaled(qv_complex_zero(), first.of[c], u.denominator[0]);
       qv_complex difference = qv_add_scaled(t, -second.of[c], u.denominator[1]);
-      difference.re += twice * s.of[c];
-      even = qv_add_norm(even, qv_add_scaled(t, second.of[c], u.denominator[1]));
-      odd = qv_add_norm(odd, difference);
+      difference.re = difference.re + along[0][a] * with_gluon[1][b].of[c] -
+                      along[1][b] * with_gluon[0][a].of[c] + both * with_momenta.of[c];
+      even[c % 2] = qv_add_norm(even[c % 2], qv_add_scaled(t, second.of[c], u.denominator[1]));
+      odd[c % 2] = qv_add_norm(odd[c % 2], difference);
     }
   }
-  return qv_splat(7.0 / 3) * even + qv_splat(3.0) * odd;
+  return qv_splat(7.0 / 3) * (even[0] + even[1]) + qv_splat(3.0) * (odd[0] + odd[1]);
 }
 
 // The real terms that single out gluon i, by state. With (i j k) in cyclic order, and X the vertex

@@ -32,15 +32,20 @@ static void collect(qv_schedule *schedule, qv_node *node) {
 }
 
 // Puts each node just below its lowest reader. That makes fewer stages and shorter lives than
-// putting it just above its inputs.
+// putting it just above its inputs. For one thread, those without inputs all come first, where
+// their divisions overlap.
 static void assign_levels(const qv_schedule *schedule) {
   for (size_t n = schedule->pending.count; n--;) {
-    const qv_node *node = ((qv_node **)schedule->pending.data)[n];
+    qv_node *node = ((qv_node **)schedule->pending.data)[n];
+    bool has_inputs = false;
     for (uint32_t k = 0; k < node->operand_count; k++) {
       qv_node *input = qv_input(schedule->nodes, node->operands[k]);
+      has_inputs |= input != NULL;
       if (input && input->level >= node->level)
         input->level = node->level - 1;
     }
+    if (!has_inputs && !schedule->items_at_once)
+      node->level = 1;
   }
 }
 
