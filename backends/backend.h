@@ -171,11 +171,6 @@ static inline qv_precision qv_precision_of(const qv_plan *plan, const qv_setup *
                                                                      : setup->settings.precision;
 }
 
-// The plan that redoes, in double, each event whose value is not finite. NULL if none has to.
-static inline const qv_plan *qv_second_plan(const qv_plan *plan, const qv_setup *setup) {
-  return plan->general || qv_precision_of(plan, setup) == QV_IN_DOUBLE ? plan->general : plan;
-}
-
 // Of the workspace that one event needs.
 static inline size_t qv_event_bytes(const qv_plan *plan, qv_precision precision) {
   return plan->program.unrolled.kind ? 0 : plan->program.slot_count * qv_real_bytes(precision);

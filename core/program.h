@@ -19,17 +19,18 @@ enum {
 // workspace slot, unless it is a leg, a set of legs (bit mask) or an index into the constants (#).
 // Brackets hold terms: an item has terms[k] of the k-th kind. w is a real weight, z a complex one.
 typedef enum {
-  QV_CONSTANT,     // #value -> 2
-  QV_COUPLING,     // -> 2: the event's 4 pi alpha_s, as a complex number
-  QV_POLARISATION, // leg -> two vectors
-  QV_SPINOR,       // leg, #signed mass -> spinor
-  QV_MOMENTUM,     // legs added, legs subtracted -> vector
-  QV_PROPAGATOR,   // the same, #mass and width -> vector, denominator, mass
-  QV_PRODUCT,      // z, z -> 2
-  QV_BOSON,        // [w, vector] -> vector
-  QV_FIELD,        // [w, vector, vector] -> field strength
-  QV_VERTEX,       // a, its field strength, b, its field strength, their momentum -> vector
-  QV_FERMION,      // [w, vector, spinor] [w, spinor] [propagator, at most one] -> spinor
+  QV_CONSTANT,        // #value -> 2
+  QV_COUPLING,        // -> 2: the event's 4 pi alpha_s, as a complex number
+  QV_POLARISATION,    // leg -> two vectors
+  QV_SPINOR,          // leg, #signed mass -> spinor
+  QV_MASSLESS_SPINOR, // leg -> spinor
+  QV_MOMENTUM,        // legs added, legs subtracted -> vector
+  QV_PROPAGATOR,      // the same, #mass and width -> vector, denominator, mass
+  QV_PRODUCT,         // z, z -> 2
+  QV_BOSON,           // [w, vector] -> vector
+  QV_FIELD,           // [w, vector, vector] -> field strength
+  QV_VERTEX,          // a, its field strength, b, its field strength, their momentum -> vector
+  QV_FERMION,         // [w, vector, spinor] [w, spinor] [propagator, at most one] -> spinor
   QV_WEYL,  // the same on a massless line -> half a spinor: the left, or if amputated the right
   QV_AXIAL, // spinor -> spinor
   QV_WEYL_AXIAL,    // the same on a massless line -> half a spinor
@@ -63,19 +64,24 @@ typedef enum {
   QV_TRIPLES,     // bar, spinor, frame -> two triples
   QV_CONE_CONTRACT, // two triples, [J, where to write] -> four spin components for each
   QV_JUMP,          // [two triples, J] or [bar, spinor] or neither, [+ 4] [- 4] -> 4
-  QV_HALVES, // half, half, w, w, propagator with the boson, [J, three halves], and then [propagator
-             // without it] or [external half] -> three halves
-  QV_HALVES_SOURCE, // [J, three halves] -> three halves
-  QV_BOSON_TRIPLES, // as QV_TRIPLES, with three halves for each spinor
-  QV_BOSON_JUMP,    // as QV_JUMP, likewise
-  QV_LINE_END,      // four halves -> two spinors
-  QV_TWO_SPINORS,   // [J, two spinors] [propagator, at most one] -> two spinors
-  QV_FOUR_TRIPLES,  // as QV_TRIPLES, with two spinors for each -> four triples
-  QV_OPEN_JUMP,     // as QV_JUMP, likewise -> 8
-  QV_GUARD,         // number of legs, #their masses -> 2: one, if they are on shell and balance
-  QV_BRACKET,       // chi, chi -> their product z, and 1/z
-  QV_PACK,          // [real, real], at most four -> four products, or zeros
-  QV_ROOT,          // real -> 2: its square root
+  // half, half, w, w, propagator with the boson, [J, halves], and then either [propagator without
+  // it] or [external half] -> three halves
+  QV_Z_HALVES,
+  QV_Z_SOURCE,  // [J, halves] -> three halves
+  QV_Z_TRIPLES, // as QV_TRIPLES, with halves for each spinor
+  QV_Z_JUMP,    // as QV_JUMP, likewise
+  QV_W_HALVES,  // these four are the same with one helicity
+  QV_W_SOURCE,
+  QV_W_TRIPLES,
+  QV_W_JUMP,
+  QV_LINE_END,     // four halves -> two spinors
+  QV_TWO_SPINORS,  // [J, two spinors] [propagator, at most one] -> two spinors
+  QV_FOUR_TRIPLES, // as QV_TRIPLES, with two spinors for each -> four triples
+  QV_OPEN_JUMP,    // as QV_JUMP, likewise -> 8
+  QV_GUARD,        // number of legs, #their masses -> 2: one, if they are on shell and balance
+  QV_BRACKET,      // chi, chi -> their product z, and 1/z
+  QV_PACK,         // [real, real], at most four -> four products, or zeros
+  QV_ROOT,         // real -> 2: its square root
   // For the details of an event. These read the rows of all states.
   QV_FLOW_WEIGHT, // #weights, rows, slots of a row, [amplitude in the first row] -> 1
   QV_TURNS,       // two counts, [offsets from `out` of two complex numbers]: turns them in place
@@ -125,7 +131,7 @@ enum {
 };                                                                  // QV_SCALAR
 enum { QV_FORWARD_TERM, QV_BACKWARD_TERM, QV_EXTERNAL_TERM };       // QV_GLUONS
 enum { QV_TRIPLES_TERM, QV_CUT_TERM, QV_PLUS_TERM, QV_MINUS_TERM }; // the jumps, and QV_CONE_SUM
-enum { QV_GLUON_TERM, QV_PROPAGATOR_TERM, QV_END_TERM };            // QV_HALVES, QV_TWO_SPINORS
+enum { QV_GLUON_TERM, QV_PROPAGATOR_TERM, QV_END_TERM };            // halves, QV_TWO_SPINORS
 enum { QV_TERM_KINDS = 4 };
 
 typedef struct {
@@ -139,28 +145,19 @@ typedef struct {
   uint32_t first, count; // a range of items
 } qv_stage;
 
-// Two massless lines that exchange a photon and a Z.
-typedef struct {
-  uint32_t bar[2], other[2]; // the legs of each line
-  double relative_sign;      // +1 if the first line's legs are both incoming or both outgoing
-  double z_mass_squared, damping_squared; // M^2 and (M Gamma)^2
-  double photon, z[2][2]; // products of the lines' couplings, by chirality: left is 0
-} qv_four_fermions;
-
-// A massive quark line with two or three gluons.
-typedef struct {
-  uint32_t end[2], gluon[3]; // legs, the barred end first
-  double mass, width;
-  double signed_mass[2]; // of each end, as QV_SPINOR takes it
-} qv_short_line;
-
 typedef enum { QV_NOT_UNROLLED, QV_FOUR_FERMIONS, QV_TWO_GLUONS, QV_THREE_GLUONS } qv_unrolled_kind;
 
-// A walk that can take the place of the stages.
+// A walk that can take the place of the stages: for two massless lines that exchange a photon and a
+// Z, or for a massive quark line with gluons.
 typedef struct {
   qv_unrolled_kind kind;
-  qv_four_fermions fermions;
-  qv_short_line line;
+  uint32_t legs[5];   // each line's barred end and its other one, and then the gluons
+  double mass, width; // of the Z, or of the quark
+  // Of the quark line:
+  double signed_mass[2]; // of each end, as QV_SPINOR takes it
+  // Of the two lines:
+  double relative_sign;   // +1 if the first one's legs are both incoming or both outgoing
+  double photon, z[2][2]; // products of their couplings, by chirality: left is 0
 } qv_unrolled;
 
 // The arrays belong to whoever made the program: a plan, or a backend that copied it to a device.

@@ -56,6 +56,9 @@ using qv_real = Counted;
 using qv_double = Counted;
 using qv_bits = uint64_t;
 using qv_mask = int;
+using qv_native = Counted;
+union qv_parts { Counted whole, part[1]; };
+enum { QV_PARTS = 1 };
 Counted qv_narrow(Counted x) { return x; }
 Counted qv_widen(Counted x) { return x; }
 Counted qv_select(int, Counted, Counted) { return Counted::VALUE; }

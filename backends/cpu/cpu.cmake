@@ -6,16 +6,18 @@ set(QUIVER_WALK_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressur
 set_source_files_properties(backends/cpu/walk.c PROPERTIES COMPILE_OPTIONS "${QUIVER_WALK_OPTIONS}")
 
 function(quiver_isa_library isa lanes float_lanes)
-  set(sources evaluate.c mapper.c reduce.c walk.c worker.c)
+  set(sources evaluate.c mapper.c reduce.c unrolled.c walk.c worker.c)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/backends/cpu/")
   quiver_objects(quiver_${isa} ${sources})
   target_compile_definitions(quiver_${isa} PRIVATE
-    QV_ISA=${isa} QV_LANES=${lanes} QV_FLOAT_LANES=${float_lanes} QV_WALK=qv_walk_double)
+    QV_ISA=${isa} QV_LANES=${lanes} QV_FLOAT_LANES=${float_lanes} QV_WALK=qv_walk_double
+    QV_UNROLLED=qv_unrolled_double)
   target_compile_options(quiver_${isa} PRIVATE ${ARGN})
 
-  quiver_objects(quiver_${isa}_float "${PROJECT_SOURCE_DIR}/backends/cpu/walk.c")
+  quiver_objects(quiver_${isa}_float "${PROJECT_SOURCE_DIR}/backends/cpu/walk.c"
+    "${PROJECT_SOURCE_DIR}/backends/cpu/unrolled.c")
   target_compile_definitions(quiver_${isa}_float PRIVATE
-    QV_ISA=${isa} QV_LANES=${float_lanes} QV_FLOAT QV_WALK=qv_walk_float)
+    QV_ISA=${isa} QV_LANES=${float_lanes} QV_FLOAT QV_WALK=qv_walk_float QV_UNROLLED=qv_unrolled_float)
   # Its vectors of doubles are wider than the registers, but only inlined functions pass them.
   target_compile_options(quiver_${isa}_float PRIVATE ${ARGN} -Wno-psabi)
   set(QUIVER_PARTS ${QUIVER_PARTS} quiver_${isa} quiver_${isa}_float PARENT_SCOPE)

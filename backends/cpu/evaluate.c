@@ -22,8 +22,9 @@ static void walk_in_double(const cpu_worker *w, qv_cpu_walk *walk, qv_pages mome
   qv_double buffer[4 * QV_MAX_LEGS];
   const qv_event event = load_vector(momenta, first, buffer);
   qv_double alpha_s = alpha_s_from(w, first);
-  QV_FOR_THIS_ISA(qv_walk_double)
-  (walk, (double *)event.at, event.stride * QV_LANES, qv_lanes(&alpha_s), sums);
+  qv_walk_function *run = walk->program->unrolled.kind ? QV_FOR_THIS_ISA(qv_unrolled_double)
+                                                       : QV_FOR_THIS_ISA(qv_walk_double);
+  run(walk, (double *)event.at, event.stride * QV_LANES, qv_lanes(&alpha_s), sums);
   walk->clock = NULL;
 }
 
@@ -40,26 +41,37 @@ static void walk_in_float(cpu_worker *w, qv_pages momenta, size_t first, size_t 
     for (size_t k = 0; k < momenta.width; k++)
       wide[k][part] = event.at[k * event.stride];
   }
-  QV_FOR_THIS_ISA(qv_walk_float)(&w->walk, (double *)wide, QV_FLOAT_LANES, qv_lanes(alpha_s), sums);
+  qv_walk_function *run = w->walk.program->unrolled.kind ? QV_FOR_THIS_ISA(qv_unrolled_float)
+                                                         : QV_FOR_THIS_ISA(qv_walk_float);
+  run(&w->walk, (double *)wide, QV_FLOAT_LANES, qv_lanes(alpha_s), sums);
   w->walk.clock = NULL;
+  for (size_t part = 0; part < PARTS; part++) {
+    qv_double *sum = (qv_double *)sums + part;
+    *sum = qv_leave_float((qv_event){wide[0] + part, PARTS}, w->walk.program->leg_count, *sum);
+  }
 }
 
 // Only the events that were handed over change, so that a value does not depend on its neighbours.
-static void redo(cpu_worker *w, qv_pages momenta, size_t count, double *sums) {
+// Returns their number.
+static size_t redo(cpu_worker *w, const qv_plan *plan, qv_pages momenta, size_t count,
+                   double *values) {
+  qv_cpu_walk walk = {&plan->program, w->walk.workspace, NULL, NULL};
+  size_t redone = 0;
   for (size_t first = 0; first < count; first += QV_LANES) {
-    const qv_double sum = *(const qv_double *)(sums + first);
-    if (!qv_any(qv_differ(sum, qv_min(sum, qv_splat_double(DBL_MAX)))))
+    const qv_double value = *(const qv_double *)(values + first);
+    if (!qv_any(qv_differ(value, qv_min(value, qv_splat_double(DBL_MAX)))))
       continue;
     qv_double again;
-    walk_in_double(w, &w->second, momenta, first, qv_lanes(&again));
-    again *= qv_normalisation(w->second.program, alpha_s_from(w, first));
+    walk_in_double(w, &walk, momenta, first, qv_lanes(&again));
+    again *= qv_normalisation(walk.program, alpha_s_from(w, first));
     for (size_t lane = 0; lane < QV_LANES && first + lane < count; lane++) {
-      if (isfinite(sums[first + lane]))
+      if (isfinite(values[first + lane]))
         continue;
-      sums[first + lane] = qv_lanes(&again)[lane];
-      w->tally.redone++;
+      values[first + lane] = qv_lanes(&again)[lane];
+      redone++;
     }
   }
+  return redone;
 }
 
 void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
@@ -82,8 +94,12 @@ void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
       factor = qv_normalisation(program, alpha_s_from(w, k));
     *(qv_double *)(values + k) *= factor;
   }
-  if (w->second.program)
-    redo(w, momenta, count, values);
+  size_t redone = w->in_float ? redo(w, w->plan, momenta, count, values) : 0;
+  if (w->plan->general && (redone || !w->in_float)) {
+    const size_t awkward = redo(w, w->plan->general, momenta, count, values);
+    redone = w->in_float ? redone : awkward;
+  }
+  w->tally.redone += redone;
   for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
     w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
 }

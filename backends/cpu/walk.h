@@ -1,5 +1,5 @@
-// The matrix elements of one vector of events. walk.c is compiled twice for each instruction set:
-// in double, and in float, where a vector of the same bytes has twice the events.
+// The matrix elements of one vector of events. walk.c and unrolled.c are compiled twice for each
+// instruction set: in double, and in float, where a vector of the same bytes has twice the events.
 #ifndef QV_BACKENDS_CPU_WALK_H
 #define QV_BACKENDS_CPU_WALK_H
 
@@ -16,11 +16,12 @@ typedef struct {
   double *kernel_seconds; // and added here, by kernel
 } qv_cpu_walk;
 
-// As qv_walk. Number k of the events is the vector at momenta[k * page]. Arrays are aligned to
-// their vectors of doubles.
+// As qv_walk, but before qv_finish_sum. Number k of the events is the vector at momenta[k * page].
+// Arrays are aligned to their vectors of doubles.
 typedef void qv_walk_function(const qv_cpu_walk *walk, double *momenta, size_t page,
                               const double *alpha_s, double *sums);
 
 qv_walk_function QV_FOR_THIS_ISA(qv_walk_double), QV_FOR_THIS_ISA(qv_walk_float);
+qv_walk_function QV_FOR_THIS_ISA(qv_unrolled_double), QV_FOR_THIS_ISA(qv_unrolled_float);
 
 #endif

@@ -39,13 +39,11 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   const size_t column = setup->batch_events * sizeof(double); // one number for each event
   const size_t width = 4 * (size_t)plan->process.leg_count;
   const size_t random_width = width - (size_t)4 * QV_INCOMING;
-  const qv_plan *second = qv_second_plan(plan, setup);
   const uint32_t slots = plan->program.slot_count,
-                 second_slots = second ? second->program.slot_count : 0;
-  void *workspace =
-      qv_add_buffer(b, slots > second_slots ? slots : second_slots, sizeof(qv_double));
-  w->walk = (qv_cpu_walk){&plan->program, workspace, NULL, w->kernel_seconds};
-  w->second = (qv_cpu_walk){second ? &second->program : NULL, workspace, NULL, NULL};
+                 general = plan->general ? plan->general->program.slot_count : 0;
+  w->walk = (qv_cpu_walk){&plan->program,
+                          qv_add_buffer(b, slots > general ? slots : general, sizeof(qv_double)),
+                          NULL, w->kernel_seconds};
   w->random = (qv_pages){qv_add_buffer(b, random_width, column), random_width, QV_LANES};
   w->momenta = (qv_pages){qv_add_buffer(b, width, column), width, setup->page};
   w->weights = qv_add_buffer(b, 1, column);

@@ -17,7 +17,7 @@ typedef struct {
   qv_pages random, momenta, packed;
   double *alpha_s, *weights, *log_weights, *values, *packed_values;
   double *plain_momenta, *details; // for the host
-  qv_cpu_walk walk, second;        // the second has no program unless events can need it
+  qv_cpu_walk walk;
   bool in_float;
   qv_clock clock;
   double stamps[QV_PHASES + 1];

@@ -64,7 +64,7 @@ quiver_cuda_library(quiver_cuda_sampling sampling.cu
 quiver_cuda_library(quiver_cuda_statistics statistics.cu --fmad=false)
 
 # The walks are compiled at run time, so the library holds their sources.
-set(walks four_fermions.cu interpreter.cu registers.cu waves.cu)
+set(walks unrolled.cu interpreter.cu registers.cu waves.cu)
 list(TRANSFORM walks PREPEND backends/cuda/walks/)
 file(GLOB_RECURSE headers backends/cuda/*.h backends/cuda/*.cuh core/*.h include/*.h sampling/*.h)
 set(embedded "${PROJECT_BINARY_DIR}/walk_sources.c")

@@ -108,6 +108,7 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
   setup->calls = &qv_cuda_calls;
   setup->least_events = QV_CHUNK;
   setup->queues_work = true;
+  setup->float_pays_from = 200;
   setup->samples_on_device = settings->rambo_place != QV_RAMBO_ON_HOST;
   setup->about.build = setup->about.language = "CUDA";
   setup->about.place = "DEV";

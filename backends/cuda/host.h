@@ -48,7 +48,7 @@ enum { QV_LEAST_CAP = 32, QV_NO_CAP = 255 };
 
 // The files of walks/.
 typedef enum {
-  QV_FOUR_FERMION_WALK,
+  QV_UNROLLED_WALK,
   QV_REGISTER_WALK,
   QV_WAVE_WALK,
   QV_THREAD_INTERPRETER,

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-// Where the fused kernel of walks/four_fermions.cu stops. The first four are probes, which store
+// Where the fused kernel of walks/unrolled.cu stops. The first four are probes, which store
 // nothing: their times tell how the kernel's own divides between the phases.
 typedef enum {
   QV_AT_ONCE,

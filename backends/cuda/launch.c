@@ -15,7 +15,7 @@ enum { GLOBAL_BLOCK_EVENTS = 4 };
 enum { SCHEDULERS = 4, REGISTER_STEP = 8 };
 
 static const char *const sources[] = {
-    [QV_FOUR_FERMION_WALK] = "backends/cuda/walks/four_fermions.cu",
+    [QV_UNROLLED_WALK] = "backends/cuda/walks/unrolled.cu",
     [QV_REGISTER_WALK] = "backends/cuda/walks/registers.cu",
     [QV_WAVE_WALK] = "backends/cuda/walks/waves.cu",
     [QV_THREAD_INTERPRETER] = "backends/cuda/walks/interpreter.cu",
@@ -61,7 +61,7 @@ static qv_status choose_walk(const qv_plan *plan, const qv_settings *settings,
   if (settings->mapping == QV_BLOCK_MAPPING || (!settings->mapping && !light))
     return choose_block_walk(plan, settings, gpu, precision, launch, error);
   launch->block_events = launch->threads;
-  launch->kind = plan->program.unrolled                 ? QV_FOUR_FERMION_WALK
+  launch->kind = plan->program.unrolled.kind            ? QV_UNROLLED_WALK
                  : light && !plan->program.detail_count ? QV_REGISTER_WALK
                                                         : QV_THREAD_INTERPRETER;
   return launch->kind == QV_REGISTER_WALK ? qv_plan_one_bundle(plan, &launch->waves, error) : QV_OK;
@@ -145,7 +145,7 @@ qv_status qv_open_walk(const qv_plan *plan, const qv_setup *setup, qv_precision 
           : highest_cap(&gpu, launch->threads > planned ? launch->threads : planned);
   QV_TRY(compile(plan, &gpu, precision, launch, error));
   QV_TRY(load_kernel(&gpu, launch, "walk", &launch->walk, error));
-  if (launch->kind == QV_FOUR_FERMION_WALK)
+  if (launch->kind == QV_UNROLLED_WALK && plan->program.unrolled.kind == QV_FOUR_FERMIONS)
     QV_TRY(load_kernel(&gpu, launch, "chain", &launch->chain, error));
   return size_grid(setup, &gpu, qv_event_bytes(plan, precision), scratch_limit, launch, error);
 }

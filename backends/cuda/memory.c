@@ -133,7 +133,8 @@ static qv_status fill(qv_cuda_worker *w, const qv_plan *plan, qv_error *error) {
       cudaDeviceGetAttribute(&w->multiprocessors, cudaDevAttrMultiProcessorCount, w->gpu.number),
       "describe the GPU", error));
   QV_TRY(qv_cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure its memory", error));
-  const qv_plan *second = qv_second_plan(plan, setup);
+  const qv_plan *second =
+      plan->general || qv_precision_of(plan, setup) == QV_IN_DOUBLE ? plan->general : plan;
   QV_TRY(qv_open_walk(plan, setup, qv_precision_of(plan, setup), free_bytes / 3, w->walks, error));
   if (second)
     QV_TRY(qv_open_walk(second, setup, QV_IN_DOUBLE, free_bytes / 3, w->walks + 1, error));

@@ -64,9 +64,11 @@ char *qv_write_process(const qv_plan *plan, const qv_waves *waves, uint32_t bloc
   if (plan && waves) {
     write_shapes(out, plan, waves, !block_events);
   } else if (plan) {
-    const qv_four_fermions *four = &plan->program.four_fermions;
-    fprintf(out, "#define QV_FOUR_FERMION_LEGS {%u, %u}, {%u, %u}\n", four->bar[0], four->bar[1],
-            four->other[0], four->other[1]);
+    const qv_unrolled *walk = &plan->program.unrolled;
+    fprintf(out, "#define QV_UNROLLED_KIND %d\n#define QV_UNROLLED_LEGS", walk->kind);
+    for (int k = 0; k < QV_COUNT(walk->legs); k++)
+      fprintf(out, " %u,", walk->legs[k]);
+    fputc('\n', out);
   }
   if (fclose(out) == 0)
     return text;

@@ -34,6 +34,12 @@ QV_KERNEL void qv_spinor_item(qv_event event, const double *constants, const uin
                                      constants[op[1]] * qv_per_gev(event)));
 }
 
+QV_KERNEL void qv_massless_spinor_item(qv_event event, const uint32_t *op, qv_slots out) {
+  qv_store_spinor(out, 0,
+                  qv_spinor_of(qv_massless_half(qv_in_unit(event, qv_load_momentum(event, op[0]))),
+                               qv_weyl_zero()));
+}
+
 QV_KERNEL void qv_polarisation_item(qv_event event, const uint32_t *op, qv_slots out) {
   const qv_polarisations e = qv_linear_polarisations(qv_load_momentum(event, op[0]));
   qv_store_vector(out, 0, e.first);
@@ -42,12 +48,25 @@ QV_KERNEL void qv_polarisation_item(qv_event event, const uint32_t *op, qv_slots
 
 // Of the legs op[0] less those of op[1], in the event's unit.
 QV_KERNEL qv_momentum qv_sum_momenta(qv_event event, const uint32_t *op) {
-  qv_momentum q = qv_momentum_zero();
+  qv_parts sums[4];
   QV_UNROLL
-  for (int k = 0; k < 2; k++)
-    for (uint32_t legs = op[k]; legs; legs &= legs - 1)
-      q = qv_momentum_add(q, qv_splat_double(k ? -1.0 : 1.0),
-                          qv_load_momentum(event, qv_lowest_bit(legs)));
+  for (size_t part = 0; part < QV_PARTS; part++) {
+    const qv_native zero = {0};
+    qv_native q[4] = {zero, zero, zero, zero};
+    QV_UNROLL
+    for (int k = 0; k < 2; k++) {
+      for (uint32_t legs = op[k]; legs; legs &= legs - 1) {
+        const qv_double *p = event.at + event.stride * 4 * qv_lowest_bit(legs);
+        QV_UNROLL
+        for (size_t c = 0; c < 4; c++)
+          q[c] += (k ? -1.0 : 1.0) * ((const qv_native *)(p + c * event.stride))[part];
+      }
+    }
+    QV_UNROLL
+    for (size_t c = 0; c < 4; c++)
+      sums[c].part[part] = q[c];
+  }
+  const qv_momentum q = {sums[0].whole, sums[1].whole, sums[2].whole, sums[3].whole};
   return qv_in_unit(event, q);
 }
 

@@ -17,17 +17,18 @@ QV_KERNEL qv_double qv_separation(qv_momentum p, qv_momentum q) {
 }
 
 // The sum over helicities of |M|^2. All terms are brought over one denominator.
-QV_KERNEL qv_double qv_four_fermion_sum(const qv_four_fermions *process, qv_event event) {
-  const qv_momentum p1 = qv_load_momentum(event, process->bar[0]);
-  const qv_momentum p2 = qv_load_momentum(event, process->other[0]);
-  const qv_momentum p3 = qv_load_momentum(event, process->bar[1]);
-  const qv_momentum p4 = qv_load_momentum(event, process->other[1]);
+QV_KERNEL qv_double qv_four_fermion_sum(const qv_unrolled *process, qv_event event) {
+  const qv_momentum p1 = qv_load_momentum(event, process->legs[0]);
+  const qv_momentum p2 = qv_load_momentum(event, process->legs[1]);
+  const qv_momentum p3 = qv_load_momentum(event, process->legs[2]);
+  const qv_momentum p4 = qv_load_momentum(event, process->legs[3]);
   const qv_double currents[2] = {qv_separation(p1, p3) * qv_separation(p2, p4),
                                  qv_separation(p1, p4) * qv_separation(p2, p3)};
   const qv_double q_squared =
       qv_mass_squared(qv_momentum_add(p1, qv_splat_double(process->relative_sign), p2));
-  const qv_double offset = q_squared - qv_splat_double(process->z_mass_squared);
-  const qv_double damping = qv_splat_double(process->damping_squared);
+  const qv_double offset = q_squared - qv_splat_double(process->mass * process->mass);
+  const qv_double damping =
+      qv_splat_double((process->mass * process->width) * (process->mass * process->width));
   qv_double sum = qv_splat_double(0.0);
   QV_UNROLL
   for (int unlike = 0; unlike < 2; unlike++) {

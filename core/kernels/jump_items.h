@@ -3,7 +3,8 @@
 //
 // A *triple* is a line's current as the complex coefficients of a gluon current's x, y and t - z.
 // They come in twos: for bar psi and bar K psi, or on a line with a boson for its two helicities.
-// Such a line has *three halves*: the spinor without the boson, and with it in each helicity.
+// The *halves* of such a line are its spinor without the boson, and with it in each helicity. A W
+// has only one helicity, and so one triple. `helicities` is a constant.
 #ifndef QV_CORE_KERNELS_JUMP_ITEMS_H
 #define QV_CORE_KERNELS_JUMP_ITEMS_H
 
@@ -26,10 +27,11 @@ QV_KERNEL void qv_triples_item(qv_slots work, const uint32_t *op, qv_slots out) 
                   qv_ffv1_current(qv_load_spinor(bar, 0), qv_flip(qv_load_spinor(psi, 0))));
 }
 
-QV_KERNEL void qv_boson_triples_item(qv_slots work, const uint32_t *op, qv_slots out) {
+QV_KERNEL void qv_boson_triples_item(uint32_t helicities, qv_slots work, const uint32_t *op,
+                                     qv_slots out) {
   const qv_slots bar = qv_from(work, op[0]), chi = qv_from(work, op[1]);
   QV_UNROLL
-  for (uint32_t h = 0; h < 2; h++)
+  for (uint32_t h = 0; h < helicities; h++)
     qv_store_triple(
         out, 6 * h, qv_from(work, op[2]),
         qv_add_ffv2_current(qv_ffv2_current(qv_load_weyl(bar, 0), qv_load_weyl(chi, 4 + 4 * h)),
@@ -61,22 +63,23 @@ QV_KERNEL void qv_cone_contract_item(qv_slots work, qv_item item, const uint32_t
   }
 }
 
-// `has_boson` is a constant.
-QV_KERNEL void qv_jump_item(int has_boson, qv_slots work, qv_item item, const uint32_t *op,
+// A line without a boson has no helicities.
+QV_KERNEL void qv_jump_item(uint32_t helicities, qv_slots work, qv_item item, const uint32_t *op,
                             qv_slots out) {
+  const uint32_t count = helicities ? helicities : 2;
   qv_complex sums[2] = {qv_complex_zero(), qv_complex_zero()};
   if (item.terms[QV_TRIPLES_TERM]) {
     qv_real triples[12], j[3];
-    qv_load_reals(triples, 12, qv_from(work, op[0]));
+    qv_load_reals(triples, 6 * count, qv_from(work, op[0]));
     qv_load_reals(j, 3, qv_from(work, op[1]));
     QV_UNROLL
-    for (uint32_t h = 0; h < 2; h++)
+    for (uint32_t h = 0; h < count; h++)
       sums[h] = qv_complex_of(qv_contract_triples(triples, 2 * h, j),
                               qv_contract_triples(triples, 2 * h + 1, j));
-  } else if (item.terms[QV_CUT_TERM] && has_boson) {
+  } else if (item.terms[QV_CUT_TERM] && helicities) {
     const qv_slots bar = qv_from(work, op[0]), chi = qv_from(work, op[1]);
     QV_UNROLL
-    for (uint32_t h = 0; h < 2; h++)
+    for (uint32_t h = 0; h < count; h++)
       sums[h] = qv_add_weyl_product(
           qv_add_weyl_product(sums[h], qv_load_weyl(bar, 0), qv_load_weyl(chi, 4 + 4 * h)),
           qv_load_weyl(bar, 4 + 4 * h), qv_load_weyl(chi, 0));
@@ -87,10 +90,10 @@ QV_KERNEL void qv_jump_item(int has_boson, qv_slots work, qv_item item, const ui
   }
   op += (size_t)2 * (item.terms[QV_TRIPLES_TERM] | item.terms[QV_CUT_TERM]);
   qv_real reals[] = {sums[0].re, sums[0].im, sums[1].re, sums[1].im};
-  qv_store_signed_sum(reals, 4, work, item, op, out);
+  qv_store_signed_sum(reals, 2 * count, work, item, op, out);
 }
 
-// The sum of Jslash chi over an item's terms, for the half at `offset` among the three.
+// The sum of Jslash chi over an item's terms, for the half at `offset`.
 QV_KERNEL qv_weyl qv_absorb_gluons(qv_slots work, qv_item item, const uint32_t *op,
                                    uint32_t offset) {
   qv_weyl sum = qv_weyl_zero();
@@ -103,10 +106,10 @@ QV_KERNEL qv_weyl qv_absorb_gluons(qv_slots work, qv_item item, const uint32_t *
   return sum;
 }
 
-QV_KERNEL void qv_halves_source_item(qv_slots work, qv_item item, const uint32_t *op,
-                                     qv_slots out) {
+QV_KERNEL void qv_halves_source_item(uint32_t helicities, qv_slots work, qv_item item,
+                                     const uint32_t *op, qv_slots out) {
   QV_UNROLL
-  for (uint32_t offset = 0; offset < 12; offset += 4)
+  for (uint32_t offset = 0; offset <= 4 * helicities; offset += 4)
     qv_store_weyl(out, offset, qv_absorb_gluons(work, item, op, offset));
 }
 
@@ -118,7 +121,8 @@ QV_KERNEL qv_vector qv_massless_propagator(qv_slots propagator) {
 
 // By the Fierz identity, a boson from the halves a and b turns chi into (K a) (K b)^+ chi. The
 // other helicity exchanges a and b.
-QV_KERNEL void qv_halves_item(qv_slots work, qv_item item, const uint32_t *op, qv_slots out) {
+QV_KERNEL void qv_halves_item(uint32_t helicities, qv_slots work, qv_item item, const uint32_t *op,
+                              qv_slots out) {
   const uint32_t *terms = op + 5, last = terms[(size_t)2 * item.terms[QV_GLUON_TERM]];
   qv_weyl chi;
   if (item.terms[QV_END_TERM])
@@ -129,7 +133,7 @@ QV_KERNEL void qv_halves_item(qv_slots work, qv_item item, const uint32_t *op, q
   qv_store_weyl(out, 0, chi);
   const qv_vector q = qv_massless_propagator(qv_from(work, op[4]));
   QV_UNROLL
-  for (uint32_t h = 0; h < 2; h++) {
+  for (uint32_t h = 0; h < helicities; h++) {
     const qv_complex z = qv_add_scaled(
         qv_complex_zero(), qv_load(work, op[2 + h]),
         qv_add_weyl_product(qv_complex_zero(), qv_weyl_flip(qv_load_weyl(work, op[1 - h])), chi));

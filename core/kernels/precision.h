@@ -1,5 +1,5 @@
 // What float needs beyond double: a unit of energy that keeps it in range, and a test for the
-// events that it would get wrong. In double these functions do nothing, and compile to nothing.
+// events that it would get wrong. And how a shortcut hands such events over.
 #ifndef QV_CORE_KERNELS_PRECISION_H
 #define QV_CORE_KERNELS_PRECISION_H
 
@@ -8,13 +8,17 @@
 
 enum { QV_IS_FLOAT = sizeof(qv_scalar) < sizeof(double) };
 
-// From GeV to the event's unit, which in float is a power of two near the beams' energy.
-QV_KERNEL qv_double qv_per_gev(qv_event event) {
-  if (!QV_IS_FLOAT)
-    return qv_splat_double(1.0);
+// From GeV to the event's unit in float, which is a power of two near the beams' energy.
+QV_KERNEL qv_double qv_float_per_gev(qv_event event) {
   const qv_bits energy = qv_bits_of(qv_load_momentum(event, 0).e + qv_load_momentum(event, 1).e);
   return qv_double_of(qv_splat_bits((uint64_t)0x7FE << 52) -
                       (energy & qv_splat_bits((uint64_t)0x7FF << 52)));
+}
+
+QV_KERNEL qv_double qv_per_gev(qv_event event) {
+  if (QV_IS_FLOAT)
+    return qv_float_per_gev(event);
+  return qv_splat_double(1.0);
 }
 
 QV_KERNEL qv_momentum qv_in_unit(qv_event event, qv_momentum p) {
@@ -35,14 +39,13 @@ QV_KERNEL qv_double qv_unless_off_shell(qv_double x, qv_momentum p, qv_double ma
                         qv_splat_double(2e-14) * p.e * p.e);
 }
 
-// A sum of squared amplitudes, back in GeV. It is NaN if the event has to be redone in double.
+// A sum of squared amplitudes from float, back in GeV. It is NaN if the event has to be redone in
+// double.
 //
 // Amplitudes cancel where two particles have nearly the same velocity: at a collinear pole or zero,
 // and where slow heavy quarks radiate. The limit on (p.q - m m') / (E E') keeps that loss of digits
 // under QV_FLOAT_ERROR; see docs/performance.md. A sum that has overflowed is not finite as it is.
-QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) {
-  if (!QV_IS_FLOAT)
-    return sum;
+QV_KERNEL qv_double qv_leave_float(qv_event event, uint32_t legs, qv_double sum) {
   const double closest = 1e-3, underflow = 1e-28;
   qv_bits signs = qv_bits_of(sum - qv_splat_double(underflow));
   qv_double masses[QV_MAX_LEGS];
@@ -57,11 +60,17 @@ QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) 
       signs |= qv_bits_of(limit * q.e - qv_spatial_dot(p, q) - masses[a] * masses[b]);
     }
   }
-  const qv_double factor = qv_per_gev(event);
+  const qv_double factor = qv_float_per_gev(event);
   QV_UNROLL_IF_FIXED
   for (uint32_t k = 4; k < legs; k++)
     sum = sum * (factor * factor);
   return qv_double_of(qv_bits_of(sum) | (qv_splat_bits(0) - (signs >> 63)));
+}
+
+QV_KERNEL qv_double qv_finish_sum(qv_event event, uint32_t legs, qv_double sum) {
+  if (QV_IS_FLOAT)
+    return qv_leave_float(event, legs, sum);
+  return sum;
 }
 
 #endif

@@ -7,6 +7,14 @@ typedef double qv_double;
 typedef uint64_t qv_bits;
 typedef int qv_mask;
 
+// real_vector.h does some operations by parts.
+#define QV_PARTS 1
+typedef qv_double qv_native;
+typedef union {
+  qv_double whole;
+  qv_native part[QV_PARTS];
+} qv_parts;
+
 QV_KERNEL qv_real qv_narrow(qv_double x) {
   return (qv_real)x;
 }

@@ -8,15 +8,15 @@ typedef double qv_double __attribute__((vector_size(QV_LANES * sizeof(double))))
 typedef uint64_t qv_bits __attribute__((vector_size(QV_LANES * sizeof(uint64_t))));
 typedef int64_t qv_mask __attribute__((vector_size(QV_LANES * sizeof(int64_t))));
 
-// Beside floats, a qv_double fills two registers. gcc compares such a vector a lane at a time, so
-// some operations go by parts.
+// Beside floats, a qv_double fills two registers. gcc compares such a vector a lane at a time, and
+// keeps it in memory through a loop, so some operations go by parts.
 #ifdef QV_FLOAT
 #define QV_PARTS 2
 #else
 #define QV_PARTS 1
 #endif
 #define QV_PART_LANES (QV_LANES / QV_PARTS)
-typedef double qv_native __attribute__((vector_size(QV_PART_LANES * sizeof(double))));
+typedef double qv_native __attribute__((vector_size(QV_PART_LANES * sizeof(double)), may_alias));
 typedef union {
   qv_double whole;
   qv_native part[QV_PARTS];

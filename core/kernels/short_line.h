@@ -49,16 +49,16 @@ QV_KERNEL void qv_external_gluon(qv_event event, uint32_t leg, qv_gluon *gluon) 
 }
 
 // `side` is 0 for the barred end. It absorbs the first `count` gluons.
-QV_KERNEL void qv_grow_end(const qv_short_line *line, qv_event event, int side,
-                           qv_gluon (*gluons)[2], int count, qv_line_end *end) {
+QV_KERNEL void qv_grow_end(const qv_unrolled *line, qv_event event, int side, qv_gluon (*gluons)[2],
+                           int count, qv_line_end *end) {
   const qv_double one = qv_splat_double(1.0), per_gev = qv_per_gev(event);
   const qv_double mass = line->mass * per_gev;
-  const qv_momentum p = qv_in_unit(event, qv_load_momentum(event, line->end[side]));
+  const qv_momentum p = qv_in_unit(event, qv_load_momentum(event, line->legs[side]));
   end->bare = qv_external_spinor(p, line->signed_mass[side] * per_gev);
   QV_UNROLL
   for (int i = 0; i < count; i++) {
-    const qv_momentum in = qv_momentum_add(qv_incoming_momentum(event, line->end[side]), one,
-                                           qv_incoming_momentum(event, line->gluon[i]));
+    const qv_momentum in = qv_momentum_add(qv_incoming_momentum(event, line->legs[side]), one,
+                                           qv_incoming_momentum(event, line->legs[2 + i]));
     const qv_vector q = qv_vector_scaled(qv_splat(side ? 1.0 : -1.0), qv_narrow_momentum(in));
     end->denominator[i] =
         qv_negate(qv_denominator(qv_mass_squared(in), mass, line->width * per_gev));
@@ -104,14 +104,14 @@ QV_KERNEL qv_real qv_add_norm(qv_real sum, qv_complex z) {
 
 // The vertex of two external gluons is 2 (a.kb) b - 2 (b.ka) a + (a.b) (ka - kb), so the line meets
 // only those vectors. The colour sum is 7/3 |A(12) + A(21)|^2 + 3 |A(12) - A(21)|^2.
-QV_KERNEL qv_real qv_two_gluon_sum(const qv_short_line *line, qv_event event) {
+QV_KERNEL qv_real qv_two_gluon_sum(const qv_unrolled *line, qv_event event) {
   qv_gluon gluons[2][2];
   qv_momentum k[2];
   qv_line_end u, v;
   QV_UNROLL
   for (int i = 0; i < 2; i++) {
-    qv_external_gluon(event, line->gluon[i], gluons[i]);
-    k[i] = qv_incoming_momentum(event, line->gluon[i]);
+    qv_external_gluon(event, line->legs[2 + i], gluons[i]);
+    k[i] = qv_incoming_momentum(event, line->legs[2 + i]);
   }
   const qv_real twice =
       qv_splat(2.0) * qv_gluon_propagator(qv_momentum_add(k[0], qv_splat_double(1.0), k[1]));
@@ -167,13 +167,14 @@ QV_KERNEL int qv_turned_state(int i, int own, int rest) {
   return (bits | bits >> 3) & 7;
 }
 
-QV_KERNEL void qv_find_pairs(const qv_short_line *line, qv_event event, qv_gluon (*gluons)[2],
-                             int j, int k, qv_gluon *pairs) {
+QV_KERNEL void qv_find_pairs(const qv_unrolled *line, qv_event event, qv_gluon (*gluons)[2], int j,
+                             int k, qv_gluon *pairs) {
   const qv_momentum total =
-      qv_momentum_add(qv_incoming_momentum(event, line->gluon[j]), qv_splat_double(1.0),
-                      qv_incoming_momentum(event, line->gluon[k]));
+      qv_momentum_add(qv_incoming_momentum(event, line->legs[2 + j]), qv_splat_double(1.0),
+                      qv_incoming_momentum(event, line->legs[2 + k]));
   const qv_real propagator = qv_gluon_propagator(total);
   const qv_vector p = qv_narrow_momentum(total);
+  QV_UNROLL_IF_FIXED
   for (int rest = 0; rest < 4; rest++) {
     const qv_gluon *a = gluons[j] + rest % 2, *b = gluons[k] + rest / 2;
     pairs[rest].j = qv_vector_scaled(propagator, qv_gluon_vertex(a->j, a->f, b->j, b->f, p));
@@ -183,6 +184,7 @@ QV_KERNEL void qv_find_pairs(const qv_short_line *line, qv_event event, qv_gluon
 
 QV_KERNEL void qv_contract_pairs(qv_line_current current, const qv_gluon *pairs, int i, int own,
                                  qv_components *by_state) {
+  QV_UNROLL_IF_FIXED
   for (int rest = 0; rest < 4; rest++)
     by_state[qv_turned_state(i, own, rest)] = qv_contract_line(current, pairs[rest].j);
 }
@@ -199,7 +201,9 @@ QV_KERNEL qv_real qv_sum_three_colours(const qv_gluon_terms *terms, const qv_lin
     both[i][1] = qv_add_product(zero, u[(i + 1) % 3], v[(i + 2) % 3]);
   }
   qv_real squares[4] = {zero.re, zero.re, zero.re, zero.re};
+  QV_UNROLL_IF_FIXED
   for (int state = 0; state < 8; state++) {
+    QV_UNROLL_IF_FIXED
     for (int c = 0; c < 4; c++) {
       qv_complex first[3], last[3], sums = zero, differences = zero;
       QV_UNROLL
@@ -228,35 +232,41 @@ QV_KERNEL qv_real qv_sum_three_colours(const qv_gluon_terms *terms, const qv_lin
          qv_splat(0.5) * squares[3];
 }
 
-QV_KERNEL qv_real qv_three_gluon_sum(const qv_short_line *line, qv_event event) {
+QV_KERNEL qv_real qv_three_gluon_sum(const qv_unrolled *line, qv_event event) {
   qv_gluon gluons[3][2];
   qv_line_end ends[2];
   qv_gluon_terms terms[3];
   qv_momentum total = qv_momentum_zero();
+  QV_UNROLL_IF_FIXED
   for (int i = 0; i < 3; i++) {
-    qv_external_gluon(event, line->gluon[i], gluons[i]);
-    total =
-        qv_momentum_add(total, qv_splat_double(1.0), qv_incoming_momentum(event, line->gluon[i]));
+    qv_external_gluon(event, line->legs[2 + i], gluons[i]);
+    total = qv_momentum_add(total, qv_splat_double(1.0),
+                            qv_incoming_momentum(event, line->legs[2 + i]));
   }
+  QV_UNROLL_IF_FIXED
   for (int side = 0; side < 2; side++)
     qv_grow_end(line, event, side, gluons, 3, ends + side);
   const qv_line_end *u = ends, *v = ends + 1;
   const qv_line_current current = qv_current_of_line(
       u->bare, qv_spinor_add(qv_spinor_zero(), qv_gluon_propagator(total), v->bare));
+  QV_UNROLL_IF_FIXED
   for (int i = 0; i < 3; i++) {
     const int j = (i + 1) % 3, k = (i + 2) % 3;
     qv_gluon pairs[4];
     qv_find_pairs(line, event, gluons, j, k, pairs);
+    QV_UNROLL_IF_FIXED
     for (int own = 0; own < 2; own++) {
       const qv_gluon *g = gluons[i] + own;
       qv_contract_pairs(qv_current_of_line(u->after[i][own], v->bare), pairs, i, own,
                         terms[i].after_u);
       qv_contract_pairs(qv_current_of_line(u->bare, v->after[i][own]), pairs, i, own,
                         terms[i].after_v);
+      QV_UNROLL_IF_FIXED
       for (int rest = 0; rest < 4; rest++)
         terms[i].vertex[qv_turned_state(i, own, rest)] =
             qv_contract_line(current, qv_gluon_vertex(g->j, g->f, pairs[rest].j, pairs[rest].f,
                                                       qv_narrow_momentum(total)));
+      QV_UNROLL_IF_FIXED
       for (int n = 0; n < 4; n++) {
         const int reversed = n / 2, last = n % 2;
         const qv_spinor w =

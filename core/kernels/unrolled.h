@@ -5,14 +5,14 @@
 #include "core/kernels/four_fermions.h"
 #include "core/kernels/short_line.h"
 
-// As qv_walk. `kind` is the walk's, and is a constant.
+// As qv_walk, but before qv_finish_sum. `kind` is the walk's, and is a constant.
 QV_KERNEL qv_double qv_unrolled_sum(qv_unrolled_kind kind, const qv_unrolled *walk,
                                     qv_event event) {
   if (kind == QV_FOUR_FERMIONS)
-    return qv_four_fermion_sum(&walk->fermions, event);
+    return qv_four_fermion_sum(walk, event);
   if (kind == QV_TWO_GLUONS)
-    return qv_finish_sum(event, 4, qv_widen(qv_two_gluon_sum(&walk->line, event)));
-  return qv_finish_sum(event, 5, qv_widen(qv_three_gluon_sum(&walk->line, event)));
+    return qv_widen(qv_two_gluon_sum(walk, event));
+  return qv_widen(qv_three_gluon_sum(walk, event));
 }
 
 #endif

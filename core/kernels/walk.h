@@ -11,7 +11,6 @@
 #include "core/kernels/jump_items.h"
 #include "core/kernels/number_items.h"
 #include "core/kernels/open_line_items.h"
-#include "core/kernels/unrolled.h"
 
 // What each kernel does with an `item`, whose operands are `op` and whose output is `out`.
 #define QV_FOR_KERNELS(X)                                                                          \
@@ -19,6 +18,7 @@
   X(QV_COUPLING, qv_coupling_item(alpha_s, out))                                                   \
   X(QV_POLARISATION, qv_polarisation_item(event, op, out))                                         \
   X(QV_SPINOR, qv_spinor_item(event, constants, op, out))                                          \
+  X(QV_MASSLESS_SPINOR, qv_massless_spinor_item(event, op, out))                                   \
   X(QV_MOMENTUM, qv_momentum_item(event, op, out))                                                 \
   X(QV_PROPAGATOR, qv_propagator_item(event, constants, op, out))                                  \
   X(QV_PRODUCT, qv_product_item(work, op, out))                                                    \
@@ -55,10 +55,14 @@
   X(QV_TRIPLES, qv_triples_item(work, op, out))                                                    \
   X(QV_CONE_CONTRACT, qv_cone_contract_item(work, item, op))                                       \
   X(QV_JUMP, qv_jump_item(0, work, item, op, out))                                                 \
-  X(QV_HALVES, qv_halves_item(work, item, op, out))                                                \
-  X(QV_HALVES_SOURCE, qv_halves_source_item(work, item, op, out))                                  \
-  X(QV_BOSON_TRIPLES, qv_boson_triples_item(work, op, out))                                        \
-  X(QV_BOSON_JUMP, qv_jump_item(1, work, item, op, out))                                           \
+  X(QV_Z_HALVES, qv_halves_item(2, work, item, op, out))                                           \
+  X(QV_Z_SOURCE, qv_halves_source_item(2, work, item, op, out))                                    \
+  X(QV_Z_TRIPLES, qv_boson_triples_item(2, work, op, out))                                         \
+  X(QV_Z_JUMP, qv_jump_item(2, work, item, op, out))                                               \
+  X(QV_W_HALVES, qv_halves_item(1, work, item, op, out))                                           \
+  X(QV_W_SOURCE, qv_halves_source_item(1, work, item, op, out))                                    \
+  X(QV_W_TRIPLES, qv_boson_triples_item(1, work, op, out))                                         \
+  X(QV_W_JUMP, qv_jump_item(1, work, item, op, out))                                               \
   X(QV_LINE_END, qv_line_end_item(work, op, out))                                                  \
   X(QV_TWO_SPINORS, qv_two_spinors_item(work, item, op, out))                                      \
   X(QV_FOUR_TRIPLES, qv_four_triples_item(work, op, out))                                          \

@@ -72,6 +72,13 @@ QV_KERNEL qv_spinor qv_external_spinor(qv_momentum p, qv_double mass) {
                       qv_weyl_add(qv_weyl_zero(), qv_narrow(mass * r), chi));
 }
 
+// The left half of that for a massless particle, with one root less.
+QV_KERNEL qv_weyl qv_massless_half(qv_momentum p) {
+  const qv_double span = p.e + qv_abs(p.z);
+  return qv_weyl_add(qv_weyl_zero(), qv_narrow(qv_splat_double(1.0) / qv_sqrt(span)),
+                     qv_helicity_spinor(p, span));
+}
+
 // 1 / (q^2 - m^2 + i m Gamma), with a fixed width in space-like channels too.
 QV_KERNEL qv_complex qv_denominator(qv_double q_squared, qv_double mass, qv_double width) {
   const qv_double offset = q_squared - mass * mass;

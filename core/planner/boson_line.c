@@ -29,13 +29,14 @@ static int leg_of(const qv_process *process, qv_legs line, int side) {
 }
 
 static qv_value external_half(qv_planner *planner, int leg) {
-  const qv_value operands[] = {qv_number((uint32_t)leg), qv_number(qv_add_constant(planner, 0))};
-  return qv_output(qv_make_node(planner, QV_SPINOR, 2, operands), 0);
+  return qv_output(qv_spinor_node(planner, leg, 0), 0);
 }
 
-static qv_object *three_halves(const boson_line *l, qv_spinor_kind kind, qv_word word) {
+static qv_object *halves(const boson_line *l, qv_spinor_kind kind, qv_word word) {
+  const bool has_w = l->line.jump == QV_W_JUMP;
   if (kind == QV_AMPUTATED)
-    return qv_absorb_word(&l->line, kind, word, QV_HALVES_SOURCE, 0, NULL, (qv_last_term){0});
+    return qv_absorb_word(&l->line, kind, word, has_w ? QV_W_SOURCE : QV_Z_SOURCE, 0, NULL,
+                          (qv_last_term){0});
   qv_planner *planner = l->line.planner;
   const int side = kind == QV_FROM_BAR;
   const int end = leg_of(planner->process, planner->process->quarks, side);
@@ -50,13 +51,14 @@ static qv_object *three_halves(const boson_line *l, qv_spinor_kind kind, qv_word
       word.length ? (qv_last_term){QV_PROPAGATOR_TERM,
                                    {qv_propagator(planner, legs, !side, 0, 0)->value.node, 0}}
                   : (qv_last_term){QV_END_TERM, external_half(planner, end)};
-  return qv_absorb_word(&l->line, kind, word, QV_HALVES, QV_COUNT(operands), operands, last);
+  return qv_absorb_word(&l->line, kind, word, has_w ? QV_W_HALVES : QV_Z_HALVES, QV_COUNT(operands),
+                        operands, last);
 }
 
 static qv_signed spinor(const qv_line *line, qv_spinor_kind kind, qv_word word) {
   qv_memo *memo = qv_look_up(line->planner, QV_MEMO_LINE, kind, qv_word_key(word), 0);
   if (!memo->known)
-    qv_remember(memo, three_halves((const boson_line *)line, kind, word));
+    qv_remember(memo, halves((const boson_line *)line, kind, word));
   return (qv_signed){memo->value, 1};
 }
 
@@ -107,25 +109,29 @@ static qv_value find_weight(qv_planner *planner, const qv_vertex_table *table, i
   return qv_output(qv_make_node(planner, QV_ROOT, 1, &squares), 0);
 }
 
-// A row has two states side by side. The scale is the square of the 2 in the Fierz identity.
+// The scale is the square of the 2 in the Fierz identity.
 qv_amplitudes qv_boson_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   const int gluons = qv_leg_total(process->gluons);
-  boson_line l = {.line = {planner, gluons / 2, QV_BOSON_TRIPLES, QV_BOSON_JUMP, spinor, 0}};
+  const bool has_w = qv_has_w(process);
+  const uint32_t size = has_w ? 2 : 4, side_by_side = QV_AMPLITUDE_SIZE / size;
+  boson_line l = {.line = {planner, gluons / 2, has_w ? QV_W_TRIPLES : QV_Z_TRIPLES,
+                           has_w ? QV_W_JUMP : QV_Z_JUMP, spinor, 0}};
   qv_vertex_table *table = qv_allocate(&planner->arena, 1, sizeof *table);
   qv_fill_vertex_table(planner->parameters, table);
   for (int k = 0; k < 2; k++) {
     l.leptons[k] = external_half(planner, leg_of(process, process->leptons, k));
-    l.weights[k] = find_weight(planner, table, k);
+    l.weights[k] = k && has_w ? l.weights[0] : find_weight(planner, table, k);
   }
-  qv_amplitudes result = {.rows = qv_leg(gluons - 1), .columns = QV_AMPLITUDE_SIZE, .scale = 4};
+  qv_amplitudes result = {
+      .rows = qv_leg(gluons) / side_by_side, .columns = QV_AMPLITUDE_SIZE, .scale = 4};
   qv_root *roots =
       qv_extend(&planner->arena, &result.roots, (size_t)flow_count << gluons, sizeof *roots);
   for (uint32_t flow = 0; flow < (uint32_t)flow_count; flow++) {
     const qv_signed sum = qv_line_amplitude(&l.line, qv_word_of_flow(process, flows[flow]));
     for (uint32_t state = 0; state < qv_leg(gluons); state++)
-      roots[state * (uint32_t)flow_count + flow] =
-          (qv_root){sum.object->values[state].node, flow * QV_AMPLITUDE_SIZE + 4 * (state % 2)};
+      roots[state * (uint32_t)flow_count + flow] = (qv_root){
+          sum.object->values[state].node, flow * QV_AMPLITUDE_SIZE + size * (state % side_by_side)};
   }
   return result;
 }

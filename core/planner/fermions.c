@@ -12,11 +12,9 @@ typedef enum { PROPAGATED, AMPUTATED, SPANNING } fermion_form;
 static const qv_current *external_fermion(qv_planner *planner, int leg) {
   const qv_particle *particle = planner->process->particle[leg];
   const double mass = qv_mass(planner->parameters, particle);
-  const qv_value operands[] = {
-      qv_number((uint32_t)leg),
-      qv_number(qv_add_constant(planner, particle->id > 0 ? mass : -mass))};
-  return qv_current_of(planner,
-                       qv_fixed_object(planner, qv_make_node(planner, QV_SPINOR, 2, operands)));
+  return qv_current_of(
+      planner,
+      qv_fixed_object(planner, qv_spinor_node(planner, leg, particle->id > 0 ? mass : -mass)));
 }
 
 // What ffv1 FFV1 + ffv2 FFV2 makes of `spinor`, grown from the leg `end`, for a plain FFV1 to

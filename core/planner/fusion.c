@@ -3,10 +3,7 @@
 enum { LEFT, RIGHT };
 
 static void external_fermion(qv_planner *planner, int leg, double mass, qv_wavefunction *values) {
-  const qv_value operands[] = {
-      qv_number((uint32_t)leg),
-      qv_number(qv_add_constant(planner, leg < QV_INCOMING ? mass : -mass))};
-  qv_node *spinor = qv_make_node(planner, QV_SPINOR, 2, operands);
+  qv_node *spinor = qv_spinor_node(planner, leg, leg < QV_INCOMING ? mass : -mass);
   const bool barred = planner->process->barred & qv_leg(leg);
   for (uint32_t half = 0; half < (mass > 0 ? 2U : 1U); half++) {
     values[barred].part[half] = qv_piece_of(spinor, 4 * half, QV_HALF_SPINOR);

@@ -108,6 +108,13 @@ static void momentum_operands(qv_legs legs, bool outward, qv_value operands[2]) 
   operands[!outward] = qv_number(legs & ~incoming);
 }
 
+qv_node *qv_spinor_node(qv_planner *planner, int leg, double mass) {
+  const qv_value number = qv_number((uint32_t)leg);
+  return mass == 0 ? qv_make_node(planner, QV_MASSLESS_SPINOR, 1, &number)
+                   : qv_make_node(planner, QV_SPINOR, 2,
+                                  (qv_value[]){number, qv_number(qv_add_constant(planner, mass))});
+}
+
 qv_node *qv_shared_node(qv_planner *planner, qv_kernel kernel, qv_legs legs) {
   qv_memo *memo = qv_look_up(planner, QV_MEMO_NODE, kernel, legs, 0);
   if (!memo->known) {

@@ -113,6 +113,9 @@ qv_node *qv_finish_shared_node(qv_planner *planner, qv_kernel kernel);
 // Adds operands that come before a node's terms.
 void qv_add_operands(qv_planner *planner, int count, const qv_value *operands);
 
+// A new node for the spinor of a leg. The mass is signed as QV_SPINOR takes it.
+qv_node *qv_spinor_node(qv_planner *planner, int leg, double mass);
+
 // The one QV_ENERGY of that value.
 qv_node *qv_energy_node(qv_planner *planner, double mass);
 

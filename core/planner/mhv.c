@@ -141,10 +141,8 @@ static int pack(qv_planner *planner, qv_value *values, int count) {
 static rules start_rules(qv_planner *planner) {
   const int n = planner->process->leg_count;
   rules r = {.planner = planner};
-  for (int leg = 0; leg < n; leg++) {
-    const qv_value operands[] = {qv_number((uint32_t)leg), qv_number(qv_add_constant(planner, 0))};
-    r.spinors[leg] = qv_output(qv_make_node(planner, QV_SPINOR, 2, operands), 0);
-  }
+  for (int leg = 0; leg < n; leg++)
+    r.spinors[leg] = qv_output(qv_spinor_node(planner, leg, 0), 0);
   // Any direction serves that no beam or test has.
   qv_value eta[] = {qv_weight(planner, 0.6 + 0.3 * I, NULL),
                     qv_weight(planner, -0.2 + 0.7 * I, NULL)};

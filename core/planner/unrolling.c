@@ -4,46 +4,46 @@
 
 static void describe_four_fermions(qv_plan *plan, qv_links partner) {
   const qv_process *process = &plan->process;
-  qv_four_fermions *four = &plan->program.unrolled.fermions;
+  qv_unrolled *four = &plan->program.unrolled;
   qv_legs bars = process->barred;
-  for (int line = 0; line < 2; line++, bars &= bars - 1) {
-    four->bar[line] = (uint32_t)qv_first_leg(bars);
-    four->other[line] = partner.to[four->bar[line]];
+  for (size_t line = 0; line < 2; line++, bars &= bars - 1) {
+    four->legs[2 * line] = (uint32_t)qv_first_leg(bars);
+    four->legs[2 * line + 1] = partner.to[four->legs[2 * line]];
   }
-  four->relative_sign = (four->bar[0] < QV_INCOMING) == (four->other[0] < QV_INCOMING) ? 1 : -1;
+  four->relative_sign = (four->legs[0] < QV_INCOMING) == (four->legs[1] < QV_INCOMING) ? 1 : -1;
   qv_coupling z[2];
   four->photon = 1;
-  for (int line = 0; line < 2; line++) {
-    const qv_particle *particle = process->particle[four->bar[line]];
+  for (size_t line = 0; line < 2; line++) {
+    const qv_particle *particle = process->particle[four->legs[2 * line]];
     four->photon *= qv_find_coupling(&plan->parameters, QV_PHOTON, particle).ffv1;
     z[line] = qv_find_coupling(&plan->parameters, QV_Z, particle);
   }
-  four->z_mass_squared = z->mass * z->mass;
-  four->damping_squared = four->z_mass_squared * z->width * z->width;
+  four->mass = z->mass;
+  four->width = z->width;
   for (int k = 0; k < 4; k++)
     four->z[k / 2][k % 2] =
         (z[0].ffv1 + (k / 2 ? 0 : z[0].ffv2)) * (z[1].ffv1 + (k % 2 ? 0 : z[1].ffv2));
   plan->formula = "the Fierz identity";
-  plan->program.unrolled.kind = QV_FOUR_FERMIONS;
+  four->kind = QV_FOUR_FERMIONS;
   plan->program.scale = 1.0 / qv_process_divisor(process);
 }
 
 static void describe_short_line(qv_plan *plan) {
   const qv_process *process = &plan->process;
-  qv_short_line *line = &plan->program.unrolled.line;
+  qv_unrolled *line = &plan->program.unrolled;
   for (int side = 0; side < 2; side++) {
     const int leg = qv_first_leg(process->quarks & (side ? ~process->barred : process->barred));
     const qv_particle *quark = process->particle[leg];
-    line->end[side] = (uint32_t)leg;
+    line->legs[side] = (uint32_t)leg;
     line->mass = qv_mass(&plan->parameters, quark);
     line->width = qv_width(&plan->parameters, quark);
     line->signed_mass[side] = quark->id > 0 ? line->mass : -line->mass;
   }
   int count = 0;
   for (qv_legs gluons = process->gluons; gluons; gluons &= gluons - 1)
-    line->gluon[count++] = (uint32_t)qv_first_leg(gluons);
+    line->legs[2 + count++] = (uint32_t)qv_first_leg(gluons);
   plan->formula = "the real recursion, unrolled";
-  plan->program.unrolled.kind = count == 2 ? QV_TWO_GLUONS : QV_THREE_GLUONS;
+  line->kind = count == 2 ? QV_TWO_GLUONS : QV_THREE_GLUONS;
 }
 
 void qv_unroll(qv_plan *plan, qv_links partner) {

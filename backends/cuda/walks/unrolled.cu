@@ -1,19 +1,19 @@
-// A thread for each event of a process with an unrolled walk. That walk is so short that moving the
-// momenta would take longer, so `chain` also draws them, in registers.
+// A thread for each event of a process with an unrolled walk. That of four fermions is so short
+// that moving the momenta would take longer, so `chain` also draws them, in registers.
 #define QV_FIXED_COUNTS
 #include "backends/cuda/walks/walk.cuh"
+#include "core/kernels/unrolled.h"
 #include "sampling/apply_cuts.h"
 #include "sampling/rambo.h"
 #include "sampling/random/philox.h"
 
-QV_DEVICE double four_fermion_sum(const qv_launch &launch, qv_event event) {
-  const qv_four_fermions legs = {QV_FOUR_FERMION_LEGS};
-  qv_four_fermions process = launch.program.four_fermions;
-  for (int line = 0; line < 2; line++) {
-    process.bar[line] = legs.bar[line];
-    process.other[line] = legs.other[line];
-  }
-  return qv_four_fermion_sum(&process, event);
+QV_DEVICE double unrolled_sum(const qv_launch &launch, qv_event event) {
+  const uint32_t legs[] = {QV_UNROLLED_LEGS};
+  qv_unrolled walk = launch.program.unrolled;
+  for (int k = 0; k < QV_LEGS; k++)
+    walk.legs[k] = legs[k];
+  return qv_finish_sum(event, QV_LEGS,
+                       qv_unrolled_sum((qv_unrolled_kind)QV_UNROLLED_KIND, &walk, event));
 }
 
 QV_ENTRY_POINT walk(const qv_launch launch) {
@@ -21,8 +21,11 @@ QV_ENTRY_POINT walk(const qv_launch launch) {
     return;
   const uint32_t event = listed_event(launch, qv_thread_number());
   double momenta[4 * QV_LEGS];
-  store_value(launch, event, four_fermion_sum(launch, fetch_event(launch, event, momenta)));
+  store_value(launch, event, unrolled_sum(launch, fetch_event(launch, event, momenta)));
 }
+
+#if QV_UNROLLED_KIND == 1
+static_assert(QV_UNROLLED_KIND == QV_FOUR_FERMIONS);
 
 // Cuts index the legs at run time, so they get a copy, and the momenta can stay in registers.
 QV_DEVICE double apply_cuts(const qv_leg_cuts *cuts, const double *momenta, double weight) {
@@ -69,10 +72,11 @@ QV_ENTRY_POINT chain(QV_IN_PLACE qv_launch launch) {
     return;
   }
 
-  const double sum = weight != 0 ? four_fermion_sum(launch, {momenta, 1}) : 0;
+  const double sum = weight != 0 ? unrolled_sum(launch, {momenta, 1}) : 0;
   if (launch.chain_end == QV_AFTER_EVALUATING)
     return end_probe<1>(launch, &sum);
   launch.weights[event] = weight;
   launch.log_weights[event] = weights.log_weight;
   store_value(launch, event, sum);
 }
+#endif
