@@ -34,44 +34,44 @@ const qv_form qv_forms[QV_KERNEL_COUNT] = {
     [QV_VECTOR] = {8, {0}, {{2, 4}, {2, 8}, {1, 8}}, 0, {8, 16, 8}},
     [QV_DOT] = {2, {4, 4}, {{0}}, 4, {0}},
     [QV_SCALAR] = {2, {0}, {{4, 4}, {8, 8}, {8, 4}, {2, 2}}, 0, {8, 16, 8, 4}},
-    [QV_CONE_GLUON] = {16, {NUMBER, NUMBER}, {{0}}, 23, {0}},
-    [QV_CONE] = {QV_FRAME_SIZE, {NUMBER, NUMBER}, {{0}}, 12, {0}},
-    [QV_CONE_MATRIX] = {15, {4, 7, 4}, {{6}}, 38, {15}},
+    [QV_CONE_GLUON] = {16, {NUMBER, NUMBER}, {{0}}, 22, {0}},
+    [QV_CONE] = {QV_FRAME_SIZE, {NUMBER, NUMBER}, {{0}}, 15, {0}},
+    [QV_CONE_MATRIX] = {15, {4, 7, 4}, {{6}}, 36, {12}},
     [QV_GLUONS] = {40,
                    {QV_FRAME_SIZE},
                    {{15, 15, 10, 10}, {15, 15, 10, 10}, {15, 15, 4, 4}},
                    24,
                    {120, 120, 84}},
-    [QV_LAST_GLUONS] = {12,
+    [QV_LAST_GLUONS] = {16,
                         {QV_FRAME_SIZE},
                         {{15, 15, 10, 10}, {15, 15, 10, 10}, {15, 15, 4, 4}},
                         12,
                         {72, 72, 36}},
     [QV_CONE_SUM] = {10, {0}, {{0}, {0}, {10}, {10}}, 0, {0, 0, 10, 10}},
-    [QV_FROM_CONE] = {4, {4}, {{0}}, 3, {0}},
+    [QV_FROM_CONE] = {4, {4}, {{0}}, 2, {0}},
     [QV_TRIPLES] = {12, {8, 8, 7}, {{0}}, 84, {0}},
     [QV_CONE_CONTRACT] = {4, {12}, {{3, OUTPUT}}, 0, {12}},
     [QV_JUMP] = {4, {0}, {{12, 3}, {8, 8}, {4}, {4}}, 0, {12, 32, 4, 4}},
-    [QV_Z_HALVES] = {12, {4, 4, 1, 1, 5}, {{4, 12}, {5}, {4}}, 66, {36, 18, 0}},
+    [QV_Z_HALVES] = {12, {4, 4, 1, 1, 5}, {{4, 12}, {5}, {4}}, 64, {36, 16, 0}},
     [QV_Z_SOURCE] = {12, {0}, {{4, 12}}, 0, {36}},
     [QV_Z_TRIPLES] = {12, {12, 12, 7}, {{0}}, 84, {0}},
     [QV_Z_JUMP] = {4, {0}, {{12, 3}, {12, 12}, {4}, {4}}, 0, {12, 32, 4, 4}},
-    [QV_W_HALVES] = {8, {4, 4, 1, 1, 5}, {{4, 8}, {5}, {4}}, 36, {24, 18, 0}},
+    [QV_W_HALVES] = {8, {4, 4, 1, 1, 5}, {{4, 8}, {5}, {4}}, 34, {24, 16, 0}},
     [QV_W_SOURCE] = {8, {0}, {{4, 8}}, 0, {24}},
     [QV_W_TRIPLES] = {6, {8, 8, 7}, {{0}}, 42, {0}},
     [QV_W_JUMP] = {2, {0}, {{6, 3}, {8, 8}, {2}, {2}}, 0, {6, 16, 2, 2}},
     [QV_LINE_END] = {16, {4, 4, 4, 4}, {{0}}, 0, {0}},
-    [QV_TWO_SPINORS] = {16, {0}, {{4, 16}, {QV_PROPAGATOR_SIZE}}, 0, {48, 100}},
+    [QV_TWO_SPINORS] = {16, {0}, {{4, 16}, {QV_PROPAGATOR_SIZE}}, 0, {48, 104}},
     [QV_FOUR_TRIPLES] = {24, {16, 16, 7}, {{0}}, 168, {0}},
     [QV_OPEN_JUMP] = {8, {0}, {{24, 3}, {16, 16}, {8}, {8}}, 0, {24, 64, 8, 8}},
-    [QV_GUARD] = {2, {NUMBER, NUMBER}, {{0}}, 0, {0}},
-    [QV_BRACKET] = {4, {4, 4}, {{0}}, 23, {0}},
+    [QV_GUARD] = {2, {NUMBER, NUMBER}, {{0}}, 2, {0}},
+    [QV_BRACKET] = {4, {4, 4}, {{0}}, 25, {0}},
     [QV_PACK] = {4, {0}, {{1, 1}}, 0, {1}},
     [QV_ROOT] = {2, {1}, {{0}}, 1, {0}},
 };
 
 const uint32_t qv_unrolled_operations[] = {
-    [QV_FOUR_FERMIONS] = 70, [QV_TWO_GLUONS] = 1100, [QV_THREE_GLUONS] = 9000};
+    [QV_FOUR_FERMIONS] = 76, [QV_TWO_GLUONS] = 1128, [QV_THREE_GLUONS] = 9278};
 
 const char *const qv_stage_names[QV_KERNEL_COUNT] = {
     [QV_CONSTANT] = "stage_constants",
@@ -148,16 +148,24 @@ uint32_t qv_item_operations(qv_kernel kernel, qv_item item, uint32_t columns) {
   uint32_t operations = kernel == QV_CLOSE && item.terms[0] ? 8 : qv_forms[kernel].operations;
   for (int kind = 0; kind < QV_TERM_KINDS; kind++)
     operations += item.terms[kind] * qv_forms[kernel].term_operations[kind];
+  const qv_form *form = &qv_forms[kernel];
+  if (!item.terms[0] && !item.terms[1] && form->term_operands[QV_PLUS_TERM][0] == (int)form->size &&
+      form->term_operands[QV_MINUS_TERM][0] == (int)form->size)
+    operations -= form->size; // a plain sum starts with its first term
   return operations;
 }
 
-// A momentum also adds up its legs, which its first two operands list.
+// A momentum also adds up its legs, which its first two operands list. A guard checks each leg.
 uint64_t qv_count_operations(qv_stage stage, const qv_item *items, const uint32_t *operands,
                              uint32_t columns) {
   uint64_t operations = 0;
   for (const qv_item *item = items + stage.first; item < items + stage.first + stage.count;
        item++) {
     operations += qv_item_operations(stage.kernel, *item, columns);
+    if (stage.kernel == QV_CONE && operands[item->first])
+      operations++; // t - z of what comes in
+    if (stage.kernel == QV_GUARD)
+      operations += 11 * (uint64_t)operands[item->first];
     if (stage.kernel == QV_MOMENTUM || stage.kernel == QV_PROPAGATOR || stage.kernel == QV_CONE)
       operations +=
           4 * (uint64_t)(__builtin_popcount(operands[item->first] | operands[item->first + 1]) - 1);

@@ -60,6 +60,7 @@ using qv_native = Counted;
 union qv_parts { Counted whole, part[1]; };
 enum { QV_PARTS = 1 };
 Counted qv_narrow(Counted x) { return x; }
+Counted qv_abs(Counted x) { return x; }
 Counted qv_widen(Counted x) { return x; }
 Counted qv_select(int, Counted, Counted) { return Counted::VALUE; }
 int qv_less(Counted, Counted) { return 0; }
@@ -70,6 +71,7 @@ Counted qv_sqrt(Counted x) { return count(x, x, Counted::VALUE); }
 
 #define QV_CORE_KERNELS_REAL_SCALAR_H
 #define QV_SANITIZE // which leaves the inlining to the compiler
+#include "core/kernels/unrolled.h"
 #include "core/kernels/walk.h"
 #include "tests/count_operations.h"
 
@@ -85,12 +87,11 @@ uint64_t count_stage(const qv_program *program, qv_stage stage) {
   return operations;
 }
 
-uint64_t count_four_fermions(const qv_four_fermions *process) {
+uint64_t count_unrolled(qv_unrolled_kind kind) {
   std::vector<Counted> momenta(size_t(4) * QV_MAX_LEGS, Counted::VALUE);
-  qv_four_fermions unknown = {{}, {}, 0.5, 0.5, 0.5, 0.5, {{0.5, 0.5}, {0.5, 0.5}}};
-  std::memcpy(unknown.bar, process->bar, sizeof unknown.bar);
-  std::memcpy(unknown.other, process->other, sizeof unknown.other);
+  const qv_unrolled unknown = {kind, {0, 1, 2, 3, 4},         0.5, 0.5, {0.5, 0.5}, 0.5,
+                               0.5,  {{0.5, 0.5}, {0.5, 0.5}}};
   operations = 0;
-  qv_four_fermion_sum(&unknown, {momenta.data(), 1});
+  qv_unrolled_sum(kind, &unknown, {momenta.data(), 1});
   return operations;
 }

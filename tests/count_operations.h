@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 uint64_t count_stage(const qv_program *program, qv_stage stage);
-uint64_t count_four_fermions(const qv_four_fermions *process);
+uint64_t count_unrolled(qv_unrolled_kind kind);
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,8 @@ TestSuite(in_float, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 static qv_engine open_float(const qv_process *process, named_setup setup) {
   setup.setup.settings.precision = QV_IN_FLOAT;
+  if (strncmp(setup.name, "scalar", strlen("scalar")) == 0)
+    setup.setup.float_pays_from = 0; // so that it runs on small processes too
   return open_setup(process, NULL, &setup, (qv_plan_options){0});
 }
 
@@ -33,7 +35,7 @@ static double worst_error(qv_engine *engine, double energy, size_t count, uint64
 
 // The count leaves a ragged last vector. An error above double's shows that float did run.
 Test(in_float, every_backend_is_close_to_double_and_redoes_the_same_events) {
-  const char *names[] = {"ee_mumu", "gg_ttg", "uux_eegg"};
+  const char *names[] = {"u u~ > e+ e-", "gg_ttg", "uux_eegg"};
   for (int n = 0; n < QV_COUNT(names); n++) {
     const qv_process process = process_of(names[n]);
     named_setup setups[MOST_SETUPS];
@@ -57,12 +59,9 @@ Test(in_float, nothing_overflows_or_underflows) {
     const char *name;
     double energy;
     size_t count;
-  } cases[] = {{"g g > t t~ g g g g", 14000, 16},
-               {"u u~ > e+ e- g g g g", 14000, 64},
-               {"u u~ > e+ e- g g g g", 1, 64},
-               {"gg_ttggg", 14000, 64},
-               {"gg_ggg", 0.01, 64},
-               {"ee_mumu", 1e6, 64}};
+  } cases[] = {{"g g > t t~ g g g g", 14000, 16}, {"u u~ > e+ e- g g g g", 14000, 64},
+               {"u u~ > e+ e- g g g g", 1, 64},   {"gg_ttggg", 14000, 64},
+               {"g g > g g", 0.01, 64},           {"u u~ > e+ e-", 1e6, 64}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     qv_engine engine = open_simd_float(cases[k].name);
     uint64_t redone = 0;
@@ -170,6 +169,14 @@ Test(in_float, a_process_that_needs_double_gets_it_and_says_so) {
   expect_text(
       run("check --process 'e+ e- > w+ w-' --precision float --validate $DATA/sm/ee_ww.txt")->err,
       "runs in double");
+}
+
+Test(in_float, double_runs_where_float_would_be_no_faster) {
+  const outcome *o = run("check --precision float -p 1");
+  expect_text(o->err, "e+ e- > mu+ mu- runs in double, since float would be no faster");
+  expect_text(o->out, "= DOUBLE (NaN/abnormal=0, zero=0)\nNOTE: float was asked for");
+  cr_expect(table_number(o->out, "EventsRedoneInDouble", 0) == 0);
+  expect_text(output_of("check --precision float --tune --batch 64 1 64 1"), "ran in double");
 }
 
 // Like charges do not radiate where p.k is the same for all of them. Here that is at right angles

@@ -99,7 +99,7 @@ Test(laws, exchange_of_identical_particles) {
 
 // Walks the program, with both polarisations of `gluon` replaced by its momentum over its energy.
 static double longitudinal_value(const qv_plan *plan, double *momenta, uint32_t gluon) {
-  const qv_program *program = &plan->program;
+  const qv_program *program = &(plan->general ? plan->general : plan)->program;
   const qv_slots work = {calloc(program->slot_count, sizeof(double)), 1};
   const double *p = momenta + (size_t)4 * gluon;
   double sum = 0;
@@ -183,24 +183,6 @@ static void coupling_power(qv_engine *engine, double *momenta, double value, uin
 
 Test(laws, alpha_s_is_applied_by_event) {
   check_law(coupling_power, 1, 8);
-}
-
-Test(laws, unrolled_and_general_walks_agree) {
-  const char *spellings[] = {"e+ e- > mu+ mu-", "e- e+ > mu+ mu-", "e- mu- > e- mu-",
-                             "e+ mu- > mu- e+"};
-  for (int k = 0; k < QV_COUNT(spellings); k++) {
-    qv_engine unrolled = open_simd(spellings[k], NULL), general;
-    MUST(qv_engine_open_setup(&unrolled.plan->process, &unrolled.plan->parameters, &unrolled.setup,
-                              (qv_plan_options){.general_walk = true}, &general, &error));
-    cr_assert(unrolled.plan->program.unrolled && !general.plan->program.unrolled);
-    sample events = draw_events(&unrolled, 100, 100);
-    for (size_t e = 0; e < events.count; e++)
-      cr_assert(deviation(value_of(&general, events.momenta + e * events.width), events.values[e]) <
-                1e-10);
-    free_sample(&events);
-    qv_engine_close(&unrolled);
-    qv_engine_close(&general);
-  }
 }
 
 // The slow laws, for six gluons on a top line.

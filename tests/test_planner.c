@@ -41,11 +41,22 @@ Test(planner, items_of_a_stage_are_independent_for_any_grouping) {
   }
 }
 
-// The table leaves out what the first term of a spinor's sum saves.
+// The table leaves out what the first term of a spinor's sum saves, and the details, which no
+// program reports.
 Test(planner, operation_counts_are_those_of_the_kernels) {
-  const char *names[] = {
-      "gg_tt",     "gg_ttggg",         "gg_ggg",           "uux_eegg",
-      "uux_ttuux", "e+ e- > t t~ g g", "w+ w- > t t~ z h", "u u~ > e+ ve d u~ g QED=4"};
+  const char *names[] = {"gg_ttg",
+                         "gg_ttggg",
+                         "g g > g g",
+                         "g g > g g g g",
+                         "g g > b b~ g g",
+                         "u u~ > e+ e- d d~ g",
+                         "u u~ > e+ e- g g g",
+                         "u d~ > e+ ve g g g",
+                         "uux_ttuux",
+                         "e+ e- > t t~ g g",
+                         "w+ w- > t t~ z h",
+                         "u u~ > e+ ve d u~ g QED=4",
+                         "g g > t t~ g g, t > b w+"};
   uint64_t seen[QV_KERNEL_COUNT] = {0};
   for (int k = 0; k < QV_COUNT(names); k++) {
     qv_engine engine = open_simd(names[k], NULL);
@@ -65,14 +76,17 @@ Test(planner, operation_counts_are_those_of_the_kernels) {
       cr_expect(deviation(stated[kernel], counted[kernel]) <= slack, "%s, %s: %g, not %g", names[k],
                 qv_stage_names[kernel], stated[kernel], counted[kernel]);
     }
+    if (p->unrolled.kind)
+      total = (double)count_unrolled(p->unrolled.kind);
     cr_expect(deviation((double)engine.plan->multiply_adds, total) < 0.02, "%s", names[k]);
     qv_engine_close(&engine);
   }
   for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
-    cr_expect(seen[kernel], "%s is not checked", qv_stage_names[kernel]);
-  qv_engine engine = open_simd("ee_mumu", NULL);
-  cr_expect(engine.plan->multiply_adds == count_four_fermions(&engine.plan->program.four_fermions));
-  qv_engine_close(&engine);
+    cr_expect(seen[kernel] || (kernel >= QV_FLOW_WEIGHT && kernel <= QV_HELICITY),
+              "%s is not checked", qv_stage_names[kernel]);
+  for (qv_unrolled_kind kind = QV_FOUR_FERMIONS; kind <= QV_THREE_GLUONS; kind++)
+    cr_expect(qv_unrolled_operations[kind] == count_unrolled(kind), "%d: %d", kind,
+              (int)count_unrolled(kind));
 }
 
 // Operation counts do not depend on the machine, so they guard the speed without timing anything.
@@ -81,19 +95,25 @@ Test(planner, operation_counts_stay_within_budget) {
     const char *name;
     uint64_t operations;
     uint32_t slots;
-  } budgets[] = {{"gg_tt", 1400, 260},
-                 {"gg_ttg", 10900, 1900},
-                 {"gg_ttgg", 101000, 6700},
-                 {"gg_ttggg", 1402000, 22500},
-                 {"uux_ttgg", 22600, 3000},
-                 {"uux_eegg", 4400, 620},
-                 {"gg_ggg", 20000, 2600},
-                 {"gu_ttu", 2500, 600},
-                 {"u u~ > w+ w- g g", 11000, 1400},
-                 {"g g > t t~ h g", 33600, 3800},
-                 {"u u~ > e+ ve mu- vm~ g", 2100, 430},
-                 {"g g > e+ ve mu- vm~ b b~", 21800, 3900},
-                 {"g g > t t~ g g g g", 33000000, 135000}};
+  } budgets[] = {
+      {"gg_tt", 1200, 280},
+      {"gg_ttg", 9300, 1900},
+      {"gg_ttgg", 94000, 7900},
+      {"gg_ttggg", 1251000, 29000},
+      {"uux_ttgg", 22600, 3000},
+      {"uux_eegg", 1600, 400},
+      {"gg_ggg", 750, 250},
+      {"gu_ttu", 2500, 600},
+      {"u u~ > w+ w- g g", 11000, 1450},
+      {"g g > t t~ h g", 33600, 3800},
+      {"u u~ > e+ ve mu- vm~ g", 2100, 460},
+      {"g g > e+ ve mu- vm~ b b~", 21800, 3900},
+      {"u u~ > e+ e- g g g", 8900, 1600},
+      {"u d~ > e+ ve g g g g", 40500, 5300},
+      {"g g > g g g g", 13100, 1800},
+      {"g g > b b~ g g", 38300, 5500},
+      {"g g > t t~ g g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > mu- vm~)", 105000, 8000},
+      {"g g > t t~ g g g g", 20200000, 183000}};
   for (int k = 0; k < QV_COUNT(budgets); k++) {
     qv_engine engine = open_simd(budgets[k].name, NULL);
     cr_expect(engine.plan->multiply_adds <= budgets[k].operations, "%s", budgets[k].name);

@@ -55,7 +55,8 @@ static double crossed_sum(const qv_plan *crossed, double *momenta, int a, int b)
       const uint32_t *op = program->operands + program->items[s->first + k].first;
       constants[op[1]] *= (int)op[0] == a || (int)op[0] == b ? -1 : 1;
     }
-    const bool external = s->kernel == QV_SPINOR || s->kernel == QV_POLARISATION;
+    const bool external =
+        s->kernel == QV_SPINOR || s->kernel == QV_MASSLESS_SPINOR || s->kernel == QV_POLARISATION;
     sum +=
         qv_run_stage(&changed, *s, 0, 1, (qv_event){external ? physical : continued, 1}, NAN, work);
   }
@@ -79,7 +80,8 @@ Test(processes, crossing) {
     MUST(qv_make_process(swapped.particle, process.leg_count, NULL, &crossed, &error));
     qv_engine engine = open_simd(process.spelling, NULL), other = open_simd(crossed.spelling, NULL);
     sample event = draw_events(&engine, 1500, 1);
-    cr_assert(deviation(crossed_sum(other.plan, event.momenta, a, b),
+    cr_assert(deviation(crossed_sum(other.plan->general ? other.plan->general : other.plan,
+                                    event.momenta, a, b),
                         event.values[0] * qv_process_divisor(&process)) < 1e-9,
               "%s and %s", process.spelling, crossed.spelling);
     free_sample(&event);

@@ -98,10 +98,13 @@ Test(standard_model, chosen_processes) {
 
 static void compare_recursions(const qv_process *process) {
   enum { COUNT = 3 };
-  qv_engine engines[2] = {open_simd(process->spelling, NULL)};
-  MUST(qv_engine_open_setup(process, &engines[0].plan->parameters, &engines[0].setup,
-                            (qv_plan_options){.general_recursion = true}, &engines[1], &error));
-  cr_assert(strcmp(engines[0].plan->formula, engines[1].plan->formula) != 0);
+  const named_setup simd = configure(process, (qv_settings){.backend = "simd"});
+  qv_engine engines[2] = {
+      open_setup(process, NULL, &simd,
+                 (qv_plan_options){.no_shortcut = true, .general_walk = true}),
+      open_setup(process, NULL, &simd, (qv_plan_options){.general_recursion = true})};
+  cr_assert(strstr(engines[0].plan->formula, "real") &&
+            strstr(engines[1].plan->formula, "general"));
   sample events = draw_events(&engines[0], 1500, COUNT);
   for (size_t e = 0; e < COUNT; e++)
     cr_expect(deviation(value_of(&engines[1], events.momenta + e * events.width),

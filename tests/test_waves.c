@@ -183,6 +183,13 @@ Test(waves, electroweak_processes_and_decays_have_the_cpus_value) {
     cr_expect(check_waves(names[k], limits_of(H100_BYTES, sizeof(double), 8)), "%s", names[k]);
 }
 
+Test(waves, shortcuts_have_the_cpus_value) {
+  const char *names[] = {"g g > b b~ g g", "g g > g g g", "u u~ > e+ e- g g g",
+                         "u d~ > e+ ve g g g", "g g > t t~ g, t > b w+"};
+  for (int k = 0; k < QV_COUNT(names); k++)
+    cr_expect(check_waves(names[k], limits_of(H100_BYTES, sizeof(double), 8)), "%s", names[k]);
+}
+
 Test(waves, the_classic_processes_fit_an_a100, .disabled = SANITIZED) {
   const char *names[] = {"gg_tt",    "gg_ttg",        "gg_ttgg",
                          "gg_ttggg", "g g > g g g g", "u u~ > u u~ u u~"};

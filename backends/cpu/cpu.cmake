@@ -5,6 +5,13 @@ set_source_files_properties(backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ff
 set(QUIVER_WALK_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 set_source_files_properties(backends/cpu/walk.c PROPERTIES COMPILE_OPTIONS "${QUIVER_WALK_OPTIONS}")
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  # Clearing the registers' upper halves after each stage costs a light process a tenth of its time.
+  # evaluate.c does it once for a batch.
+  set_property(SOURCE backends/cpu/evaluate.c backends/cpu/unrolled.c backends/cpu/walk.c
+    APPEND PROPERTY COMPILE_OPTIONS -mno-vzeroupper)
+endif()
+
 function(quiver_isa_library isa lanes float_lanes)
   set(sources evaluate.c mapper.c reduce.c unrolled.c walk.c worker.c)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/backends/cpu/")

@@ -2,7 +2,6 @@
 #include "backends/cpu/cpu.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 // The build defines QV_WITH_avx2 and its like for the sets that it has.
@@ -61,7 +60,7 @@ void qv_use_isa(const qv_process *process, const qv_isa *isa, qv_setup *setup) {
   setup->own = isa;
   setup->calls = isa->calls;
   setup->least_events = (size_t)isa->lanes;
-  setup->float_pays_from = getenv("FP") ? 0 : 200;
+  setup->float_pays_from = isa->lanes > 1 ? 200 : 20000;
   setup->about.build = "CPP";
   setup->about.place = "HST";
   setup->about.language = "C";

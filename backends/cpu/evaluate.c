@@ -102,4 +102,7 @@ void QV_FOR_THIS_ISA(qv_evaluate_batch)(void *worker) {
   w->tally.redone += redone;
   for (size_t event = 0, next = 0; w->compacted && event < w->count; event++)
     w->values[event] = w->weights[event] != 0 ? values[next++] : 0;
+#ifdef __AVX__
+  __builtin_ia32_vzeroupper(); // see cpu.cmake
+#endif
 }

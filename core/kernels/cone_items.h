@@ -175,7 +175,7 @@ QV_KERNEL void qv_gluons_item(int is_last, qv_slots work, qv_item item, const ui
   const qv_vector alpha = qv_load_vector(frame, QV_FRAME_ALPHA); // and the denominator
   QV_UNROLL
   for (uint32_t k = 0; k < 4; k++) {
-    const qv_slots to = qv_from(out, k * (is_last ? 3 : QV_CONE_CURRENT_SIZE));
+    const qv_slots to = qv_from(out, k * (is_last ? 4 : QV_CONE_CURRENT_SIZE));
     const qv_vector j = qv_vector_scaled(alpha.z, sum.state[k]);
     qv_store_complex(to, 0, qv_complex_of(j.x, j.y));
     qv_store(to, 2, j.z);

@@ -108,10 +108,6 @@ QV_KERNEL qv_double qv_integer_value(qv_bits integer) {
   return qv_double_of(integer | qv_bits_of(two_to_52)) - two_to_52;
 }
 
-QV_KERNEL qv_double qv_abs(qv_double x) {
-  return qv_double_of(qv_bits_of(x) & qv_splat_bits(UINT64_MAX >> 1));
-}
-
 QV_KERNEL qv_mask qv_at_most(qv_double a, qv_double b) {
   return (qv_mask)(a <= b);
 }

@@ -23,6 +23,10 @@ QV_KERNEL qv_double qv_widen(qv_real x) {
   return (qv_double)x;
 }
 
+QV_KERNEL qv_double qv_abs(qv_double x) {
+  return fabs(x);
+}
+
 QV_KERNEL qv_double qv_select(qv_mask mask, qv_double yes, qv_double no) {
   return mask ? yes : no;
 }

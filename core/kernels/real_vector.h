@@ -49,6 +49,10 @@ QV_KERNEL qv_double qv_widen(qv_real x) {
   return __builtin_convertvector(x, qv_double);
 }
 
+QV_KERNEL qv_double qv_abs(qv_double x) {
+  return (qv_double)((qv_bits)x & UINT64_MAX >> 1);
+}
+
 QV_KERNEL qv_double qv_select(qv_mask mask, qv_double yes, qv_double no) {
   return (qv_double)((mask & (qv_mask)yes) | (~mask & (qv_mask)no));
 }
