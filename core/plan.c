@@ -310,8 +310,9 @@ static qv_status create(const qv_process *process, const qv_parameters *paramete
 qv_status qv_plan_create(const qv_process *process, const qv_parameters *parameters,
                          qv_plan_options options, qv_plan **plan, qv_error *error) {
   QV_TRY(create(process, parameters, options, NULL, plan, error));
-  if (options.no_shortcut || options.general_recursion || options.details ||
-      !qv_find_shortcut(process, parameters, (*plan)->flow_count))
+  const qv_shortcut *shortcut = qv_find_shortcut(process, parameters, (*plan)->flow_count);
+  if (!shortcut || options.no_shortcut || options.general_recursion || options.details ||
+      (options.saves_memory && shortcut->gains_little))
     return QV_OK;
   return create(process, parameters, options, *plan, plan, error);
 }

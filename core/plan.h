@@ -14,6 +14,7 @@ typedef struct {
   bool details;
   bool general_walk;      // even where an unrolled walk exists
   bool no_shortcut;       // even where one applies
+  bool saves_memory;      // even where a shortcut would spend some to gain a little time
   bool general_recursion; // even where a shortcut or the real recursion applies
   // States are closed in groups whose amplitudes take about this many slots. Small groups keep the
   // workspace in cache; large ones give a stage more items to run at once.

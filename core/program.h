@@ -52,6 +52,7 @@ typedef enum {
   QV_VECTOR,               // [z, vector] [z, V] [w, V] -> V
   QV_DOT,                  // vector, vector -> 2
   QV_SCALAR,               // [chi, chi] [V, V] [V, vector] [z, z] -> 2
+  // The order of these last three groups matters to backends/cuda/process_text.c.
   // The shortcuts'. cone_items.h and jump_items.h explain their words.
   QV_CONE_GLUON,  // legs added, legs subtracted -> frame, two polarisations
   QV_CONE,        // the same -> frame

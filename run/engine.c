@@ -18,7 +18,7 @@ qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *p
   const double start = qv_now();
   *engine = (qv_engine){.setup = *setup};
   options.general_walk |= setup->plan_options.general_walk;
-  options.no_shortcut |= setup->plan_options.no_shortcut;
+  options.saves_memory |= setup->plan_options.saves_memory;
   options.items_at_once |= setup->plan_options.items_at_once;
   if (!options.group_slots)
     options.group_slots = setup->plan_options.group_slots;

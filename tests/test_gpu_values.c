@@ -63,6 +63,38 @@ Test(gpu_values, each_mapping_runs_every_kernel_of_the_general_recursion) {
       seen[kernel] |= strstr(plan, qv_stage_names[kernel]) != NULL;
   }
   cr_expect(seen[QV_COUPLING]);
-  for (qv_kernel kernel = QV_ENERGY; kernel < QV_BUTTERFLY; kernel++)
+  for (qv_kernel kernel = QV_ENERGY; kernel < QV_CONE_GLUON; kernel++)
     cr_expect(seen[kernel], "%s is not run", qv_stage_names[kernel]);
+}
+
+// The CPU's values stand in for the Fortran's, which tests/test_shortcuts.c justifies. A thread
+// keeps some of these in registers, and interprets the others.
+Test(gpu_values, every_kernel_of_the_shortcuts_has_the_cpus_values) {
+  const char *cases[][2] = {{"gg_ttgg", "--mapping thread"},
+                            {"g g > b b~ g g", "--mapping thread"},
+                            {"g g > g g g g", "--mapping thread"},
+                            {"u u~ > e+ e- g g", "--mapping block"},
+                            {"u d~ > e+ ve g g", ""},
+                            {"g g > t t~, t > b e+ ve", "--mapping thread"}};
+  bool seen[QV_KERNEL_COUNT] = {false};
+  for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+    output_of("check --process '%s' --dump-momenta events 1 20 1", cases[k][0]);
+    expect_text(output_of(GCHECK "--process '%s' --validate events %s --tolerance 1e-10",
+                          cases[k][0], cases[k][1]),
+                "PASS: 20");
+    const char *plan = output_of(GCHECK "--process '%s' --explain %s", cases[k][0], cases[k][1]);
+    for (qv_kernel kernel = 0; kernel < QV_KERNEL_COUNT; kernel++)
+      seen[kernel] |= strstr(plan, qv_stage_names[kernel]) != NULL;
+  }
+  for (qv_kernel kernel = QV_CONE_GLUON; kernel < QV_FLOW_WEIGHT; kernel++)
+    cr_expect(seen[kernel], "%s is not run", qv_stage_names[kernel]);
+}
+
+// Massless Rambo leaves the quarks off their shell.
+Test(gpu_values, events_that_a_shortcut_cannot_do_are_handed_over) {
+  const char *flags = "--process 'g g > b b~ g g' --rambo massless -p 1 32 1";
+  const char *table = output_of(GCHECK "%s --mapping thread", flags);
+  cr_expect(table_number(table, "EventsRedoneInDouble", 0) == 32);
+  const double mean = table_number(table, "MeanMatrixElemValue", 0);
+  cr_expect(mean == table_number(output_of("check %s", flags), "MeanMatrixElemValue", 0));
 }

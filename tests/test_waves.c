@@ -133,7 +133,9 @@ static qv_wave_limits limits_of(size_t bytes, size_t real_bytes, uint32_t warps)
 
 // Returns the events of a block, or 0 if none fits.
 static uint32_t check_waves(const char *process, qv_wave_limits limits) {
-  qv_engine cpu = open_simd(process, NULL);
+  const qv_process parsed = process_of(process);
+  const named_setup simd = configure(&parsed, (qv_settings){.backend = "simd"});
+  qv_engine cpu = open_setup(&parsed, NULL, &simd, (qv_plan_options){.saves_memory = true});
   sample events = draw_events(&cpu, 1500, 1);
   qv_waves *waves = NULL;
   MUST(qv_plan_waves(cpu.plan, limits, &waves, &error));

@@ -29,9 +29,10 @@ typedef struct {
 
 qv_status qv_compile(const qv_compilation *request, qv_image *image, qv_error *error);
 
-// The text of "process.h", which the caller frees; NULL without memory. Without `plan` it suits any
-// process, and with `waves` it has their shapes. `block_events` is 0 for a thread mapping.
-char *qv_write_process(const qv_plan *plan, const qv_waves *waves, uint32_t block_events);
+// The text of "process.h", which the caller frees; NULL without memory. An interpreter's suits many
+// processes, and with `waves` it has their shapes. `block_events` is 0 for a thread mapping.
+char *qv_write_process(const qv_plan *plan, bool interprets, const qv_waves *waves,
+                       uint32_t block_events);
 
 // The cache. An image is found only under the whole key that it was kept with, and only if it is
 // undamaged. Where there is no private folder to write to, nothing is kept.

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 // Without a grid: enough to fill any GPU several times over, or less where there are many engines.
 enum { USUAL_BLOCKS = 1024, FEW_BLOCKS = 128, USUAL_THREADS = 256 };
@@ -103,7 +102,7 @@ static qv_status configure(const qv_process *process, qv_setup *setup, qv_error 
   }
   if (settings->block_events || settings->tile)
     settings->mapping = QV_BLOCK_MAPPING;
-  setup->plan_options = (qv_plan_options){.no_shortcut = getenv("NS"),
+  setup->plan_options = (qv_plan_options){.saves_memory = settings->mapping != QV_THREAD_MAPPING,
                                           .general_walk = settings->mapping == QV_BLOCK_MAPPING,
                                           .group_slots = GROUP_SLOTS,
                                           .items_at_once = true};

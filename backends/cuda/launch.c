@@ -74,7 +74,7 @@ static bool interprets(const qv_walk_launch *launch) {
 static qv_status compile(const qv_plan *plan, const struct cudaDeviceProp *gpu,
                          qv_precision precision, qv_walk_launch *launch, qv_error *error) {
   char *process =
-      qv_write_process(interprets(launch) ? NULL : plan, launch->waves,
+      qv_write_process(plan, interprets(launch), launch->waves,
                        qv_mapping_of(launch->kind) == QV_BLOCK_MAPPING ? launch->block_events : 0);
   if (!process)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a kernel's source");

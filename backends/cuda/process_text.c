@@ -50,7 +50,15 @@ static void write_shapes(FILE *out, const qv_plan *plan, const qv_waves *waves, 
   fputc('\n', out);
 }
 
-char *qv_write_process(const qv_plan *plan, const qv_waves *waves, uint32_t block_events) {
+// All plans of a kind share an interpreter.
+static void write_unused_kernels(FILE *out, const qv_plan *plan) {
+  fprintf(out, "#define QV_UNUSED_KERNELS(k) (k >= %d && k < %d)\n",
+          plan->general ? QV_FLOW_WEIGHT : QV_CONE_GLUON,
+          plan->program.detail_count ? QV_FLOW_WEIGHT : QV_BUTTERFLY);
+}
+
+char *qv_write_process(const qv_plan *plan, bool interprets, const qv_waves *waves,
+                       uint32_t block_events) {
   char *text = NULL;
   size_t size = 0;
   FILE *out = open_memstream(&text, &size);
@@ -58,12 +66,14 @@ char *qv_write_process(const qv_plan *plan, const qv_waves *waves, uint32_t bloc
     return NULL;
   if (block_events)
     fprintf(out, "#define QV_BLOCK_EVENTS %u\n", block_events);
-  if (plan)
+  if (interprets)
+    write_unused_kernels(out, plan);
+  else
     fprintf(out, "#define QV_LEGS %u\n#define QV_ALPHA_S_ORDER %u\n", plan->program.leg_count,
             plan->program.alpha_s_order);
-  if (plan && waves) {
+  if (waves) {
     write_shapes(out, plan, waves, !block_events);
-  } else if (plan) {
+  } else if (!interprets) {
     const qv_unrolled *walk = &plan->program.unrolled;
     fprintf(out, "#define QV_UNROLLED_KIND %d\n#define QV_UNROLLED_LEGS", walk->kind);
     for (int k = 0; k < QV_COUNT(walk->legs); k++)

@@ -77,10 +77,15 @@
   X(QV_BUTTERFLY, qv_butterfly_item(item, op, columns, out))                                       \
   X(QV_COLOUR, sum += qv_colour_item(constants, item, op, columns, out))
 
+// A walk may leave out a range of kernels that its program lacks, and so need fewer registers.
+#ifndef QV_UNUSED_KERNELS
+#define QV_UNUSED_KERNELS(kernel) 0
+#endif
+
 // The loop is inside the switch, so that each kernel gets its own.
 #define QV_CASE_FOR_ITEMS(kernel, statement)                                                       \
   case kernel:                                                                                     \
-    for (uint32_t k = start; k < stage.count; k += step) {                                         \
+    for (uint32_t k = start; !QV_UNUSED_KERNELS(kernel) && k < stage.count; k += step) {           \
       const qv_item item = items[k];                                                               \
       const uint32_t *op = operands + item.first;                                                  \
       const qv_slots out = qv_from(work, item.out);                                                \

@@ -1,13 +1,14 @@
 #include "core/planner/shortcuts.h"
 
-static const qv_shortcut unstable = {"light-cone currents", qv_unstable_line, false},
-                         stable = {"light-cone currents, jumps and the BCJ relations",
-                                   qv_stable_line, true},
-                         decaying = {"light-cone currents and jumps, between any two spinors",
-                                     qv_open_line, false},
-                         boson = {"light-cone currents and jumps, around one boson", qv_boson_line,
-                                  false},
-                         mhv = {"MHV vertices and the BCJ relations", qv_mhv_vertices, true};
+static const qv_shortcut unstable = {"light-cone currents", qv_unstable_line, .gains_little = true};
+static const qv_shortcut stable = {"light-cone currents, jumps and the BCJ relations",
+                                   qv_stable_line, .needs_double = true};
+static const qv_shortcut decaying = {"light-cone currents and jumps, between any two spinors",
+                                     .amplitudes = qv_open_line};
+static const qv_shortcut boson = {"light-cone currents and jumps, around one boson",
+                                  .amplitudes = qv_boson_line};
+static const qv_shortcut mhv = {"MHV vertices and the BCJ relations", qv_mhv_vertices,
+                                .needs_double = true};
 
 // Whether two tops, of which some decay, are made with gluons alone. A decay has one colour flow.
 static bool is_decaying_line(const qv_process *process, int flow_count) {

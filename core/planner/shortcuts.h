@@ -12,6 +12,7 @@ typedef struct {
   const char *name;
   qv_pass *amplitudes;
   bool needs_double; // whether its terms cancel more than float allows
+  bool gains_little; // for the memory that it takes
 } qv_shortcut;
 
 // NULL if there is none.

@@ -4,8 +4,9 @@
 #define QV_BACKENDS_CUDA_WALKS_WALK_CUH
 
 #include "backends/cuda/device_code.h"
-#include "core/kernels/walk.h"
 #include "process.h"
+// That comes first, since it may leave kernels out.
+#include "core/kernels/walk.h"
 
 #define QV_ENTRY_POINT extern "C" __global__ void
 
