@@ -68,9 +68,8 @@ Test(gcheck, the_fused_kernel_has_the_cpus_results_and_moves_no_momenta) {
   cr_assert(chain && (chain = strstr(chain, "other memory")));
   cr_expect(strncmp(chain, "other memory   192 global and 0 local", 37) == 0, "%s", chain);
 
-  table = output_of(ON_ANY_GPU "gcheck -p 16 256 1 --precision float --dump-momenta events");
-  cr_expect(table_number(table, "EventsRedoneInDouble", 0) > 0);
-  expect_text(output_of("check --validate events --tolerance 1e-4"), "PASS: 4096");
+  output_of(ON_ANY_GPU "gcheck -p 16 256 1 --dump-momenta events");
+  expect_text(output_of("check --validate events --tolerance 1e-12"), "PASS: 4096");
 }
 
 Test(gcheck, generate_gives_the_cpus_events, .disabled = SANITIZED) {

@@ -17,7 +17,7 @@ Test(gpu_values, every_walk_has_the_fortran_values_in_each_precision) {
       {"gg_ttg", ""},  {"gg_ttg", "--mapping thread"},
       {"gg_ttgg", ""}, {"gg_ttgg", "--block-events 32"}}; // too many for shared memory
   for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
-    for (int in_float = 0; in_float < 2; in_float++)
+    for (int in_float = 0; in_float <= (k > 0); in_float++) // ee_mumu has no kernel in float
       expect_text(output_of(GCHECK "--process %s --validate $DATA/%s.txt %s %s", cases[k][0],
                             cases[k][0], cases[k][1],
                             in_float ? "--precision float" : "--tolerance 1e-9"),

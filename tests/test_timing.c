@@ -141,7 +141,7 @@ Test(timing, profile_files_have_the_documented_form) {
 
 #ifdef QV_HAVE_OPENMP
 Test(timing, a_profile_covers_each_thread_and_changes_no_value) {
-  const char *run = "check --process gg_ttg --common -p 16 256 2";
+  const char *run = "check --process uux_ttg --common -p 16 256 2";
   const double mean =
       table_number(output_of("%s --threads 3 --profile p", run), "MeanMatrixElemValue", 0);
   const char *out = output_of("%s --threads 2 --profile p --dump-momenta events", run);

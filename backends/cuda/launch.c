@@ -147,7 +147,8 @@ qv_status qv_open_walk(const qv_plan *plan, const qv_setup *setup, qv_precision 
   QV_TRY(load_kernel(&gpu, launch, "walk", &launch->walk, error));
   if (launch->kind == QV_UNROLLED_WALK && plan->program.unrolled.kind == QV_FOUR_FERMIONS)
     QV_TRY(load_kernel(&gpu, launch, "chain", &launch->chain, error));
-  return size_grid(setup, &gpu, qv_event_bytes(plan, precision), scratch_limit, launch, error);
+  return size_grid(setup, &gpu, plan->program.slot_count * qv_real_bytes(precision), scratch_limit,
+                   launch, error);
 }
 
 void qv_close_walk(qv_walk_launch *launch) {

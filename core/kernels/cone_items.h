@@ -125,8 +125,10 @@ QV_KERNEL qv_four_states qv_add_vertices(qv_four_states sum, int turned, int b_h
       v->z += qv_load(matrix, 3 * j + 2) * b;
     }
   }
+  if (!b_has_wedges)
+    return sum;
   QV_UNROLL
-  for (uint32_t k = 0; b_has_wedges && k < 4; k++) {
+  for (uint32_t k = 0; k < 4; k++) {
     const qv_slots a = qv_from(work, op[k / 2]);
     const qv_vector dual =
         qv_vector_of(qv_load(a, 13), qv_load(a, 9), qv_load(a, 10), qv_load(a, 14));
@@ -182,8 +184,10 @@ QV_KERNEL void qv_gluons_item(int is_last, qv_slots work, qv_item item, const ui
     if (!is_last)
       qv_store(to, 3, alpha.t * j.x + alpha.x * j.y + alpha.y * j.z);
   }
+  if (is_last)
+    return;
   QV_UNROLL_IF_FIXED
-  for (uint32_t last = 0; !is_last && last < 2; last++)
+  for (uint32_t last = 0; last < 2; last++)
     qv_store_wedges(last, work, item, op, out);
 }
 
