@@ -4,7 +4,7 @@ quiver_objects(quiver_core)
 quiver_sources(quiver_core core chains colour diagrams flows forms helicities lines model parameters plan
   names process reaction single_process spelling spelling_text status vertices)
 quiver_sources(quiver_core core/planner arena bosons closing colour_blocks colour_sum current details
-  fermions fusion gluons graph pieces schedule sums trees words)
+  fermions fusion gluons graph pieces rows schedule sums trees words)
 quiver_sources(quiver_core core/planner bcj boson_line cone jumps mhv open_line shortcuts top_line unrolling)
 quiver_sources(quiver_core core/text numbers text_file values)
 quiver_sources(quiver_core sampling cuts divergences phase_space channels/adaptation channels/channels

@@ -136,6 +136,19 @@ Test(shortcuts, awkward_events_get_the_general_value_and_change_no_neighbour) {
   }
 }
 
+Test(shortcuts, momenta_of_ten_digits_get_the_general_values) {
+  qv_engine fast = open_simd("gg_ttgg", NULL),
+            general = open_like(&fast, (qv_plan_options){.no_shortcut = true});
+  sample events = draw_events(&fast, 1000, 19);
+  for (size_t k = 0; k < events.count * events.width; k++)
+    events.momenta[k] = rint(1e7 * events.momenta[k]) / 1e7;
+  MUST(qv_evaluate(&general, events.count, events.momenta, NULL, events.values, &error));
+  cr_expect(compare(&fast, &events) == 0);
+  free_sample(&events);
+  qv_engine_close(&fast);
+  qv_engine_close(&general);
+}
+
 Test(shortcuts, explain_names_them_and_the_table_counts_what_they_hand_over) {
   const char *plan = output_of("check --process 'g g > g g g g' --explain | tr -s ' '");
   expect_text(plan, "Amplitudes from = MHV vertices");

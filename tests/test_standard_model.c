@@ -43,9 +43,17 @@ static void compare(const reference *r, bool everywhere) {
   const int count = list_setups(&r->process, false, setups), chosen = turn++ % count;
   for (int k = everywhere ? 0 : chosen; k < (everywhere ? count : chosen + 1); k++) {
     qv_engine engine = open_setup(&r->process, &r->parameters, &setups[k], (qv_plan_options){0});
-    double values[MOST_EVENTS];
+    double values[MOST_EVENTS + 1];
     memset(values, 0xFF, sizeof values);
     MUST(qv_evaluate(&engine, r->count, r->momenta, r->alpha_s, values, &error));
+    if (!everywhere && !SANITIZED) { // once more, as the sum over helicities
+      const size_t last = r->count - 1;
+      const qv_details details = {
+          .size = sizeof details, .helicity_random = &(double){0.5}, .helicity = &(int){0}};
+      MUST(qv_evaluate_details(&engine, 1, r->momenta + last * 4 * (size_t)r->process.leg_count,
+                               r->alpha_s + last, values + last + 1, &details, &error));
+      cr_expect(deviation(values[last + 1], r->truth[last]) <= 1e-9, "%s by helicity", r->spelling);
+    }
     qv_engine_close(&engine);
     for (size_t e = 0; e < r->count; e++)
       cr_expect(deviation(values[e], r->truth[e]) <= 1e-9, "%s on %s, event %zu: %.12e, not %.12e",

@@ -17,10 +17,26 @@ static qv_double alpha_s_from(const cpu_worker *w, size_t first) {
                             : qv_splat_double(w->plan->parameters.alpha_s);
 }
 
+// Whether a shortcut would surely hand all of them over, as it does with momenta of few digits.
+static bool all_off_shell(const qv_process *process, qv_event event) {
+  qv_double worst = qv_splat_double(-1.0);
+  for (qv_legs gluons = process->gluons; gluons; gluons &= gluons - 1) {
+    const qv_momentum p = qv_load_momentum(event, (uint32_t)qv_first_leg(gluons));
+    worst =
+        qv_max(qv_abs(qv_mass_squared(p)) - qv_splat_double(2 * QV_OFF_SHELL) * p.e * p.e, worst);
+  }
+  return !qv_any(qv_at_most(worst, qv_splat_double(0.0)));
+}
+
 static void walk_in_double(const cpu_worker *w, qv_cpu_walk *walk, qv_pages momenta, size_t first,
                            double *sums) {
   qv_double buffer[4 * QV_MAX_LEGS];
   const qv_event event = load_vector(momenta, first, buffer);
+  if (w->given && w->plan->general && walk->program == &w->plan->program &&
+      all_off_shell(&w->plan->process, event)) {
+    *(qv_double *)sums = qv_splat_double(NAN);
+    return;
+  }
   qv_double alpha_s = alpha_s_from(w, first);
   qv_walk_function *run = walk->program->unrolled.kind ? QV_FOR_THIS_ISA(qv_unrolled_double)
                                                        : QV_FOR_THIS_ISA(qv_walk_double);

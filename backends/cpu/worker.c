@@ -61,7 +61,7 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
 
 static void start_batch(cpu_worker *w, size_t count) {
   w->count = count;
-  w->compacted = w->running_alpha_s = false;
+  w->compacted = w->given = w->running_alpha_s = false;
 }
 
 static void store_vector(qv_pages pages, size_t first, qv_double *buffer) {
@@ -97,6 +97,7 @@ static void put_events(void *worker, const double *momenta, const double *alpha_
   cpu_worker *w = worker;
   start_batch(w, count);
   copy_in(w->momenta, momenta, count);
+  w->given = true;
   w->running_alpha_s = alpha_s != NULL;
   if (alpha_s)
     copy_in(qv_plain_pages(w->alpha_s, 1), alpha_s, count);

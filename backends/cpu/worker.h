@@ -13,6 +13,7 @@ typedef struct {
   size_t count;         // events in the batch
   size_t survivors;     // those to evaluate, if compacted
   bool compacted;       // whether they are in `packed`
+  bool given;           // whether the caller has put them in
   bool running_alpha_s; // whether `alpha_s` is filled
   qv_pages random, momenta, packed;
   double *alpha_s, *weights, *log_weights, *values, *packed_values;

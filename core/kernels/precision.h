@@ -33,10 +33,13 @@ QV_KERNEL qv_double qv_unless_over(qv_double x, qv_double size, qv_double limit)
   return qv_double_of(qv_bits_of(x) | all_ones_if_over);
 }
 
-// The same if p is further from its mass shell than rounding explains.
+// The most of (p^2 - m^2) / E^2 that rounding explains.
+#define QV_OFF_SHELL 2e-14
+
+// The same if p is further from its mass shell.
 QV_KERNEL qv_double qv_unless_off_shell(qv_double x, qv_momentum p, qv_double mass) {
   return qv_unless_over(x, qv_abs(qv_mass_squared(p) - mass * mass),
-                        qv_splat_double(2e-14) * p.e * p.e);
+                        qv_splat_double(QV_OFF_SHELL) * p.e * p.e);
 }
 
 // A sum of squared amplitudes from float, back in GeV. It is NaN if the event has to be redone in
