@@ -103,6 +103,28 @@ static qv_flow_table make_table(qv_arena *arena, qv_diagrams *diagrams, const qv
                             qv_allocate(arena, count, sizeof(qv_tagged_flow[QV_MOST_FLOW_TERMS])));
 }
 
+static void fill_program(const qv_planner *planner, const qv_schedule *schedule,
+                         const qv_amplitudes *amplitudes, qv_plan *plan) {
+  const qv_process *process = &plan->process;
+  plan->multiply_adds = schedule->multiply_adds;
+  plan->program = (qv_program){.stages = schedule->stages.data,
+                               .items = schedule->items.data,
+                               .operands = schedule->operands.data,
+                               .constants = planner->constants.data,
+                               .stage_count = (uint32_t)schedule->stages.count,
+                               .item_count = (uint32_t)schedule->items.count,
+                               .operand_count = (uint32_t)schedule->operands.count,
+                               .constant_count = (uint32_t)planner->constants.count,
+                               .leg_count = (uint32_t)process->leg_count,
+                               .slot_count = schedule->slot_count,
+                               .detail_count = plan->program.detail_count,
+                               .columns = amplitudes->columns,
+                               .alpha_s_order = (uint32_t)(qv_mixes_orders(process)
+                                                               ? qv_leg_total(process->gluons)
+                                                               : qv_alpha_s_order(process)),
+                               .scale = amplitudes->scale / qv_process_divisor(process)};
+}
+
 // Its own stages do not show the process's poles and helicities.
 static void describe_shortcut(qv_plan *plan, const qv_shortcut *shortcut) {
   plan->formula = shortcut->name;
@@ -155,23 +177,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   else
     qv_schedule_sum(&schedule, options, plan->flow_count, &amplitudes, &colour);
 
-  plan->multiply_adds = schedule.multiply_adds;
-  plan->program = (qv_program){.stages = schedule.stages.data,
-                               .items = schedule.items.data,
-                               .operands = schedule.operands.data,
-                               .constants = planner->constants.data,
-                               .stage_count = (uint32_t)schedule.stages.count,
-                               .item_count = (uint32_t)schedule.items.count,
-                               .operand_count = (uint32_t)schedule.operands.count,
-                               .constant_count = (uint32_t)planner->constants.count,
-                               .leg_count = (uint32_t)process->leg_count,
-                               .slot_count = schedule.slot_count,
-                               .detail_count = plan->program.detail_count,
-                               .columns = amplitudes.columns,
-                               .alpha_s_order = (uint32_t)(qv_mixes_orders(process)
-                                                               ? qv_leg_total(process->gluons)
-                                                               : qv_alpha_s_order(process)),
-                               .scale = amplitudes.scale / qv_process_divisor(process)};
+  fill_program(planner, &schedule, &amplitudes, plan);
   plan->formula = real ? "the real recursion" : "the general recursion";
   plan->needs_double = process->needs_double;
   list_poles(arena, plan);

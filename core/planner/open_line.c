@@ -69,6 +69,7 @@ static qv_signed spinor(const qv_line *line, qv_spinor_kind kind, qv_word word) 
 qv_amplitudes qv_open_line(qv_planner *planner, const qv_links *flows, int flow_count) {
   const qv_process *process = planner->process;
   const int gluons = qv_leg_total(process->gluons);
+  const uint32_t states = qv_leg(gluons);
   open_line l = {.line = {planner, gluons / 2, QV_FOUR_TRIPLES, QV_OPEN_JUMP, spinor, 0}};
   const qv_diagrams diagrams = qv_find_diagrams(&planner->arena, process, planner->parameters);
   qv_list ends[2] = {{0}};
@@ -79,15 +80,15 @@ qv_amplitudes qv_open_line(qv_planner *planner, const qv_links *flows, int flow_
       ends[side] = list_ends(planner, l.trees[side] = tree, flows[0], side);
   }
   const uint32_t pairs = (uint32_t)(ends[BAR].count * ends[OTHER].count);
-  qv_amplitudes result = {.rows = pairs << gluons, .columns = QV_AMPLITUDE_SIZE, .scale = 1};
+  qv_amplitudes result = {.rows = pairs * states, .columns = QV_AMPLITUDE_SIZE, .scale = 1};
   qv_root *roots =
       qv_extend(&planner->arena, &result.roots, (size_t)flow_count * result.rows, sizeof *roots);
-  for (; l.line.serial < pairs; l.line.serial++, roots += (size_t)flow_count << gluons) {
+  for (; l.line.serial < pairs; l.line.serial++, roots += (size_t)flow_count * states) {
     l.ends[BAR] = ((qv_node **)ends[BAR].data)[l.line.serial / ends[OTHER].count];
     l.ends[OTHER] = ((qv_node **)ends[OTHER].data)[l.line.serial % ends[OTHER].count];
     for (uint32_t flow = 0; flow < (uint32_t)flow_count; flow++) {
       const qv_signed sum = qv_line_amplitude(&l.line, qv_word_of_flow(process, flows[flow]));
-      for (uint32_t state = 0; state < qv_leg(gluons); state++)
+      for (uint32_t state = 0; state < states; state++)
         roots[state * (uint32_t)flow_count + flow] =
             (qv_root){sum.object->values[state].node, flow * QV_AMPLITUDE_SIZE};
     }
