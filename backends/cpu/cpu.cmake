@@ -1,9 +1,11 @@
 # The CPU backends: one object library for each instruction set, from the same sources.
 set_source_files_properties(backends/cpu/reduce.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
-# gcc otherwise loads all operands of a kernel first, and then spills them.
+# gcc otherwise loads all operands of a kernel first and then spills them, and does not interleave
+# the long chains of Rambo.
 set(QUIVER_WALK_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
-set_source_files_properties(backends/cpu/walk.c PROPERTIES COMPILE_OPTIONS "${QUIVER_WALK_OPTIONS}")
+set_source_files_properties(backends/cpu/walk.c backends/cpu/worker.c PROPERTIES COMPILE_OPTIONS
+  "${QUIVER_WALK_OPTIONS}")
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # Clearing the registers' upper halves after each stage costs a light process a tenth of its time.
