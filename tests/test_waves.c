@@ -135,7 +135,8 @@ static qv_wave_limits limits_of(size_t bytes, size_t real_bytes, uint32_t warps)
 static uint32_t check_waves(const char *process, qv_wave_limits limits) {
   const qv_process parsed = process_of(process);
   const named_setup simd = configure(&parsed, (qv_settings){.backend = "simd"});
-  qv_engine cpu = open_setup(&parsed, NULL, &simd, (qv_plan_options){.saves_memory = true});
+  qv_engine cpu = open_setup(&parsed, NULL, &simd,
+                             (qv_plan_options){.saves_memory = true, .items_at_once = true});
   sample events = draw_events(&cpu, 1500, 1);
   qv_waves *waves = NULL;
   MUST(qv_plan_waves(cpu.plan, limits, &waves, &error));

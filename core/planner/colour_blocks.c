@@ -10,8 +10,9 @@
 // pass.
 #include "core/planner/colour_blocks.h"
 
-// With fewer flows than these, each transform costs more than it saves.
-enum { FEWEST_FLOWS_TO_BLOCK = 7, FEWEST_FLOWS_FOR_S4 = 100 };
+// With fewer flows than these, each transform costs more than it saves. Where threads share out the
+// items, each pass also costs a barrier.
+enum { FEWEST_FLOWS_TO_BLOCK = 7, FEWEST_FLOWS_FOR_S4 = 100, FEWEST_FLOWS_FOR_SHARED_S4 = 200 };
 
 static qv_memo *look_up(qv_planner *planner, qv_links flow) {
   return qv_look_up(planner, QV_MEMO_FLOW, 0, qv_links_key(flow, qv_all_legs(planner->process)), 0);
@@ -104,7 +105,8 @@ static int plan_s4(const qv_symmetries *symmetries, qv_schedule *schedule, uint3
 void qv_plan_butterflies(const qv_symmetries *symmetries, qv_schedule *schedule,
                          qv_list passes[QV_BUTTERFLY_PASSES]) {
   const size_t count = symmetries->count;
-  const bool has_s4 = count >= FEWEST_FLOWS_FOR_S4 && symmetries->image[QV_SWAP_01][0] &&
+  const size_t fewest = schedule->items_at_once ? FEWEST_FLOWS_FOR_SHARED_S4 : FEWEST_FLOWS_FOR_S4;
+  const bool has_s4 = count >= fewest && symmetries->image[QV_SWAP_01][0] &&
                       symmetries->image[QV_SWAP_12][0] && symmetries->image[QV_SWAP_23][0];
   bool *done = qv_allocate(schedule->arena, count, sizeof *done);
   for (uint32_t seed = 0; count >= FEWEST_FLOWS_TO_BLOCK && seed < count; seed++) {
