@@ -67,8 +67,11 @@ Test(long_runs, a_million_events_in_float_are_within_the_bound) {
 
 // Known fault 4: cudacpp's float build had NaNs in this run, and did not count them.
 Test(long_runs, the_usual_run_in_float_has_no_abnormal_event) {
-  check_cross_section("--precision float 2048 256 12 | tee table", 0.04722784, 1e-8, 1e-3);
-  expect_text(output_of("cat table"), "FLOAT (NaN/abnormal=0, zero=0)");
+  check_cross_section("--precision float 2048 256 12 2>notice | tee table", 0.04722784, 1e-8, 1e-3);
+  expect_text(output_of("cat notice"), "runs in double");
+  expect_text(output_of("cat table"), "DOUBLE (NaN/abnormal=0, zero=0)");
+  expect_text(output_of("check -p --process gg_tt --precision float 2048 256 12"),
+              "FLOAT (NaN/abnormal=0, zero=0)");
 }
 
 // From separate integrations. Flat phase space converges slowly for gg_ttgg.
