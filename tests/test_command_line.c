@@ -21,6 +21,14 @@ Test(command, published_means_of_the_common_generator) {
                 cases[k][1]);
 }
 
+// Scripts such as bench/gpu_report.sh take each indented line with an arrow for a named process.
+Test(command, the_indented_processes_of_the_list_all_have_names) {
+  int count = 0;
+  while (qv_processes[count].name)
+    count++;
+  cr_expect(strtol(output_of("check --list | grep -c '^  .* > '"), NULL, 10) == count);
+}
+
 Test(command, published_means_of_curand) {
   if (!strstr(output_of("check --list"), "--curhst    runs here")) {
     expect_refusal("check --curhst 1", "cuRAND is not available");
