@@ -5,13 +5,20 @@
 #include "sampling/cuts.h"
 
 // Reads "ptj=20,etaj=5,drjj=0.4", or "none". Commas, semicolons or spaces stand between the cuts.
-// "madgraph" stands for its defaults, which other cuts may change. As in MadGraph, a negative etaj
-// or etal is no cut.
+// "madgraph" stands for its defaults, which other cuts may change. As in MadGraph, a negative
+// maximum is no cut.
 qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error);
 
 bool qv_has_cuts(qv_cuts cuts);
 
-enum { QV_CUTS_TEXT = 256 };
+// Clears MadGraph's defaults for photons and for decays if none of the processes has them. The text
+// of the cuts, by which files know their job, then names only those that can matter.
+void qv_drop_idle_defaults(qv_cuts *cuts, const qv_process *processes, int count);
+
+// What bwcutoff is where a decay chain is generated without it.
+#define QV_USUAL_WIDTHS 15
+
+enum { QV_CUTS_TEXT = 2000 };
 
 // The text that qv_parse_cuts reads.
 void qv_format_cuts(qv_cuts cuts, char text[QV_CUTS_TEXT]);

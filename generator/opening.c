@@ -38,6 +38,7 @@ static qv_status find_collision(qv_generator *g, const qv_job *job, qv_collision
                       .pdf = g->pdf.densities ? &g->pdf : NULL,
                       .scale = job->scale,
                       .running = g->pdf.densities && g->pdf.alpha_s && job->alpha_s == 0};
+  qv_drop_idle_defaults(&c->cuts, g->reaction.processes, g->reaction.process_count);
   QV_TRY(qv_job_parameters(job, g->reaction.processes, c->running, &c->parameters, error));
   return c->running ? g->pdf.alpha_s(g->pdf.set, c->scale > 0 ? c->scale : c->parameters.z_mass,
                                      &c->parameters.alpha_s, error)

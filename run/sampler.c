@@ -153,7 +153,7 @@ static void work_through(qv_sampler *s, int worker, batch b) {
   qv_bridge *bridge = s->states[worker].bridge;
   stamp(s, worker, QV_RAMBO);
   calls->sample(state, &s->source.space);
-  if (s->source.space.cuts.legs && !bridge)
+  if (s->source.space.cuts.any && !bridge)
     calls->compact(state);
   stamp(s, worker, QV_MATRIX_ELEMENTS);
   if (bridge)

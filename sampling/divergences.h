@@ -5,7 +5,7 @@
 #include "core/plan.h"
 #include "sampling/cuts.h"
 
-enum { QV_DIVERGENCE_TEXT = 96 };
+enum { QV_DIVERGENCE_TEXT = 110 };
 
 // False if the cross section is finite up to `energy`. Otherwise writes what it lacks: "cuts on ptj
 // and drjj". With `fixed_energy`, the partons collide at that energy, and not at any below it.

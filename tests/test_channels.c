@@ -57,8 +57,7 @@ Test(channels, the_volume_of_random_processes_is_that_of_rambo) {
     qv_engine engine = open_simd(process.spelling, NULL);
     qv_phase_space space;
     MUST(qv_make_phase_space(&process, &engine.plan->parameters, 1500, false,
-                             (qv_cuts){.ptj = 60, .drjj = 1, .ptl = 60, .etal = 2, .mmll = 70},
-                             &space, &error));
+                             cuts_of("ptj=60,drjj=1,ptl=60,etal=2,mmll=70"), &space, &error));
     qv_channels channels;
     MUST(qv_make_channels(&space, false, engine.plan->poles, (size_t)engine.plan->pole_count,
                           &channels, &error));

@@ -105,7 +105,7 @@ static qv_benchmark with_cuts(const qv_engine *engine, uint64_t iteration_events
   qv_benchmark benchmark = benchmark_of(engine, 1500, iteration_events, iterations);
   benchmark.first_event = UINT32_MAX - 100;
   MUST(qv_make_phase_space(&engine->plan->process, &engine->plan->parameters, 1500, false,
-                           (qv_cuts){.ptj = 200, .ptl = 500}, &benchmark.source.space, &error));
+                           cuts_of("ptj=200,ptl=500"), &benchmark.source.space, &error));
   return benchmark;
 }
 

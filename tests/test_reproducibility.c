@@ -40,7 +40,7 @@ Test(reproducibility, threads_layouts_and_splits_change_no_bit) {
     if (!isa->runs_here())
       continue;
     check_splits("ee_mumu", isa, (qv_cuts){0}, 0);
-    check_splits("uux_ttg", isa, (qv_cuts){.ptj = 200}, UINT32_MAX - 1000);
+    check_splits("uux_ttg", isa, cuts_of("ptj=200"), UINT32_MAX - 1000);
   }
 }
 
@@ -128,7 +128,7 @@ Test(reproducibility, the_first_abnormal_event_is_named) {
   qv_engine engine = open_simd("gg_ttg", &parameters);
   qv_benchmark benchmark = benchmark_of(&engine, 1500, 1000, 2);
   benchmark.first_event = 5000000000;
-  MUST(qv_make_phase_space(&engine.plan->process, &parameters, 1500, false, (qv_cuts){.ptj = 680},
+  MUST(qv_make_phase_space(&engine.plan->process, &parameters, 1500, false, cuts_of("ptj=680"),
                            &benchmark.source.space, &error));
   sample events = keep_run(&engine, benchmark);
   size_t first = 0;

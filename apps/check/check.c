@@ -9,7 +9,7 @@
 
 // Ranks may differ in how they run, but not in what they do together.
 static qv_status check_same_job(const qv_ranks *ranks, const qv_options *o, qv_error *error) {
-  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], job[2048] = "";
+  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], job[QV_CUTS_TEXT + 2048] = "";
   qv_format_parameters(&o->parameters, QV_ALL_PARAMETERS, parameters);
   qv_format_cuts(o->job->cuts, cuts);
   snprintf(job, sizeof job,

@@ -1,6 +1,7 @@
 #include "apps/check/options.h"
 
 #include "apps/cli/files.h"
+#include "cards/cuts_text.h"
 #include "core/text/values.h"
 #include "run/benchmark.h"
 
@@ -130,9 +131,11 @@ static qv_status read_physics(qv_options *o, qv_error *error) {
     QV_TRY(qv_read_job_card(o->command.job, card, error));
   const qv_parameters preview = qv_job_preview(o->job);
   const qv_status status = qv_find_process(o->job->process, &preview, &o->process, error);
-  if (!o->momenta_path)
-    return status == QV_OK ? qv_job_parameters(o->job, &o->process, false, &o->parameters, error)
-                           : status;
+  if (!o->momenta_path) {
+    QV_TRY(status);
+    qv_drop_idle_defaults(&o->command.job->cuts, &o->process, 1);
+    return qv_job_parameters(o->job, &o->process, false, &o->parameters, error);
+  }
   // A file may bring its own processes and card, so only what no card can mend is refused here.
   const qv_parameters richest = qv_model_parameters(QV_WITH_CKM);
   return status == QV_OK || qv_find_process(o->job->process, &richest, &o->process, NULL) == QV_OK

@@ -106,8 +106,8 @@ static void print_physics(const qv_report *r, FILE *out) {
   line(out, "PhaseSpace", "RAMBO %s", options->massless ? "MASSLESS" : "MASSIVE");
   line(out, "Seed / FirstEvent", "%" PRIu64 " / %" PRIu64, options->seed, options->first_event);
   line(out, "Cuts", "%s%s", r->cuts,
-       qv_has_cuts(options->job->cuts) && !r->space->cuts.legs ? " (no final particle to cut on)"
-                                                               : "");
+       qv_has_cuts(options->job->cuts) && !r->space->cuts.any ? " (no final particle to cut on)"
+                                                              : "");
 }
 
 static void print_times(const qv_report *r, FILE *out) {

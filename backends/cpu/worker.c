@@ -108,7 +108,7 @@ static __attribute__((noinline)) void sample_group(const qv_phase_space *space, 
                                                    const qv_event *random, const qv_event *events,
                                                    qv_weights *weights) {
   qv_rambo_group(space, count, random, events, weights);
-  for (size_t k = 0; space->cuts.legs && k < count; k++)
+  for (size_t k = 0; space->cuts.any && k < count; k++)
     weights[k].weight =
         qv_apply_cuts(&space->cuts, events[k], qv_splat_double(0.0), weights[k].weight);
 }

@@ -139,7 +139,7 @@ static int add_decays(builder *b, unsigned cluster) {
   int splits[QV_CLUSTERS];
   size_t count = 0;
   for (unsigned part = cluster; (part = qv_next_subset(part, cluster));) {
-    const unsigned other = cluster & ~part, jets = b->space->cuts.jets >> QV_INCOMING;
+    const unsigned other = cluster & ~part, jets = b->space->cuts.of_kind[QV_JET] >> QV_INCOMING;
     if (part > other || !exists(b, part) || !exists(b, other))
       continue;
     const bool soft = !(part & ~jets) || !(other & ~jets);

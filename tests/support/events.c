@@ -1,6 +1,7 @@
 #include "tests/support/events.h"
 
 #include "backends/cpu/cpu.h"
+#include "cards/cuts_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,12 @@ qv_process process_of(const char *name) {
   qv_process process;
   MUST(qv_find_process(name, NULL, &process, &error));
   return process;
+}
+
+qv_cuts cuts_of(const char *text) {
+  qv_cuts cuts;
+  MUST(qv_parse_cuts(text, &cuts, &error));
+  return cuts;
 }
 
 named_setup configure(const qv_process *process, qv_settings settings) {

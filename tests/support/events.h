@@ -23,6 +23,8 @@ typedef struct {
 // A name on offer, or any spelling.
 qv_process process_of(const char *name);
 
+qv_cuts cuts_of(const char *text);
+
 named_setup configure(const qv_process *process, qv_settings settings);
 
 // Every backend, instruction set and layout that runs here; eight lanes in portable code; and, if

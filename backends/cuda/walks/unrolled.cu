@@ -29,7 +29,7 @@ static_assert(QV_UNROLLED_KIND == QV_FOUR_FERMIONS);
 
 // Cuts index the legs at run time, so they get a copy, and the momenta can stay in registers.
 QV_DEVICE double apply_cuts(const qv_leg_cuts *cuts, const double *momenta, double weight) {
-  if (!cuts->legs)
+  if (!cuts->any)
     return weight;
   double copy[4 * QV_LEGS];
   for (int k = 0; k < 4 * QV_LEGS; k++)
