@@ -88,7 +88,7 @@ static bool passes(const qv_process *process, const double *momenta, const char 
       const char z = roles[b];
       pass &= is_within(distance, bound(cuts, "dr", x, z, ""), bound(cuts, "dr", x, z, "max")) &&
               is_within(distance, bound(cuts, "dr", z, x, ""), bound(cuts, "dr", z, x, "max"));
-      if (x != 'l' || process->particle[a]->id == -process->particle[b]->id)
+      if (x == z && (x != 'l' || process->particle[a]->id == -process->particle[b]->id))
         pass &= is_within(sum_of(momenta, qv_leg(a) | qv_leg(b)).mass, bound(cuts, "mm", x, z, ""),
                           bound(cuts, "mm", x, z, "max"));
     }
@@ -249,7 +249,7 @@ Test(cuts, divergences_of_bosons_taus_and_decays) {
       {"u u~ > a g", "etaj=5", ""},
       {"u u~ > a a g", "madgraph", ""},
       {"u g > a u g", "ptj=9,pta=9,drjj=1", "cuts on draj"},
-      {"e+ e- > mu+ mu- a", "pta=9", "cuts on ptl and dral"},
+      {"e+ e- > mu+ mu- a", "pta=9", "cuts on ptl and mmll and dral"},
       {"u u~ > ve ve~ g", "misset=50", ""},
       {"u u~ > z g", "htjmin=50", ""},
       {"g g > t t~ a", "ptj=20", "cuts on pta"},
