@@ -11,7 +11,7 @@ quiver_sources(quiver_core sampling cuts divergences phase_space channels/adapta
   random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)
 quiver_sources(quiver_core backends facts registry setup)
 quiver_sources(quiver_core cards card card_values cuts_text job library_parameters)
-quiver_sources(quiver_core events columns escapes event_file event_process fields kinematics
+quiver_sources(quiver_core events columns digits escapes event_file event_process fields kinematics
   lhe_input lhe_output output_file particle_rows)
 quiver_sources(quiver_core run benchmark bridge crew engine evaluate library rounding sampler tune)
 quiver_sources(quiver_core generator checkpoint completion delivery drawing fingerprint grid_file

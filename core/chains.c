@@ -125,7 +125,8 @@ static qv_status choose(walk *w, int step, int name, qv_error *error) {
 }
 
 qv_status qv_visit_chains(const qv_spelling *spelling, qv_chain_visitor *visitor, qv_error *error) {
-  walk w = {spelling, visitor, {1, {spelling->steps[0]}}, spelling->steps[0].count};
+  walk w = {
+      spelling, visitor, {.count = 1, .steps = {spelling->steps[0]}}, spelling->steps[0].count};
   return choose(&w, 0, 0, error);
 }
 

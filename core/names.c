@@ -30,6 +30,7 @@ static const struct {
   int ids[12];
 } labels[] = {{"p", {QV_GLUON_CODE, 1, 2, 3, 4, QV_BOTTOM, -1, -2, -3, -4, -QV_BOTTOM}},
               {"j", {QV_GLUON_CODE, 1, 2, 3, 4, QV_BOTTOM, -1, -2, -3, -4, -QV_BOTTOM}},
+              {"p~", {QV_GLUON_CODE, 1, 2, 3, 4, QV_BOTTOM, -1, -2, -3, -4, -QV_BOTTOM}},
               {"l-", {11, 13}},
               {"l+", {-11, -13}},
               {"vl", {12, 14, 16}},

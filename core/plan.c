@@ -184,7 +184,7 @@ static qv_status build(qv_planner *planner, qv_plan_options options, qv_plan *pl
   if (shortcut)
     describe_shortcut(plan, shortcut);
   else if (real && !options.details && !options.general_walk)
-    qv_unroll(plan, amplitudes.partner);
+    qv_unroll(plan, amplitudes.partner, options.bare_exchanges);
   return QV_OK;
 }
 
@@ -222,8 +222,10 @@ static qv_status try_to_build(qv_planner *planner, qv_plan_options options, qv_p
 static qv_status create(const qv_process *process, const qv_parameters *parameters,
                         qv_plan_options options, qv_plan *general, qv_plan **plan,
                         qv_error *error) {
-  qv_planner planner = {
-      .process = process, .parameters = parameters, .is_complex = options.details};
+  qv_planner planner = {.process = process,
+                        .parameters = parameters,
+                        .is_complex = options.details,
+                        .bare_exchanges = options.bare_exchanges};
   qv_plan *made = calloc(1, sizeof *made);
   qv_status status = QV_NO_MEMORY;
   if (made) {

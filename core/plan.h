@@ -20,6 +20,8 @@ typedef struct {
   // workspace in cache; large ones give a stage more items to run at once.
   uint32_t group_slots;
   bool items_at_once; // keeps items small, for threads that share them out
+  // Space-like propagators have no width, as in MadEvent. Fortran's standalone values keep it.
+  bool bare_exchanges;
 } qv_plan_options;
 
 // A propagator of some diagram. It carries the momentum of `legs`: the side without the second

@@ -265,11 +265,13 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
   for (int beam = 0; beam < QV_INCOMING; beam++) {
     const qv_species name = e->spelling.steps[0].names[beam];
     r->has_protons |= is_jet(name);
+    r->antiprotons[beam] = e->spelling.steps[0].antiprotons >> beam & 1;
     r->has_lepton_label |= qv_is_label(name) && !is_jet(name);
   }
   ((qv_process *)e->processes.data)->needed = e->needed;
   r->processes = qv_keep(e->processes.data, e->processes.count, sizeof *r->processes);
   r->subprocesses = qv_keep(e->subprocesses.data, e->subprocesses.count, sizeof *r->subprocesses);
+  r->number = e->spelling.number;
   r->process_count = (int)e->processes.count;
   r->subprocess_count = (int)e->subprocesses.count;
   return r->processes && r->subprocesses ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory");

@@ -14,8 +14,10 @@ typedef struct {
 
 typedef struct {
   char spelling[QV_SPELLING_SIZE];
-  bool has_protons;      // whether a beam is spelt p
-  bool has_lepton_label; // whether a beam is spelt with another label
+  bool has_protons;              // whether a beam is spelt p
+  bool antiprotons[QV_INCOMING]; // whether it is spelt p~
+  int number;                    // after '@', or -1
+  bool has_lepton_label;         // whether a beam is spelt with another label
   int process_count, subprocess_count;
   qv_process *processes; // each is a subprocess; the first needs every parameter that any does
   qv_subprocess *subprocesses;

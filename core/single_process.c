@@ -44,7 +44,7 @@ qv_status qv_make_process(const qv_particle *const *particles, int count,
   if (count <= QV_INCOMING || count > QV_MAX_PART_LEGS)
     return QV_FAIL(error, QV_BAD_INPUT, "it has %d particles, but needs 3 to %d without decays",
                    count, QV_MAX_PART_LEGS);
-  qv_spelling spelling = {1, {qv_plain_step(count)}};
+  qv_spelling spelling = {.count = 1, .steps = {qv_plain_step(count)}};
   for (int leg = 0; leg < count; leg++)
     spelling.steps[0].names[leg] = qv_species_of(particles[leg]);
   const qv_parameters usual = qv_default_parameters();

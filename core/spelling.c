@@ -8,6 +8,7 @@
 #include "core/text/text_file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SPACE " \t\r\n"
@@ -17,7 +18,6 @@
 typedef struct {
   const char *at;
   bool five_flavours;
-  bool is_numbered; // whether "@1" has come by
   qv_spelling *spelling;
 } reader;
 
@@ -82,6 +82,8 @@ static qv_status add_names(reader *r, qv_step *step, qv_error *error) {
   if (*r->at >= '1' && *r->at <= '9' && name_length(r->at + 1))
     copies = *r->at++ - '0';
   qv_species name = 0;
+  if (qv_starts_with(r->at, "p~"))
+    step->antiprotons |= ((1U << copies) - 1) << step->count;
   QV_TRY(read_name(r, &name, error));
   if (step->count + copies > QV_MAX_PART_LEGS)
     return QV_FAIL(error, QV_BAD_INPUT,
@@ -98,7 +100,7 @@ typedef struct {
   int least[ORDER_KINDS], most[ORDER_KINDS];
 } order_bounds;
 
-enum { UNBOUNDED = 1000 };
+enum { UNBOUNDED = 1000, MOST_DIGITS = 9 };
 
 static order_kind kind_of_order(const char *text) {
   static const char *const names[] = {[QED] = "qed", [QCD] = "qcd", [WEIGHTED] = "weighted"};
@@ -136,7 +138,7 @@ static qv_status read_order(reader *r, qv_step *step, order_bounds *bounds, qv_e
     return QV_FAIL(error, QV_BAD_INPUT,
                    "'%.*s' is not a coupling order such as QED=0, QCD<=2, QED==2 or QED>0",
                    (int)(r->at - start < 40 ? r->at - start : 40), start);
-  if (r->is_numbered && step->owner >= 0)
+  if (r->spelling->number >= 0 && step->owner >= 0)
     return QV_FAIL(error, QV_BAD_INPUT,
                    "an order after '@', for a whole decay chain, is not supported: state those of "
                    "the production and of each decay");
@@ -197,9 +199,13 @@ static qv_status read_filter(reader *r, qv_species *filter, qv_error *error) {
 
 static qv_status read_number(reader *r, qv_error *error) {
   r->at += strspn(r->at, SPACE);
-  r->is_numbered = strspn(r->at, DIGITS);
-  r->at += strspn(r->at, DIGITS);
-  return r->is_numbered ? QV_OK : QV_FAIL(error, QV_BAD_INPUT, "'@' needs a process number");
+  const size_t digits = strspn(r->at, DIGITS);
+  if (!digits || digits > MOST_DIGITS)
+    return QV_FAIL(error, QV_BAD_INPUT, "'@' needs a process number of up to %d digits",
+                   MOST_DIGITS);
+  r->spelling->number = (int)strtol(r->at, NULL, 10);
+  r->at += digits;
+  return QV_OK;
 }
 
 static qv_status check_shape(const qv_step *step, int incoming, qv_error *error) {
@@ -308,6 +314,7 @@ qv_status qv_read_spelling(const char *text, const qv_parameters *parameters, qv
     if (strstr(text, refused[k][0]))
       return QV_FAIL(error, QV_BAD_INPUT, "%s are not supported", refused[k][1]);
   spelling->count = 0;
+  spelling->number = -1;
   reader r = {.at = text, .five_flavours = parameters->bottom_mass == 0, .spelling = spelling};
   take(&r, "generate"); // MadGraph's command
   QV_TRY(read_chain(&r, -1, error));

@@ -11,12 +11,14 @@ typedef struct {
   int count;
   qv_species names[QV_MAX_PART_LEGS]; // a particle, or those of a label; the incoming come first
   unsigned decays[QV_MAX_PART_LEGS];  // by name: the steps by which it may decay, as bits
+  unsigned antiprotons;               // the names that are spelt p~, as bits
   qv_part rules;                      // but for its legs and its parent
 } qv_step;
 
 typedef struct {
   int count;
   qv_step steps[QV_MAX_PARTS]; // each after its owner
+  int number;                  // after '@', or -1
 } qv_spelling;
 
 // `p` and `j` hold the b if the parameters make it massless.

@@ -22,6 +22,8 @@ static void add_names(char *text, const qv_step *step) {
     if (k == incoming)
       add_species(text, " >", step->rules.required);
     add(text, k == incoming ? " > " : k ? " " : "", qv_name_of(step->names[k], k < incoming));
+    if (k < incoming && step->antiprotons >> k & 1 && qv_is_label(step->names[k]))
+      add(text, "", "~");
   }
 }
 

@@ -1,3 +1,3 @@
 #include "events/packing.h"
 
-FILE *(*const qv_open_packing)(FILE *file) = NULL;
+const qv_packing *const qv_gzip = NULL;

@@ -1,7 +1,6 @@
 #include "events/output_file.h"
 
 #include "core/text/text_file.h"
-#include "events/packing.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -78,7 +77,7 @@ FILE *qv_open_scratch(qv_error *error) {
 }
 
 static qv_status check_packing(const char *path, qv_error *error) {
-  if (qv_wants_gzip(path) && !qv_open_packing)
+  if (qv_wants_gzip(path) && !qv_gzip)
     return QV_FAIL(error, QV_UNAVAILABLE, "cannot write %s: this build was made without zlib",
                    path);
   return QV_OK;
@@ -101,7 +100,7 @@ qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error
     free(file->temporary);
     return status;
   }
-  FILE *packing = qv_wants_gzip(path) ? qv_open_packing(file->stream) : NULL;
+  FILE *packing = qv_wants_gzip(path) ? qv_gzip->open(file->stream, &file->packer) : NULL;
   if (qv_wants_gzip(path) && !packing)
     return qv_output_close(file, qv_cannot_write(path, error), error);
   if (packing) {
@@ -109,6 +108,24 @@ qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error
     file->stream = packing;
   }
   return QV_OK;
+}
+
+qv_parcel *qv_make_parcel(const char *text, size_t bytes, bool gzip) {
+  if (gzip)
+    return qv_gzip->pack(text, bytes);
+  qv_parcel *parcel = calloc(1, qv_parcel_size(bytes));
+  if (parcel) {
+    parcel->bytes = parcel->text_bytes = bytes;
+    memcpy(parcel->data, text, bytes);
+  }
+  return parcel;
+}
+
+qv_status qv_output_add(const qv_output_file *file, const qv_parcel *parcel, qv_error *error) {
+  const bool added = file->packed
+                         ? fflush(file->stream) == 0 && qv_gzip->add(file->packer, parcel)
+                         : fwrite(parcel->data, 1, parcel->bytes, file->stream) == parcel->bytes;
+  return added ? QV_OK : qv_cannot_write(file->path, error);
 }
 
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {

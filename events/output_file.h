@@ -3,19 +3,22 @@
 #define QV_EVENTS_OUTPUT_FILE_H
 
 #include "core/status.h"
-
-#include <stdbool.h>
-#include <stdio.h>
+#include "events/packing.h"
 
 typedef struct {
   FILE *stream;
   FILE *packed; // the file itself, if `stream` packs its text into it
+  qv_packer *packer;
   const char *path;
   char *target, *temporary; // NULL when writing straight to a device, a pipe or "-"
 } qv_output_file;
 
 // `path` must outlive the file. "-" is standard output, and a name that ends in ".gz" gets gzip.
 qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error);
+
+// Any thread can make a parcel, which the caller frees. It is NULL if memory is short.
+qv_parcel *qv_make_parcel(const char *text, size_t bytes, bool gzip);
+qv_status qv_output_add(const qv_output_file *file, const qv_parcel *parcel, qv_error *error);
 
 bool qv_is_standard_output(const char *path);
 bool qv_wants_gzip(const char *path);

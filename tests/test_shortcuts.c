@@ -92,6 +92,27 @@ Test(shortcuts, each_agrees_with_the_general_recursion_in_any_frame) {
   }
 }
 
+// In g g > t t~ every top propagator is space-like, so its width then counts for nothing.
+Test(shortcuts, each_can_drop_the_widths_of_space_like_propagators) {
+  for (const shortcut *s = all; s < all + QV_COUNT(all); s++) {
+    qv_engine usual = open_fast(*s),
+              fast = open_like(&usual, (qv_plan_options){.bare_exchanges = true});
+    qv_engine general =
+        open_like(&usual, (qv_plan_options){.general_recursion = true, .bare_exchanges = true});
+    sample events = draw_events(&fast, 1000, 9);
+    cr_expect(compare(&general, &events) < 1e-10, "%s", s->process);
+    if (strcmp(s->process, "gg_tt") == 0) {
+      qv_engine stable = open_fast((shortcut){s->process, .no_width = true});
+      cr_expect(compare(&stable, &events) < 1e-12 && compare(&usual, &events) > 1e-6);
+      qv_engine_close(&stable);
+    }
+    free_sample(&events);
+    qv_engine_close(&usual);
+    qv_engine_close(&fast);
+    qv_engine_close(&general);
+  }
+}
+
 Test(shortcuts, processes_that_only_look_alike_have_none) {
   const char *names[] = {"g g > t t~ g, t > b w+ g", "g g > t t~ g $$ t, t > b w+",
                          "g g > t t~ z, t > b w+",   "u u~ > z g g, z > e+ e-",

@@ -60,8 +60,9 @@ QV_KERNEL void qv_grow_end(const qv_unrolled *line, qv_event event, int side, qv
     const qv_momentum in = qv_momentum_add(qv_incoming_momentum(event, line->legs[side]), one,
                                            qv_incoming_momentum(event, line->legs[2 + i]));
     const qv_vector q = qv_vector_scaled(qv_splat(side ? 1.0 : -1.0), qv_narrow_momentum(in));
-    end->denominator[i] =
-        qv_negate(qv_denominator(qv_mass_squared(in), mass, line->width * per_gev));
+    const int is_exchanged = (line->legs[side] < 2) != (line->legs[2 + i] < 2);
+    const double width = is_exchanged ? line->exchange_width : line->width;
+    end->denominator[i] = qv_negate(qv_denominator(qv_mass_squared(in), mass, width * per_gev));
     QV_UNROLL
     for (int k = 0; k < 2; k++)
       end->after[i][k] = qv_fermion_numerator(

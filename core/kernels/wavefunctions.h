@@ -79,7 +79,7 @@ QV_KERNEL qv_weyl qv_massless_half(qv_momentum p) {
                      qv_helicity_spinor(p, span));
 }
 
-// 1 / (q^2 - m^2 + i m Gamma), with a fixed width in space-like channels too.
+// 1 / (q^2 - m^2 + i m Gamma), with a fixed width.
 QV_KERNEL qv_complex qv_denominator(qv_double q_squared, qv_double mass, qv_double width) {
   const qv_double offset = q_squared - mass * mass;
   const qv_double damping = mass * width;

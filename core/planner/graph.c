@@ -146,6 +146,8 @@ const qv_factor *qv_factor_of(qv_planner *planner, qv_value value, bool is_compl
 
 const qv_factor *qv_propagator(qv_planner *planner, qv_legs legs, bool outward, double mass,
                                double width) {
+  if (planner->bare_exchanges && qv_leg_total(legs & (qv_leg(QV_INCOMING) - 1)) == 1)
+    width = 0;
   qv_memo *memo =
       qv_look_up(planner, QV_MEMO_DENOMINATOR, 2 * legs + outward, key_of(mass), key_of(width));
   if (memo->known)

@@ -49,9 +49,10 @@ typedef struct {
   uint16_t terms[QV_TERM_KINDS]; // and its terms
   qv_list nodes;                 // of qv_node *, by serial number less one
   size_t operand_total;
-  bool is_complex;    // whether amplitudes need an imaginary part
-  bool on_cone;       // whether all boson currents are gluons of cone.c
-  bool whole_spinors; // whether even a massless line keeps both halves
+  bool is_complex;     // whether amplitudes need an imaginary part
+  bool bare_exchanges; // as in qv_plan_options
+  bool on_cone;        // whether all boson currents are gluons of cone.c
+  bool whole_spinors;  // whether even a massless line keeps both halves
 } qv_planner;
 
 // What a memo entry holds; the first word of its key.

@@ -2,7 +2,7 @@
 
 #include "core/forms.h"
 
-static void describe_four_fermions(qv_plan *plan, qv_links partner) {
+static void describe_four_fermions(qv_plan *plan, qv_links partner, bool bare_exchanges) {
   const qv_process *process = &plan->process;
   qv_unrolled *four = &plan->program.unrolled;
   qv_legs bars = process->barred;
@@ -19,7 +19,7 @@ static void describe_four_fermions(qv_plan *plan, qv_links partner) {
     z[line] = qv_find_coupling(&plan->parameters, QV_Z, particle);
   }
   four->mass = z->mass;
-  four->width = z->width;
+  four->width = bare_exchanges && four->relative_sign < 0 ? 0 : z->width;
   for (int k = 0; k < 4; k++)
     four->z[k / 2][k % 2] =
         (z[0].ffv1 + (k / 2 ? 0 : z[0].ffv2)) * (z[1].ffv1 + (k % 2 ? 0 : z[1].ffv2));
@@ -28,7 +28,7 @@ static void describe_four_fermions(qv_plan *plan, qv_links partner) {
   plan->program.scale = 1.0 / qv_process_divisor(process);
 }
 
-static void describe_short_line(qv_plan *plan) {
+static void describe_short_line(qv_plan *plan, bool bare_exchanges) {
   const qv_process *process = &plan->process;
   qv_unrolled *line = &plan->program.unrolled;
   for (int side = 0; side < 2; side++) {
@@ -37,6 +37,7 @@ static void describe_short_line(qv_plan *plan) {
     line->legs[side] = (uint32_t)leg;
     line->mass = qv_mass(&plan->parameters, quark);
     line->width = qv_width(&plan->parameters, quark);
+    line->exchange_width = bare_exchanges ? 0 : line->width;
     line->signed_mass[side] = quark->id > 0 ? line->mass : -line->mass;
   }
   int count = 0;
@@ -46,14 +47,14 @@ static void describe_short_line(qv_plan *plan) {
   line->kind = count == 2 ? QV_TWO_GLUONS : QV_THREE_GLUONS;
 }
 
-void qv_unroll(qv_plan *plan, qv_links partner) {
+void qv_unroll(qv_plan *plan, qv_links partner, bool bare_exchanges) {
   const qv_process *process = &plan->process;
   const int gluons = qv_leg_total(process->gluons);
   if (process->leptons == qv_all_legs(process))
-    describe_four_fermions(plan, partner);
+    describe_four_fermions(plan, partner, bare_exchanges);
   else if (process->quarks && gluons == process->leg_count - 2 && (gluons == 2 || gluons == 3) &&
            qv_total_mass(process, &plan->parameters, process->quarks) > 0)
-    describe_short_line(plan);
+    describe_short_line(plan, bare_exchanges);
   else
     return;
   plan->multiply_adds = qv_unrolled_operations[plan->program.unrolled.kind];

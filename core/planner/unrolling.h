@@ -6,6 +6,6 @@
 
 // Does nothing if there is none. The plan is the real recursion's, and `partner` pairs its
 // fermions.
-void qv_unroll(qv_plan *plan, qv_links partner);
+void qv_unroll(qv_plan *plan, qv_links partner, bool bare_exchanges);
 
 #endif
