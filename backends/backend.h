@@ -7,8 +7,8 @@
 
 #include "backends/facts.h"
 #include "core/plan.h"
-#include "sampling/channels/channels.h"
 #include "sampling/random/source.h"
+#include "sampling/sieve.h"
 #include "sampling/statistics/tally.h"
 #include "timing/clock.h"
 
@@ -82,17 +82,24 @@ typedef struct {
 typedef struct qv_backend qv_backend;
 typedef struct qv_setup qv_setup;
 
-// Draws events from channels, for `generate`. A mapper belongs to one worker's thread.
+// Some trials of one process, for the first stage of unweighting.
 typedef struct {
-  // The channels outlive the mapper, and only their probabilities change. Close any mapper that is
-  // not NULL, even on failure.
-  qv_status (*open)(const qv_channels *channels, const qv_setup *setup, void **mapper,
-                    qv_error *error);
-  void (*close)(void *mapper);
-  // Writes the trials that pass the cuts, in order, and their number.
-  qv_status (*map)(void *mapper, qv_trials trials, qv_point *points, size_t *count,
-                   qv_error *error);
-} qv_mapper_calls;
+  const qv_sieve *sieve;
+  void *worker;        // for its matrix element
+  qv_trials trials;    // where work is queued, no more than a batch
+  qv_point *survivors; // has room for all, and gets them in order
+  qv_sifted sifted;    // starts at zero
+  double matrix_seconds;
+} qv_sifting;
+
+// A sifter belongs to one worker's thread, and serves all processes.
+typedef struct {
+  // `largest` has the table of densities, and the greatest counts of any sieve. Close any sifter
+  // that is not NULL, even on failure.
+  qv_status (*open)(const qv_setup *setup, const qv_sieve *largest, void **sifter, qv_error *error);
+  void (*close)(void *sifter);
+  qv_status (*sift)(void *sifter, qv_sifting *sifting, qv_error *error);
+} qv_sifter_calls;
 
 // A call may only queue its work. Its failure is then reported by `wait`.
 typedef struct {
@@ -122,7 +129,7 @@ typedef struct {
   // Optional. After `follow`, the worker's next batch starts when the other's last stamp has
   // passed. So only copies overlap, and no phase is charged with another batch's kernels.
   void (*follow)(void *worker, const void *other);
-  const qv_mapper_calls *mapper;
+  const qv_sifter_calls *sifter;
 } qv_worker_calls;
 
 // Does one turn of a worker's work, and returns whether there is more.

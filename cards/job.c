@@ -10,10 +10,10 @@
 
 // clang-format off
 static const char *const keys[] = {
-    "process", "energy", "cuts", "alphas", "pdf", "scale", "model",
+    "process", "add-process", "energy", "cuts", "alphas", "pdf", "scale", "model",
     "backend", "precision", "layout", "batch", "isa", "threads", "device", "mapping",
     "maxregcount", "block-events", "tile"};
-enum { PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, MODEL,
+enum { PROCESS, ADD_PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, MODEL,
        BACKEND, PRECISION, LAYOUT, BATCH, ISA, THREADS, DEVICE, MAPPING,
        MAXREGCOUNT, BLOCK_EVENTS, TILE };
 // clang-format on
@@ -85,6 +85,11 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
     memcpy(key == PDF ? job->pdf : job->process, value, strlen(value) + 1);
     job->process_given |= key == PROCESS;
     return QV_OK;
+  case ADD_PROCESS:
+    if (job->added_count == QV_COUNT(job->added))
+      return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d processes in a sample", QV_MOST_PROCESSES);
+    memcpy(job->added[job->added_count++], value, strlen(value) + 1);
+    return QV_OK;
   case ENERGY:
     QV_TRY(qv_read_real(value, &job->energy, error));
     job->energy_given = true;
@@ -99,10 +104,13 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
     job->alpha_s = real;
     return QV_OK;
   case SCALE:
-    if (!qv_is_word(value, "ht/2") && !(qv_parse_real(value, &real) && real >= 1e-3 && real <= 1e7))
-      return QV_FAIL(error, QV_BAD_INPUT, "'%s' is neither ht/2 nor a scale from 0.001 to 1e7 GeV",
+    if (qv_is_word(value, "sqrt(s)"))
+      real = QV_PARTON_ENERGY;
+    else if (!qv_is_word(value, "ht/2") && !(qv_parse_real(value, &real) && real >= 1e-3 && real <= 1e7))
+      return QV_FAIL(error, QV_BAD_INPUT, "'%s' is neither ht/2 nor sqrt(s) nor a scale from 0.001 to 1e7 GeV",
                      value);
     job->scale = real;
+    job->scale_given = true;
     return QV_OK;
   case MODEL:
     return qv_read_choice(value, qv_model_names, QV_MODEL_COUNT, &job->model, error);

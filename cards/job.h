@@ -9,16 +9,18 @@
 
 #include <limits.h>
 
-enum { QV_DEFAULT_ENERGY = 1500, QV_LONGEST_VALUE = QV_SPELLING_SIZE - 1 };
+enum { QV_DEFAULT_ENERGY = 1500, QV_LONGEST_VALUE = QV_SPELLING_SIZE - 1, QV_MOST_PROCESSES = 128 };
 
 // It points into itself, so it is never copied.
 struct qv_job {
   char process[QV_LONGEST_VALUE + 1], pdf[QV_LONGEST_VALUE + 1]; // as typed; no PDF if empty
+  int added_count;
+  char added[QV_MOST_PROCESSES - 1][QV_LONGEST_VALUE + 1]; // further processes of a sample
   double energy;
   qv_cuts cuts;
   double alpha_s; // 0 for the card's, or the PDF's
-  double scale;   // 0 for ht/2
-  bool process_given, energy_given, layout_given;
+  double scale;   // as in qv_sieve
+  bool process_given, energy_given, scale_given, layout_given;
 
   int model;                // its place in qv_model_names
   char card_path[PATH_MAX]; // empty without a card

@@ -1,33 +1,27 @@
 #include "events/lhe_output.h"
 
+#include "events/digits.h"
 #include "events/escapes.h"
 
-enum { PROTON = 2212, MEAN_WEIGHT_IS_CROSS_SECTION = -4 };
+#include <string.h>
 
-// A zero among these changes the diagrams or the flavours, though no value then depends on it.
-static qv_parameter_set zeros_of(const qv_parameters *parameters) {
-  qv_parameter_set zeros = 0;
-  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
-    zeros |= qv_get_parameter(parameters, k) == 0 ? 1U << k : 0;
-  return zeros & (QV_YUKAWA_MASSES | 1U << QV_BOTTOM_MASS);
-}
+enum { MEAN_WEIGHT_IS_CROSS_SECTION = -4 };
 
-// The parameters that the process depends on, as --param-card reads them.
-static void print_card(FILE *out, const qv_parameters *parameters, qv_parameter_set needed) {
+// Every parameter, as --param-card reads them, and the W mass that follows from them.
+static void print_card(FILE *out, const qv_parameters *parameters) {
   static const qv_block order[] = {QV_SMINPUTS, QV_MASS, QV_YUKAWA, QV_WOLFENSTEIN, QV_DECAY};
-  const qv_parameter_set shown = needed | zeros_of(parameters);
   for (int b = 0; b < QV_COUNT(order); b++) {
-    bool is_open = order[b] == QV_DECAY;
-    for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
-      const qv_parameter_facts *facts = &qv_parameter_table[k];
-      if (!(shown >> k & 1) || facts->block != order[b])
-        continue;
-      if (!is_open)
-        fprintf(out, "BLOCK %s\n", qv_block_names[order[b]]);
-      is_open = true;
-      fprintf(out, "%s %2d %.15e # %s\n", order[b] == QV_DECAY ? "DECAY" : " ", facts->key,
-              qv_get_parameter(parameters, k), facts->name);
-    }
+    if (order[b] == QV_WOLFENSTEIN && parameters->ckm_lambda == 0)
+      continue;
+    if (order[b] != QV_DECAY)
+      fprintf(out, "BLOCK %s\n", qv_block_names[order[b]]);
+    for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+      if (qv_parameter_table[k].block == order[b])
+        fprintf(out, "%s %2d %.15e # %s\n", order[b] == QV_DECAY ? "DECAY" : " ",
+                qv_parameter_table[k].key, qv_get_parameter(parameters, k),
+                qv_parameter_table[k].name);
+    if (order[b] == QV_MASS)
+      fprintf(out, "  %2d %.15e # MW\n", QV_W_CODE, qv_mass(parameters, qv_particle_of(QV_W_CODE)));
   }
 }
 
@@ -41,22 +35,39 @@ void qv_print_lhe_start(FILE *out, const qv_lhe_start *start) {
     qv_write_xml_text(out, *line);
   }
   fputs("\n</quiver>\n<slha>\n", out);
-  print_card(out, &s->parameters, s->needed);
+  print_card(out, &s->parameters);
   fputs("</slha>\n</header>\n<init>\n", out);
-  fprintf(out, "%d %d %.14e %.14e 0 0 %d %d %d 1\n%.10e %.10e %.10e 1\n</init>\n",
-          s->beams ? s->beams[0] : PROTON, s->beams ? s->beams[1] : PROTON, s->energies[0],
+  fprintf(out, "%d %d %.14e %.14e 0 0 %d %d %d %d\n", s->beams[0], s->beams[1], s->energies[0],
           s->energies[1], s->pdf_number, s->pdf_number, MEAN_WEIGHT_IS_CROSS_SECTION,
-          s->cross_section, s->error, s->greatest_weight);
+          s->process_count);
+  for (const qv_lhe_process *p = s->processes; p < s->processes + s->process_count; p++)
+    fprintf(out, "%.10e %.10e %.10e %d\n", p->cross_section, p->error, p->greatest_weight,
+            p->number);
+  fputs("</init>\n", out);
 }
 
-void qv_print_lhe_event(FILE *out, const qv_lhe_event *event, double alpha_qed) {
-  fprintf(out, "<event>\n%2d 1 %.10e %.10e %.10e %.10e\n", event->count, event->weight,
-          event->scale, alpha_qed, event->alpha_s);
+static char *put_particle(char *text, const qv_lhe_particle *p) {
+  const int integers[] = {p->id, p->status, p->mothers[0], p->mothers[1], p->tags[0], p->tags[1]};
+  static const int widths[] = {4, 2, 1, 1, 3, 3};
+  for (int k = 0; k < QV_COUNT(integers); k++)
+    text = stpcpy(qv_put_integer(text, integers[k], widths[k]), " ");
+  const double reals[] = {p->x, p->y, p->z, p->e};
+  for (int k = 0; k < QV_COUNT(reals); k++)
+    text = stpcpy(qv_put_real(text, reals[k], 14, k < 3), " ");
+  text = p->mass == 0 ? stpcpy(text, "0") : qv_put_real(text, p->mass, 14, false);
+  return stpcpy(qv_put_integer(stpcpy(text, " 0. "), p->helicity, 2), ".\n");
+}
+
+char *qv_put_lhe_event(char *text, const qv_lhe_event *event) {
+  text = qv_put_integer(stpcpy(text, "<event>\n"), event->count, 2);
+  text = qv_put_integer(stpcpy(text, " "), event->process, 1);
+  const double reals[] = {event->weight, event->scale, event->alpha_qed, event->alpha_s};
+  for (int k = 0; k < QV_COUNT(reals); k++)
+    text = qv_put_real(stpcpy(text, " "), reals[k], 10, false);
+  *text++ = '\n';
   for (const qv_lhe_particle *p = event->particles; p < event->particles + event->count; p++)
-    fprintf(out, "%4d %2d %d %d %3d %3d %+.14e %+.14e %+.14e %.14e %.15g 0. %2d.\n", p->id,
-            p->status, p->mothers[0], p->mothers[1], p->tags[0], p->tags[1], p->x, p->y, p->z, p->e,
-            p->mass, p->helicity);
-  fputs("</event>\n", out);
+    text = put_particle(text, p);
+  return stpcpy(text, "</event>\n");
 }
 
 void qv_print_lhe_end(FILE *out) {

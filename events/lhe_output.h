@@ -15,24 +15,31 @@ typedef struct {
 } qv_lhe_particle;
 
 typedef struct {
-  int count;
-  double weight, scale, alpha_s;
-  qv_lhe_particle particles[QV_MAX_LEGS + 1];
+  int count, process;
+  double weight, scale, alpha_qed, alpha_s;
+  qv_lhe_particle particles[2 * QV_MAX_LEGS];
 } qv_lhe_event;
+
+enum { QV_LHE_EVENT_TEXT = 2 * QV_MAX_LEGS * 160 }; // bytes at most
+
+typedef struct {
+  int number;
+  double cross_section, error, greatest_weight;
+} qv_lhe_process;
 
 // The header and the init block.
 typedef struct {
   const char *command, *const *settings; // the list ends with NULL
   qv_parameters parameters;
-  qv_parameter_set needed;
-  const int *beams; // two PDG codes, or NULL for protons
+  int beams[QV_INCOMING]; // PDG codes
   const double *energies;
   int pdf_number;
-  double cross_section, error, greatest_weight;
+  int process_count;
+  const qv_lhe_process *processes;
 } qv_lhe_start;
 
 void qv_print_lhe_start(FILE *out, const qv_lhe_start *start);
-void qv_print_lhe_event(FILE *out, const qv_lhe_event *event, double alpha_qed);
+char *qv_put_lhe_event(char *text, const qv_lhe_event *event); // returns its end
 void qv_print_lhe_end(FILE *out);
 
 #endif

@@ -9,10 +9,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char KIND[] = "quiver-checkpoint ", FIRST_LINE[] = "quiver-checkpoint 1\n";
+static const char KIND[] = "quiver-checkpoint ", FIRST_LINE[] = "quiver-checkpoint 2\n";
+
+enum { VERSION = 2, GRID = 1, ROUND = 2 }; // the latter are the first word of a section
 
 _Static_assert(
-    sizeof(qv_fingerprint) == 4800 && sizeof(qv_production) == 46096 && sizeof(qv_candidate) == 288,
+    sizeof(qv_fingerprint) == 4800 && sizeof(qv_production) == 46160 && sizeof(qv_moments) == 40 &&
+        sizeof(qv_line_grid) == 64 && offsetof(qv_record, momenta) == 152,
     "these are stored as they are: a change needs a new version, and a reader for the old");
 
 typedef struct {
@@ -35,20 +38,25 @@ static uint64_t add_to_checksum(uint64_t sum, const void *data, size_t bytes) {
   return sum;
 }
 
-static qv_status append(qv_checkpoint *c, const void *first, size_t first_bytes, const void *second,
-                        size_t second_bytes, qv_error *error) {
-  section_head head = {first_bytes + second_bytes, 0};
-  head.checksum =
-      add_to_checksum(add_to_checksum(head.bytes, first, first_bytes), second, second_bytes);
+typedef struct {
+  const void *data;
+  size_t bytes;
+} part;
+
+static qv_status append(qv_checkpoint *c, const part *parts, int count, qv_error *error) {
+  section_head head = {0, 0};
+  for (int k = 0; k < count; k++)
+    head.checksum = head.bytes += parts[k].bytes;
+  for (int k = 0; k < count; k++)
+    head.checksum = add_to_checksum(head.checksum, parts[k].data, parts[k].bytes);
   fwrite(&head, sizeof head, 1, c->stream);
-  fwrite(first, 1, first_bytes, c->stream);
-  if (second_bytes)
-    fwrite(second, 1, second_bytes, c->stream);
+  for (int k = 0; k < count && parts[k].bytes; k++)
+    fwrite(parts[k].data, 1, parts[k].bytes, c->stream);
   return fflush(c->stream) == 0 && !ferror(c->stream) ? QV_OK : failure(c, "write", error);
 }
 
-// Leaves `bytes` 0, and the stream where it was, unless there is a whole section.
-static qv_status read_section(qv_checkpoint *c, qv_error *error) {
+qv_status qv_read_section(qv_checkpoint *checkpoint, qv_error *error) {
+  qv_checkpoint *c = checkpoint;
   const off_t start = ftello(c->stream);
   section_head head = {0};
   struct stat facts;
@@ -76,26 +84,30 @@ static qv_status cut_off(qv_checkpoint *c, off_t at, qv_error *error) {
              : failure(c, "write", error);
 }
 
-// Of a file that is not empty. It ends with the grid as the section last read, if there is one.
+// Of a file that is not empty. It ends with the first section after the fingerprint as the one last
+// read, if there is one.
 static qv_status examine(qv_checkpoint *c, const qv_fingerprint *fingerprint, bool resume,
                          qv_error *error) {
   char line[sizeof FIRST_LINE] = "";
   const size_t length = fread(line, 1, sizeof line - 1, c->stream), kind = strlen(KIND);
   if (strncmp(line, KIND, kind) != 0)
     return QV_FAIL(error, QV_BAD_INPUT, "it is not a checkpoint");
-  if (strtol(line + kind, NULL, 10) > 1)
+  c->version = (int)strtol(line + kind, NULL, 10);
+  if (c->version > VERSION)
     return QV_FAIL(error, QV_BAD_INPUT, "it has a later version than this Quiver reads");
-  QV_TRY(read_section(c, error));
+  QV_TRY(qv_read_section(c, error));
+  line[kind] = (char)(line[kind] + (c->version == 1));
   if (strncmp(line, FIRST_LINE, length) != 0 || !(c->cut_short || c->bytes == sizeof *fingerprint))
     return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
   if (c->cut_short)
     return QV_OK;
   const qv_fingerprint stored = *(const qv_fingerprint *)c->section;
-  QV_TRY(read_section(c, error));
+  c->start = ftello(c->stream);
+  QV_TRY(qv_read_section(c, error));
   if (!c->bytes && !c->cut_short)
     return QV_FAIL(error, QV_BAD_INPUT, "it is damaged");
   for (int k = 0; (resume || c->bytes) && k < QV_FINGERPRINT_LINES; k++)
-    QV_TRY(qv_match_line(fingerprint, k, stored.lines[k], error));
+    QV_TRY(qv_match_line(fingerprint, k, stored.lines[k], c->version, error));
   return c->bytes && !resume ? QV_FAIL(error, QV_BAD_INPUT,
                                        "it holds an unfinished run, which needs resume to go on")
                              : QV_OK;
@@ -133,73 +145,95 @@ qv_status qv_open_checkpoint(const char *path, const qv_fingerprint *fingerprint
     return QV_OK;
   QV_TRY(cut_off(c, 0, error));
   fputs(FIRST_LINE, c->stream);
-  return append(c, fingerprint, sizeof *fingerprint, NULL, 0, error);
+  c->version = VERSION;
+  QV_TRY(append(c, &(part){fingerprint, sizeof *fingerprint}, 1, error));
+  c->start = ftello(c->stream);
+  return QV_OK;
 }
 
-static bool is_round(const qv_checkpoint *c) {
-  return c->bytes >= sizeof(qv_production) &&
-         (c->bytes - sizeof(qv_production)) % sizeof(qv_candidate) == 0;
+static bool is_kind(const qv_checkpoint *c, int64_t kind) {
+  return c->bytes >= sizeof kind && *(const int64_t *)c->section == kind;
 }
 
-qv_status qv_restore(qv_checkpoint *checkpoint, bool has_grid, qv_channels *channels, int *ceiling,
-                     qv_production *production, qv_error *error) {
+static bool is_grid(const qv_checkpoint *c, const qv_sample *sample) {
+  return is_kind(c, GRID) && c->bytes == sizeof(int64_t) + sample->grid.bytes;
+}
+
+// Where the records of a round start, or 0 if the section is none.
+static size_t first_record(const qv_checkpoint *c, const qv_sample *sample) {
+  const size_t first = sizeof(int64_t) + qv_production_size(sample);
+  return is_kind(c, ROUND) && c->bytes >= first &&
+                 (c->bytes - first) % qv_record_size(sample->collision->most_legs) == 0
+             ? first
+             : 0;
+}
+
+qv_status qv_restore(qv_checkpoint *checkpoint, qv_sample *sample, qv_production *production,
+                     qv_error *error) {
   qv_checkpoint *c = checkpoint;
-  const size_t bytes = channels->edge_count * sizeof(double);
-  const int64_t *level = (const int64_t *)c->section;
-  if (c->bytes != sizeof *level + bytes ||
-      (has_grid && (*level != *ceiling || memcmp(level + 1, channels->edges, bytes) != 0)))
-    return QV_FAIL(error, QV_BAD_INPUT, "%s was made with another grid: resume without loading one",
-                   c->path);
-  *ceiling = (int)*level;
-  memcpy(channels->edges, level + 1, bytes);
-  c->first_round = ftello(c->stream);
-  for (off_t end = c->first_round;; end = ftello(c->stream)) {
-    QV_TRY(read_section(c, error));
-    if (!is_round(c))
+  QV_TRY(qv_rewind_checkpoint(c, error));
+  for (off_t end = c->start;; end = ftello(c->stream)) {
+    QV_TRY(qv_read_section(c, error));
+    if (is_grid(c, sample))
+      memcpy(sample->grid.lines, c->section + sizeof(int64_t), sample->grid.bytes);
+    else if (first_record(c, sample))
+      memcpy(production, c->section + sizeof(int64_t), qv_production_size(sample));
+    else
       return cut_off(c, end, error);
-    memcpy(production, c->section, sizeof *production);
   }
 }
 
-qv_status qv_save_edges(qv_checkpoint *checkpoint, const qv_channels *channels, int ceiling,
-                        qv_error *error) {
-  const int64_t level = ceiling;
-  QV_TRY(append(checkpoint, &level, sizeof level, channels->edges,
-                channels->edge_count * sizeof(double), error));
-  checkpoint->first_round = ftello(checkpoint->stream);
+qv_status qv_save_step(qv_checkpoint *checkpoint, const qv_grid *grid, qv_error *error) {
+  const part parts[] = {{&(int64_t){GRID}, sizeof(int64_t)}, {grid->lines, grid->bytes}};
+  QV_TRY(append(checkpoint, parts, QV_COUNT(parts), error));
   checkpoint->has_work = true;
   return QV_OK;
 }
 
-qv_status qv_save_round(qv_checkpoint *checkpoint, const qv_production *production,
-                        const qv_candidates *candidates, qv_error *error) {
-  return append(checkpoint, production, sizeof *production, candidates->all,
-                candidates->count * sizeof *candidates->all, error);
+qv_status qv_save_round(qv_checkpoint *checkpoint, const qv_sample *sample,
+                        const qv_production *production, const qv_records *events,
+                        qv_error *error) {
+  const part parts[] = {{&(int64_t){ROUND}, sizeof(int64_t)},
+                        {production, qv_production_size(sample)},
+                        {events->data, events->count * events->size}};
+  checkpoint->has_work = true;
+  return append(checkpoint, parts, QV_COUNT(parts), error);
+}
+
+qv_status qv_replace_checkpoint(qv_checkpoint *checkpoint, qv_checkpoint *newer, qv_error *error) {
+  if (fsync(fileno(newer->stream)) != 0 || rename(newer->path, checkpoint->path) != 0)
+    return failure(checkpoint, "write", error);
+  qv_checkpoint old = *checkpoint;
+  free(newer->path);
+  newer->path = old.path;
+  *checkpoint = *newer;
+  old.path = NULL;
+  *newer = old;
+  return QV_OK;
 }
 
 qv_status qv_rewind_checkpoint(qv_checkpoint *checkpoint, qv_error *error) {
   checkpoint->next = checkpoint->bytes = 0;
-  return fseeko(checkpoint->stream, checkpoint->first_round, SEEK_SET) == 0
+  return fseeko(checkpoint->stream, checkpoint->start, SEEK_SET) == 0
              ? QV_OK
              : failure(checkpoint, "read", error);
 }
 
-qv_status qv_next_point(qv_checkpoint *checkpoint, int64_t ceiling, qv_point *point,
-                        qv_error *error) {
+qv_status qv_next_record(qv_checkpoint *checkpoint, const qv_sample *sample, int64_t ceiling,
+                         qv_record *record, qv_error *error) {
   qv_checkpoint *c = checkpoint;
+  const size_t size = qv_record_size(sample->collision->most_legs);
   for (;;) {
     while (c->next < c->bytes) {
-      const qv_candidate *candidate = (const qv_candidate *)(c->section + c->next);
-      c->next += sizeof *candidate;
-      if (candidate->level >= ceiling) {
-        *point = candidate->point;
+      memcpy(record, c->section + c->next, size);
+      c->next += size;
+      if (record->level >= ceiling)
         return QV_OK;
-      }
     }
-    QV_TRY(read_section(c, error));
-    if (!is_round(c))
+    QV_TRY(qv_read_section(c, error));
+    c->next = is_grid(c, sample) ? c->bytes : first_record(c, sample);
+    if (!c->next)
       return QV_FAIL(error, QV_IO_FAILED, "the checkpoint was damaged during the run");
-    c->next = sizeof(qv_production);
   }
 }
 

@@ -1,150 +1,150 @@
 #include "generator/completion.h"
 
+#include "cards/cuts_text.h"
 #include "core/helicities.h"
-
-#include "generator/integration.h"
+#include "core/kernels/walk.h"
+#include "sampling/random/philox.h"
+#include "sampling/rough_weight.h"
 
 #include <stdlib.h>
 
-// A lepton pair within so many widths of its boson is recorded as its decay, as by MadEvent.
-static const double RESONANCE_WIDTHS = 15;
-
-typedef struct {
-  qv_integrand *integrand;
-  uint64_t seed;
-  double *weights; // of the subprocesses of a point, or of the flows of all points
-  const qv_subprocess *chosen[QV_MOST_COMPLETED];
-} chooser;
-
-static double choice_number(const chooser *c, size_t point, qv_choice choice) {
-  return qv_choice_number(c->seed, c->integrand->points[point].trial, choice);
+double qv_choice_number(uint64_t seed, uint64_t trial, qv_choice choice) {
+  return qv_uniform(qv_philox(seed, trial, QV_FOR_CHOICES, 0).word[choice]);
 }
 
-static qv_status choose_subprocesses(chooser *c, qv_error *error) {
-  qv_integrand *f = c->integrand;
-  const qv_reaction *reaction = f->collision.reaction;
-  QV_TRY(qv_find_densities(f, error));
-  if (reaction->subprocess_count > 1)
-    QV_TRY(qv_find_values(f, error));
-  for (size_t k = 0; k < f->count; k++) {
-    for (int s = 0; s < reaction->subprocess_count; s++)
-      c->weights[s] = qv_contribution(f, k, &reaction->subprocesses[s]);
-    c->chosen[k] = reaction->subprocesses + qv_choose(c->weights, reaction->subprocess_count,
-                                                      choice_number(c, k, QV_SUBPROCESS_CHOICE));
-  }
+qv_status qv_find_partons(const qv_sample *sample, const qv_stratum *stratum, const qv_point *point,
+                          qv_partons *partons, qv_error *error) {
+  const qv_collision *c = sample->collision;
+  const qv_event event = {(double *)point->momenta, 1};
+  partons->scale = qv_scale_of(&stratum->sieve, event);
+  partons->alpha_s = c->parameters.alpha_s;
+  partons->flux = 1;
+  if (!c->pdf.densities)
+    return QV_OK;
+  double x[QV_INCOMING];
+  partons->flux = qv_find_shares(&stratum->sieve, event, point->rapidity, x);
+  for (int leg = 0; leg < QV_INCOMING; leg++)
+    QV_TRY(qv_find_densities(&c->pdf, x[leg], partons->scale, partons->xf[leg], error));
+  if (!c->running)
+    return QV_OK;
+  qv_error cause;
+  QV_TRY(c->pdf.alpha_s(c->pdf.set, partons->scale, &partons->alpha_s, error));
+  if (qv_check_parameter(QV_ALPHA_S, partons->alpha_s, &cause) != QV_OK)
+    return QV_FAIL(error, QV_BAD_INPUT, "the PDF set at a scale of %g GeV: %s", partons->scale,
+                   cause.message);
+  return QV_OK;
+}
+
+double qv_density_of(const qv_sample *sample, const qv_partons *partons,
+                     const qv_subprocess *subprocess) {
+  double density = 1;
+  for (int leg = 0; sample->collision->pdf.densities && leg < QV_INCOMING; leg++)
+    density *= partons->xf[leg][qv_place_of_leg(sample->collision, subprocess, leg)];
+  return density;
+}
+
+qv_status qv_choose_subprocess(const qv_sample *sample, const qv_stratum *stratum, uint64_t seed,
+                               qv_survivor *survivor, qv_error *error) {
+  qv_partons partons;
+  QV_TRY(qv_find_partons(sample, stratum, &survivor->point, &partons, error));
+  double sum = 0;
+  for (int k = 0; k < stratum->subprocess_count; k++)
+    sum += qv_density_of(sample, &partons, stratum->subprocesses[k]);
+  const double goal = sum * qv_choice_number(seed, survivor->point.trial, QV_SUBPROCESS_CHOICE);
+  double reached = 0;
+  for (int k = 0; k < stratum->subprocess_count && reached <= goal; k++)
+    reached += qv_density_of(sample, &partons, survivor->subprocess = stratum->subprocesses[k]);
+  survivor->luminosity = sum * partons.flux;
+  survivor->scale = partons.scale;
+  survivor->alpha_s = partons.alpha_s;
   return QV_OK;
 }
 
 // Only a flow that can be of leading colour is chosen, as by MadEvent.
-static int choose_flow(const qv_engine *engine, double *weights, double random) {
-  for (int k = 0; k < engine->plan->table.count; k++)
-    weights[k] *= engine->plan->table.flows[k].leading;
-  return 1 + qv_choose(weights, engine->plan->table.count, random);
+static qv_links choose_flow(const qv_flow_table *table, const double *weights, double random) {
+  double sum = 0, reached = 0;
+  for (int k = 0; k < table->count; k++)
+    sum += table->flows[k].leading * weights[k];
+  int chosen = 0;
+  for (int k = 0; k < table->count && reached <= random * sum; k++)
+    if (table->flows[k].leading)
+      reached += weights[chosen = k];
+  return table->flows[chosen].links;
 }
 
-static void fill_event(const qv_integrand *f, size_t k, const qv_subprocess *subprocess,
-                       int helicity, int flow, qv_lhe_event *event) {
-  const qv_point *point = &f->points[k];
-  const qv_engine *engine = &f->engines[subprocess->process];
-  int helicities[QV_MAX_LEGS], tags[QV_MAX_LEGS][2];
-  qv_get_helicity(engine, helicity, helicities, NULL);
-  qv_get_flow(engine, flow, (int *)tags, NULL);
-  *event = (qv_lhe_event){
-      .count = qv_particle_count(engine), .scale = qv_scale_of(f, point), .alpha_s = f->alpha_s[k]};
-  const double forward = exp(point->rapidity);
-  for (int leg = 0; leg < event->count; leg++) {
-    const bool is_beam = leg < QV_INCOMING;
-    const int from = is_beam && subprocess->swapped ? 1 - leg : leg;
-    const double *p = point->momenta + (size_t)4 * leg;
+// A subprocess with its beams the other way round is turned about the x axis. `details` are what
+// the plan leaves in its workspace.
+static void fill_record(const qv_plan *plan, uint64_t seed, const qv_survivor *s,
+                        const double *details, qv_record *r) {
+  const qv_process *process = &plan->process;
+  const qv_philox_block random = qv_philox(seed, s->point.trial, QV_FOR_CHOICES, 0);
+  const double *by_helicity = details + plan->table.count;
+  const int helicities = (int)plan->program.detail_count - plan->table.count;
+  for (int k = 0; k < helicities; k++)
+    r->weight += by_helicity[k];
+  r->weight *= qv_normalisation(&plan->program, s->alpha_s);
+  r->order = (uint64_t)random.word[QV_ORDER_CHOICE] << 32 | (uint32_t)s->point.trial;
+  const uint32_t row =
+      plan->detail_rows[qv_choose(by_helicity, helicities, qv_uniform(random.word[QV_HELICITY_CHOICE]))];
+  int tags[QV_MAX_LEGS][2];
+  qv_flow_tags(process, choose_flow(&plan->table, details, qv_uniform(random.word[QV_FLOW_CHOICE])),
+               (int *)tags);
+  const double forward = exp(s->point.rapidity), turn = s->subprocess->swapped ? -1 : 1;
+  for (int leg = 0; leg < process->leg_count; leg++) {
+    const int from = leg < QV_INCOMING ? leg ^ s->subprocess->swapped : leg;
+    const double *p = s->point.momenta + (size_t)4 * from;
     const double plus = (p[0] + p[3]) * forward, minus = (p[0] - p[3]) / forward;
-    event->particles[leg] = (qv_lhe_particle){subprocess->ids[leg],
-                                              is_beam ? QV_LHE_INCOMING : QV_LHE_FINAL,
-                                              {!is_beam, 2 * !is_beam},
-                                              {tags[from][0], tags[from][1]},
-                                              helicities[from],
-                                              (plus + minus) / 2,
-                                              p[1],
-                                              p[2],
-                                              (plus - minus) / 2,
-                                              f->channels.space.mass[leg]};
+    memcpy(r->momenta + (size_t)4 * leg,
+           (double[]){(plus + minus) / 2, p[1], turn * p[2] + 0.0, turn * (plus - minus) / 2},
+           sizeof(double[4]));
+    r->ids[leg] = (int8_t)s->subprocess->ids[leg];
+    r->helicities[leg] = (int8_t)qv_helicity(process, (int)row, from);
+    for (int side = 0; side < 2; side++)
+      r->tags[leg][side] = (uint8_t)(tags[from][side] ? tags[from][side] - QV_TAG_OFFSET : 0);
   }
 }
 
-// It stands after the beams. A shower then keeps the pair's mass.
-static void add_resonance(const qv_plan *plan, qv_lhe_event *event) {
-  const qv_legs pair = plan->process.leptons >> QV_INCOMING << QV_INCOMING;
-  if (qv_leg_total(pair) != 2 || qv_leg_total(plan->process.barred & pair) != 1 ||
-      (pair != plan->process.leptons && qv_charge(&plan->process, pair)))
-    return;
-  qv_lhe_particle *a = event->particles + qv_first_leg(pair),
-                  *b = event->particles + qv_first_leg(pair & (pair - 1));
-  const int charge = qv_charge(&plan->process, pair) / 3;
-  const qv_coupling boson =
-      qv_find_coupling(&plan->parameters, charge ? QV_W : QV_Z, qv_particle_of(a->id));
-  qv_lhe_particle sum = {charge ? 24 * charge : 23,
-                         QV_LHE_RESONANCE,
-                         {1, 2},
-                         {0, 0},
-                         9,
-                         a->e + b->e,
-                         a->x + b->x,
-                         a->y + b->y,
-                         a->z + b->z,
-                         0};
-  sum.mass = sqrt(fmax((sum.e + sum.z) * (sum.e - sum.z) - sum.x * sum.x - sum.y * sum.y, 0));
-  if (fabs(sum.mass - boson.mass) > RESONANCE_WIDTHS * boson.width || (!charge && a->id != -b->id))
-    return;
-  a->mothers[0] = a->mothers[1] = b->mothers[0] = b->mothers[1] = QV_INCOMING + 1;
-  memmove(event->particles + QV_INCOMING + 1, event->particles + QV_INCOMING,
-          (size_t)(event->count++ - QV_INCOMING) * sizeof sum);
-  event->particles[QV_INCOMING] = sum;
+// `room` is for the momenta and alpha_s of a batch.
+static qv_status evaluate(const qv_evaluator *e, int thread, const qv_survivor *survivors,
+                          size_t count, double *room, qv_fetched *fetched, qv_error *error) {
+  const size_t width = 4 * (size_t)e->plan->process.leg_count;
+  void *worker = NULL;
+  QV_TRY(qv_find_worker(e, thread, &worker, error));
+  for (size_t k = 0; k < count; k++) {
+    room[k] = survivors[k].alpha_s;
+    memcpy(room + count + k * width, survivors[k].point.momenta, width * sizeof *room);
+  }
+  e->setup.calls->put_events(worker, room + count, room, count);
+  e->setup.calls->evaluate(worker);
+  e->setup.calls->fetch(worker, QV_FETCH_DETAILS);
+  return e->setup.calls->wait(worker, fetched, error);
 }
 
-static qv_status complete_process(const chooser *c, int process, qv_lhe_event *events,
-                                  qv_error *error) {
-  qv_integrand *f = c->integrand;
-  qv_engine *engine = &f->engines[process];
-  const int legs = qv_particle_count(engine);
-  size_t count = 0, points[QV_MOST_COMPLETED];
-  double alpha_s[QV_MOST_COMPLETED], random[QV_MOST_COMPLETED], values[QV_MOST_COMPLETED];
-  int helicities[QV_MOST_COMPLETED];
-  for (size_t k = 0; k < f->count; k++) {
-    if (c->chosen[k]->process != process)
-      continue;
-    qv_orient(&f->points[k], legs, c->chosen[k]->swapped, f->momenta + count * 4 * (size_t)legs);
-    alpha_s[count] = f->alpha_s[k];
-    random[count] = choice_number(c, k, QV_HELICITY_CHOICE);
-    points[count++] = k;
-  }
-  if (!count)
-    return QV_OK;
-  const qv_details details = {.size = sizeof details,
-                              .flow_weights = c->weights,
-                              .helicity_random = random,
-                              .helicity = helicities};
-  QV_TRY(qv_evaluate_details(engine, count, f->momenta, alpha_s, values, &details, error));
-  for (size_t n = 0; n < count; n++) {
-    const size_t k = points[n];
-    const int flow = choose_flow(engine, c->weights + n * (size_t)engine->plan->table.count,
-                                 choice_number(c, k, QV_FLOW_CHOICE));
-    fill_event(f, k, c->chosen[k], helicities[n], flow, &events[k]);
-    add_resonance(engine->plan, &events[k]);
+qv_status qv_complete(const qv_sample *sample, const qv_stratum *stratum, int thread, uint64_t seed,
+                      const qv_survivor *survivors, size_t count, qv_taker taker, qv_error *error) {
+  const qv_evaluator *e = &stratum->exact;
+  const double given = sample->collision->cuts.widths, widths = given > 0 ? given : QV_USUAL_WIDTHS;
+  QV_TRY(qv_open_hand(sample, thread, error));
+  qv_hand *hand = sample->hands + thread;
+  const size_t longest = qv_longest_block(&sample->setup);
+  for (size_t first = 0, batch = 0; first < count; first += batch) {
+    batch = count - first < e->setup.batch_events ? count - first : e->setup.batch_events;
+    batch = batch < longest ? batch : longest;
+    const double start = qv_now();
+    qv_fetched fetched;
+    QV_TRY(evaluate(e, thread, survivors + first, batch, (double *)hand->points, &fetched, error));
+    hand->seconds[QV_MATRIX_TIME] += qv_now() - start;
+    for (size_t k = 0; k < batch; k++) {
+      const qv_survivor *s = survivors + first + k;
+      qv_record record = {.surplus = 1,
+                          .scale = s->scale,
+                          .alpha_s = s->alpha_s,
+                          .line = (uint8_t)stratum->line,
+                          .leg_count = (uint8_t)stratum->process->leg_count};
+      fill_record(e->plan, seed, s, fetched.details + k * e->plan->program.detail_count, &record);
+      qv_find_resonances(e->plan, widths, &record);
+      QV_TRY(taker.take(taker.context, s, &record, error));
+    }
   }
   return QV_OK;
-}
-
-qv_status qv_complete_events(qv_integrand *integrand, uint64_t seed, qv_lhe_event *events,
-                             qv_error *error) {
-  const qv_reaction *reaction = integrand->collision.reaction;
-  size_t room = (size_t)reaction->subprocess_count;
-  for (int k = 0; k < reaction->process_count; k++)
-    if (room < QV_MOST_COMPLETED * (size_t)integrand->engines[k].plan->table.count)
-      room = QV_MOST_COMPLETED * (size_t)integrand->engines[k].plan->table.count;
-  chooser c = {integrand, seed, malloc(room * sizeof(double)), {0}};
-  qv_status status = c.weights ? choose_subprocesses(&c, error)
-                               : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the colour flows");
-  for (int k = 0; status == QV_OK && k < reaction->process_count; k++)
-    status = complete_process(&c, k, events, error);
-  free(c.weights);
-  return status;
 }

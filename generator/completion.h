@@ -1,15 +1,47 @@
-// Completes points to events, with a subprocess, helicities, a colour flow and momenta in the
-// laboratory.
+// The second stage of unweighting. It gives a surviving trial its exact densities and matrix
+// element, and with them a subprocess, helicities and a colour flow.
 #ifndef QV_GENERATOR_COMPLETION_H
 #define QV_GENERATOR_COMPLETION_H
 
-#include "events/lhe_output.h"
-#include "generator/integrand.h"
+#include "generator/record.h"
+#include "generator/sample.h"
 
-enum { QV_MOST_COMPLETED = 256 }; // at once
+typedef struct {
+  double scale, alpha_s;
+  double flux;                        // 1 without proton beams
+  double xf[QV_INCOMING][QV_PARTONS]; // by leg
+} qv_partons;
 
-// Of the points that the caller has put into the integrand. It sets no weights.
-qv_status qv_complete_events(qv_integrand *integrand, uint64_t seed, qv_lhe_event *events,
-                             qv_error *error);
+qv_status qv_find_partons(const qv_sample *sample, const qv_stratum *stratum, const qv_point *point,
+                          qv_partons *partons, qv_error *error);
+
+// x1 f1 x2 f2, or 1 without proton beams.
+double qv_density_of(const qv_sample *sample, const qv_partons *partons,
+                     const qv_subprocess *subprocess);
+
+typedef struct {
+  qv_point point;
+  const qv_subprocess *subprocess;
+  double luminosity; // of all subprocesses, with the flux
+  double scale, alpha_s;
+} qv_survivor;
+
+// What the random numbers of a trial decide.
+typedef enum { QV_ORDER_CHOICE, QV_SUBPROCESS_CHOICE, QV_HELICITY_CHOICE, QV_FLOW_CHOICE } qv_choice;
+double qv_choice_number(uint64_t seed, uint64_t trial, qv_choice choice);
+
+// Fills in a survivor that has its point.
+qv_status qv_choose_subprocess(const qv_sample *sample, const qv_stratum *stratum, uint64_t seed,
+                               qv_survivor *survivor, qv_error *error);
+
+// Who gets each survivor's record, whose weight is |M|^2.
+typedef struct {
+  qv_status (*take)(void *context, const qv_survivor *survivor, qv_record *record, qv_error *error);
+  void *context;
+} qv_taker;
+
+// The stratum must have its exact plan.
+qv_status qv_complete(const qv_sample *sample, const qv_stratum *stratum, int thread, uint64_t seed,
+                      const qv_survivor *survivors, size_t count, qv_taker taker, qv_error *error);
 
 #endif

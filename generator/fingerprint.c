@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-enum { GOAL_LINES = 3 };
+enum { SCALE_LINE = 4, EDGES_LINE = 6, GOAL_LINES = 3 };
 
 // A value that is too long for its line ends in a hash of the whole.
 static void set_line(char line[QV_FINGERPRINT_WIDTH], const char *name, const char *value) {
@@ -19,29 +19,42 @@ static void set_line(char line[QV_FINGERPRINT_WIDTH], const char *name, const ch
              qv_hash(value, strlen(value)));
 }
 
-void qv_take_fingerprint(const qv_integrand *integrand, const char *pdf,
-                         qv_fingerprint *fingerprint) {
-  const qv_collision *c = &integrand->collision;
-  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], scale[32] = "ht/2";
+void qv_format_scale(double scale, char text[QV_SCALE_TEXT]) {
+  if (scale > 0)
+    snprintf(text, QV_SCALE_TEXT, "%.15g", scale);
+  else
+    snprintf(text, QV_SCALE_TEXT, "%s", scale == QV_HALF_HT ? "ht/2" : "sqrt(s)");
+}
+
+static void set_processes(char line[QV_FINGERPRINT_WIDTH], const qv_collision *c) {
+  char all[QV_MOST_PROCESSES * (QV_SPELLING_SIZE + 16)];
+  size_t used = 0;
+  for (int k = 0; k < c->line_count; k++)
+    used += (size_t)snprintf(all + used, sizeof all - used, c->line_count > 1 ? "%s%s @%d" : "%s%s",
+                             k ? "; " : "", c->lines[k].spelling, c->lines[k].number);
+  set_line(line, "process", all);
+}
+
+void qv_take_fingerprint(const qv_sample *sample, const char *pdf, qv_fingerprint *fingerprint) {
+  const qv_collision *c = sample->collision;
+  char cuts[QV_CUTS_TEXT], parameters[QV_PARAMETERS_TEXT], scale[QV_SCALE_TEXT];
   qv_format_cuts(c->cuts, cuts);
-  qv_format_parameters(&c->parameters,
-                       c->reaction->processes->needed & ~((unsigned)c->running << QV_ALPHA_S),
+  qv_format_parameters(&c->parameters, c->processes->needed & ~((unsigned)c->running << QV_ALPHA_S),
                        parameters);
-  if (c->scale > 0)
-    snprintf(scale, sizeof scale, "%.15g", c->scale);
+  qv_format_scale(c->scale, scale);
   *fingerprint = (qv_fingerprint){0};
   char(*line)[QV_FINGERPRINT_WIDTH] = fingerprint->lines;
-  set_line(*line++, "process", c->reaction->spelling);
+  set_processes(*line++, c);
   snprintf(*line++, QV_FINGERPRINT_WIDTH, "energy %.15g", c->energy);
   set_line(*line++, "cuts", cuts);
   set_line(*line++, "pdf", pdf);
   set_line(*line++, "scale", scale);
   set_line(*line++, "parameters", parameters);
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %" PRIu32, integrand->channels.edge_count);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "edges %zu", sample->grid.edge_count);
   line += GOAL_LINES;
-  snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", integrand->setup.about.code);
+  snprintf(*line++, QV_FINGERPRINT_WIDTH, "isa %s", sample->setup.about.code);
   snprintf(*line, QV_FINGERPRINT_WIDTH, "precision %s",
-           qv_precision_names[integrand->setup.settings.precision]);
+           qv_precision_names[sample->setup.settings.precision]);
 }
 
 void qv_add_goal(qv_goal goal, qv_fingerprint *fingerprint) {
@@ -74,7 +87,12 @@ static bool is_same_word(const char *a, const char *b) {
 }
 
 qv_status qv_match_line(const qv_fingerprint *fingerprint, int line, const char *stored,
-                        qv_error *error) {
+                        int version, qv_error *error) {
+  // Version 1 has other channels, and gives lepton beams the scale ht/2, which is only recorded.
+  if (version == 1 &&
+      (line == EDGES_LINE || (line == SCALE_LINE && strstr(fingerprint->lines[line], "sqrt") &&
+                              strcmp(fingerprint->lines[SCALE_LINE - 1], "pdf none") == 0)))
+    return QV_OK;
   char texts[2][QV_FINGERPRINT_WIDTH];
   snprintf(texts[0], QV_FINGERPRINT_WIDTH, "%s", fingerprint->lines[line]);
   snprintf(texts[1], QV_FINGERPRINT_WIDTH, "%.*s", QV_FINGERPRINT_WIDTH - 1, stored);

@@ -12,7 +12,6 @@ namespace {
 struct Set {
   std::unique_ptr<LHAPDF::PDF> pdf;
   double least_x, greatest_x, least_q2, greatest_q2;
-  std::vector<double> xf;
 };
 
 template <typename Call> qv_status guarded(qv_error *error, Call call) {
@@ -27,11 +26,12 @@ template <typename Call> qv_status guarded(qv_error *error, Call call) {
 
 // Outside its grid, a set is frozen at the edge.
 qv_status densities(void *handle, double x, double scale, double *xf, qv_error *error) {
-  Set &set = *static_cast<Set *>(handle);
+  const Set &set = *static_cast<Set *>(handle);
   return guarded(error, [&] {
+    thread_local std::vector<double> all(QV_PARTONS);
     set.pdf->xfxQ2(std::clamp(x, set.least_x, set.greatest_x),
-                   std::clamp(scale * scale, set.least_q2, set.greatest_q2), set.xf);
-    std::copy_n(set.xf.begin(), QV_PARTONS, xf);
+                   std::clamp(scale * scale, set.least_q2, set.greatest_q2), all);
+    std::copy_n(all.begin(), QV_PARTONS, xf);
   });
 }
 
@@ -67,13 +67,17 @@ qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
     set->greatest_x = set->pdf->xMax();
     set->least_q2 = set->pdf->q2Min();
     set->greatest_q2 = set->pdf->q2Max();
-    set->xf.resize(QV_PARTONS);
+    // LHAPDF fills some caches at the first call. From 6.5 on, later calls change nothing.
+    set->pdf->xfxQ2(21, set->greatest_x, set->least_q2);
+    double unused = 0;
+    qv_error ignored;
+    alpha_s(set.get(), 100, &unused, &ignored);
     // Without an index, LHAPDF would count the members from -1.
     const int number = set->pdf->set().lhapdfID() > 0 ? std::max(set->pdf->lhapdfID(), 0) : 0;
     unsigned absent = 0;
     for (int place = 0; place < QV_PARTONS; place++)
       absent |= unsigned(!set->pdf->hasFlavor(place - QV_GLUON_PLACE)) << place;
-    *opened = {set.release(), number, absent, densities, alpha_s, close_set};
+    *opened = {set.release(), number, absent, densities, alpha_s, close_set, LHAPDF_VERSION_CODE >= 60500};
   });
 }
 

@@ -4,6 +4,7 @@
 #include "node/modules.h"
 
 #include <dlfcn.h>
+#include <math.h>
 
 const qv_pdf_library *qv_find_pdf_library(void) {
   return qv_load_module("quiver-lhapdf.so", "qv_lhapdf");
@@ -27,5 +28,15 @@ qv_status qv_open_pdf(const char *name, const qv_callbacks *callbacks, qv_pdf *p
         error, QV_BAD_INPUT,
         "pdf: %s. 'lhapdf install SET' gets a set, and LHAPDF_DATA_PATH says where sets are",
         cause.message);
+  return QV_OK;
+}
+
+qv_status qv_find_densities(const qv_pdf *pdf, double x, double scale, double xf[QV_PARTONS], qv_error *error) {
+  QV_TRY(pdf->densities(pdf->set, x, scale, xf, error));
+  for (int k = 0; k < QV_PARTONS; k++) {
+    if (!isfinite(xf[k]))
+      return QV_FAIL(error, QV_BAD_RESULT, "a parton density at x = %g and a scale of %g GeV is %g", x, scale, xf[k]);
+    xf[k] = xf[k] < 0 ? 0 : xf[k];
+  }
   return QV_OK;
 }

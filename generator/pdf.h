@@ -1,10 +1,9 @@
-// Parton densities, from LHAPDF or from the caller. They are called from one thread.
+// Parton densities, from LHAPDF or from the caller.
 #ifndef QV_GENERATOR_PDF_H
 #define QV_GENERATOR_PDF_H
 
 #include "quiver/generator.h"
-
-enum { QV_PARTONS = 13, QV_GLUON_PLACE = 6 }; // a quark's place is that plus its PDG code
+#include "sampling/sieve.h"
 
 typedef struct {
   void *set;
@@ -14,6 +13,7 @@ typedef struct {
   qv_status (*densities)(void *set, double x, double scale, double xf[QV_PARTONS], qv_error *error);
   qv_status (*alpha_s)(void *set, double scale, double *alpha_s, qv_error *error);
   void (*close)(void *set); // or NULL
+  bool is_shared; // whether several threads may call it at once
 } qv_pdf;
 
 // What lhapdf.cpp provides, as the symbol `qv_lhapdf` of a module.
@@ -29,6 +29,9 @@ const qv_pdf_library *qv_find_pdf_library(void);
 // `densities` stays NULL.
 qv_status qv_open_pdf(const char *name, const qv_callbacks *callbacks, qv_pdf *pdf,
                       qv_error *error);
+
+// A negative density counts as zero.
+qv_status qv_find_densities(const qv_pdf *pdf, double x, double scale, double xf[QV_PARTONS], qv_error *error);
 
 static inline int qv_parton_place(int pdg_code) {
   return QV_GLUON_PLACE + (pdg_code == 21 ? 0 : pdg_code);

@@ -4,33 +4,32 @@
 
 #include "core/text/locale.h"
 #include "generator/checkpoint.h"
-#include "generator/completion.h"
 
 #include <stdlib.h>
 
 struct qv_generator {
   qv_callbacks callbacks;
-  qv_reaction reaction;
-  qv_pdf pdf;
-  qv_integrand integrand;
   qv_crew crew;
+  qv_collision collision;
+  qv_sample sample;
   qv_fingerprint fingerprint;
-  qv_error physics, backend; // as text
+  char *physics, *backend, *subprocesses; // as text
+  qv_process_result processes[QV_MOST_PROCESSES];
 
-  bool has_grid;
-  int ceiling;        // the grid's
-  double *flat_edges; // of the channels before any adapting
+  // The grid that every run starts from, if one was made or loaded. A run may adapt the sample's
+  // further.
+  void *grid;
 
   // The run. Its events are on rank 0, in the checkpoint.
   bool is_complete;
   qv_goal goal;
   char *command;
-  qv_production production;
+  qv_production *production;
   qv_checkpoint checkpoint;
   bool is_weighed, is_delivered;
-  double to_picobarns, greatest_weight; // the first makes the mean weight the cross section
-  uint64_t taken;                       // events, since the checkpoint was rewound
-  qv_lhe_event events[QV_MOST_COMPLETED];
+  double to_picobarns[2]; // they make the mean weight the cross section; the second for a heritage
+  double greatest_weights[QV_MOST_PROCESSES];
+  uint64_t taken; // events, since the checkpoint was rewound
 };
 
 // The body of a public function with the parameters `generator` and `error`, either of which may be
@@ -47,7 +46,8 @@ struct qv_generator {
 
 // The caller's progress callback, for a step.
 static inline qv_watcher qv_watch(const qv_generator *g, const char *step) {
-  return (qv_watcher){g->callbacks.progress, g->callbacks.context, step};
+  return (qv_watcher){
+      .progress = g->callbacks.progress, .context = g->callbacks.context, .step = step};
 }
 
 static inline void qv_notice(const qv_generator *g, const char *message) {
@@ -62,5 +62,13 @@ static inline void qv_end_run(qv_generator *g) {
   g->command = NULL;
   g->is_complete = g->is_weighed = g->is_delivered = false;
 }
+
+// Writes the generator's texts.
+qv_status qv_describe_generator(qv_generator *generator, const char *pdf, qv_error *error);
+
+// On rank 0: finds the events' weights unless it has them, and goes back to the first event.
+qv_status qv_rewind_events(qv_generator *generator, qv_error *error);
+// Then gives the next one, with its weight in pb.
+qv_status qv_take_event(qv_generator *generator, qv_record *record, qv_error *error);
 
 #endif

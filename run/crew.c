@@ -1,6 +1,7 @@
 #include "run/crew.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 void qv_crew_add(const qv_crew *crew, int64_t *numbers, size_t count) {
@@ -39,4 +40,31 @@ qv_status qv_crew_agree(const qv_crew *crew, qv_status status, qv_error *error) 
   if (first)
     qv_describe(error, "rank %d: %s", first, failure.error.message);
   return (qv_status)failure.status;
+}
+
+static qv_status agree_on_memory(const qv_crew *crew, bool has_it, qv_error *error) {
+  return qv_crew_agree(crew, has_it ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events"), error);
+}
+
+// Each rank puts its own among zeros, and the sum is the whole.
+qv_status qv_crew_gather(const qv_crew *crew, void **data, size_t *bytes, qv_error *error) {
+  int64_t *sizes = calloc((size_t)crew->size, sizeof *sizes);
+  qv_status status = agree_on_memory(crew, sizes && *data, error);
+  if (sizes && *data && status == QV_OK && crew->size > 1) {
+    size_t before = 0, total = 0;
+    sizes[crew->rank] = (int64_t)*bytes;
+    qv_crew_add(crew, sizes, (size_t)crew->size);
+    for (int rank = 0; rank < crew->size; total += (size_t)sizes[rank++])
+      before = rank == crew->rank ? total : before;
+    char *all = calloc(total + 1, 1);
+    if (all)
+      memcpy(all + before, *data, *bytes);
+    free(*data);
+    *data = all;
+    *bytes = total;
+    if ((status = agree_on_memory(crew, all, error)) == QV_OK)
+      qv_crew_add(crew, *data, total / sizeof(int64_t));
+  }
+  free(sizes);
+  return status;
 }

@@ -12,17 +12,33 @@ static bool open_worker(void *context, int index) {
   return false;
 }
 
-qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *parameters,
-                               const qv_setup *setup, qv_plan_options options, qv_engine *engine,
-                               qv_error *error) {
-  const double start = qv_now();
-  *engine = (qv_engine){.setup = *setup};
+qv_status qv_plan_for(const qv_process *process, const qv_parameters *parameters,
+                      const qv_setup *setup, qv_plan_options options, qv_plan **plan, qv_error *error) {
   options.general_walk |= setup->plan_options.general_walk;
   options.saves_memory |= setup->plan_options.saves_memory;
   options.items_at_once |= setup->plan_options.items_at_once;
   if (!options.group_slots)
     options.group_slots = setup->plan_options.group_slots;
-  QV_TRY(qv_plan_create(process, parameters, options, &engine->plan, error));
+  return qv_plan_create(process, parameters, options, plan, error);
+}
+
+// The details of a batch stay in cache or, where work is queued, take up to 100 MB.
+qv_setup qv_setup_for_details(const qv_plan *plan, qv_setup setup) {
+  const size_t event_bytes = sizeof(double) * (size_t)(plan->table.count + plan->helicity_count);
+  size_t batch = setup.random_page;
+  while (2 * batch <= setup.batch_events &&
+         2 * batch * event_bytes <= (setup.queues_work ? 100000000 : 30000))
+    batch *= 2;
+  qv_set_batch(&setup, batch, setup.random_page);
+  return setup;
+}
+
+qv_status qv_engine_open_setup(const qv_process *process, const qv_parameters *parameters,
+                               const qv_setup *setup, qv_plan_options options, qv_engine *engine,
+                               qv_error *error) {
+  const double start = qv_now();
+  *engine = (qv_engine){.setup = *setup};
+  QV_TRY(qv_plan_for(process, parameters, setup, options, &engine->plan, error));
   engine->plan_seconds = qv_now() - start;
 
   engine->workers = calloc((size_t)setup->workers + 1, sizeof *engine->workers);

@@ -20,6 +20,13 @@ struct qv_engine {
   qv_engine *detailed; // the same with a plan for details, once they are asked for
 };
 
+// A plan with these options, and those that the setup wants.
+qv_status qv_plan_for(const qv_process *process, const qv_parameters *parameters,
+                      const qv_setup *setup, qv_plan_options options, qv_plan **plan, qv_error *error);
+
+// The setup with a batch that suits the details of a plan.
+qv_setup qv_setup_for_details(const qv_plan *plan, qv_setup setup);
+
 // Leaves nothing to close if it fails.
 qv_status qv_engine_open(const qv_process *process, const qv_parameters *parameters,
                          const qv_settings *settings, qv_plan_options options, qv_engine *engine,

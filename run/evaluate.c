@@ -135,17 +135,9 @@ qv_status qv_evaluate(qv_engine *engine, size_t count, const double *momenta, co
   return run(&call, error);
 }
 
-// The details of a batch stay in cache or, where work is queued, take up to 100 MB.
 static qv_status open_detailed(qv_engine *engine, qv_error *error) {
   const qv_plan *plan = engine->plan;
-  qv_setup setup = engine->setup;
-  const size_t event_bytes = sizeof(double) * (size_t)(plan->table.count + plan->helicity_count);
-  size_t batch = setup.random_page;
-  while (2 * batch <= setup.batch_events &&
-         2 * batch * event_bytes <= (setup.queues_work ? 100000000 : 30000))
-    batch *= 2;
-  qv_set_batch(&setup, batch, setup.random_page);
-
+  const qv_setup setup = qv_setup_for_details(plan, engine->setup);
   qv_engine *detailed = malloc(sizeof *detailed);
   if (!detailed)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for an engine");

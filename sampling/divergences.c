@@ -218,12 +218,17 @@ static setting setting_of(const qv_process *process, const qv_parameters *parame
   return s;
 }
 
-bool qv_has_narrow_peaks(const qv_plan *plan, double energy) {
-  const setting s = setting_of(&plan->process, &plan->parameters, (qv_cuts){0}, energy, true);
+const qv_pole *qv_find_narrow_peak(const qv_plan *plan, qv_cuts cuts, double energy,
+                                   bool fixed_energy, double width) {
+  const setting s = setting_of(&plan->process, &plan->parameters, cuts, energy, fixed_energy);
   for (const qv_pole *pole = plan->poles; pole < plan->poles + plan->pole_count; pole++)
-    if (resonates(&s, *pole) && (plan->process.part_count > 1 || pole->width < 1e-3 * pole->mass))
-      return true;
-  return false;
+    if (resonates(&s, *pole) && pole->width < width * pole->mass)
+      return pole;
+  return NULL;
+}
+
+bool qv_has_narrow_peaks(const qv_plan *plan, double energy) {
+  return qv_find_narrow_peak(plan, (qv_cuts){0}, energy, true, plan->process.part_count > 1 ? INFINITY : 1e-3);
 }
 
 bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,

@@ -27,14 +27,9 @@ static double share_energy(double energy, const double *m, double *energies) {
   return sqrt((energies[0] - m[0]) * (energies[0] + m[0]));
 }
 
-qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *parameters,
+qv_status qv_find_phase_space(const qv_process *process, const qv_parameters *parameters,
                               double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
                               qv_error *error) {
-  if (process->leg_count == QV_INCOMING + 1)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "%s has one final particle, and so no phase space to draw events from: give its "
-                   "momenta, or let that particle decay",
-                   process->spelling);
   const double threshold = qv_threshold(process, parameters);
   QV_TRY(check_energy(process, threshold, energy, error));
 
@@ -64,6 +59,17 @@ qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *pa
   space->log_volume = log(space->volume);
 
   return QV_OK;
+}
+
+qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *parameters,
+                              double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
+                              qv_error *error) {
+  if (process->leg_count == QV_INCOMING + 1)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "%s has one final particle, and so no phase space to draw events from: give its "
+                   "momenta, or let that particle decay",
+                   process->spelling);
+  return qv_find_phase_space(process, parameters, energy, massless, cuts, space, error);
 }
 
 // The flux is 4 |p| sqrt s.

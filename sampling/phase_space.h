@@ -26,6 +26,11 @@ qv_status qv_make_phase_space(const qv_process *process, const qv_parameters *pa
                               double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
                               qv_error *error);
 
+// The same, but it allows one final particle, which proton beams can make.
+qv_status qv_find_phase_space(const qv_process *process, const qv_parameters *parameters,
+                              double energy, bool massless, qv_cuts cuts, qv_phase_space *space,
+                              qv_error *error);
+
 // Turns the mean of weight * |M|^2 into a cross section in pb.
 double qv_picobarn_factor(const qv_phase_space *space);
 

@@ -37,16 +37,14 @@ static void print_list(const qv_job *job) {
   for (const qv_named_process *process = qv_processes; process->name; process++)
     printf("  %-11s %s\n", process->name, process->spelling);
 
-  printf(
-      "Or any tree-level process of the Standard Model, in MadGraph's spelling:\n"
-      "- particles   g a z w+ w- h, d u s c b t, e- mu- ta- ve vm vt, and their antiparticles\n"
-      "- orders      u u~ > d d~ QED=2, or QCD=0, QED==2, QED>0; without any, the lowest\n"
-      "- filters     b b~ > ta+ ta- / h, u u~ > e+ e- $$ z, u u~ > z > e+ e-\n"
-      "- decays      g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-\n"
-      "- limits      %d particles in the production or in one decay, and %d in all\n"
-      "generate also takes the labels p j l+ l- vl vl~, but only QCD with up to three quark lines\n"
-      "and at most one massless lepton pair, at the lowest order and without decays or filters.\n",
-      QV_MAX_PART_LEGS, QV_MAX_LEGS);
+  printf("Or any tree-level process of the Standard Model, in MadGraph's spelling:\n"
+         "- particles   g a z w+ w- h, d u s c b t, e- mu- ta- ve vm vt, and their antiparticles\n"
+         "- orders      u u~ > d d~ QED=2, or QCD=0, QED==2, QED>0; without any, the lowest\n"
+         "- filters     b b~ > ta+ ta- / h, u u~ > e+ e- $$ z, u u~ > z > e+ e-\n"
+         "- decays      g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-\n"
+         "- limits      %d particles in the production or in one decay, and %d in all\n"
+         "generate also takes the labels p p~ j l+ l- vl vl~, and @N to number a process.\n",
+         QV_MAX_PART_LEGS, QV_MAX_LEGS);
   printf("Backends (--backend):\n");
   for (int k = 0; qv_backends[k]; k++)
     print_backend(job, qv_backends[k]);

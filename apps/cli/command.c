@@ -139,7 +139,7 @@ static qv_status read_flag(const qv_app *app, int *at, const char **earlier, qv_
   if (!value && (*at + 1 == c->argc || strncmp(c->argv[*at + 1], "--", 2) == 0))
     return QV_FAIL(error, QV_BAD_INPUT, "%s needs a value", name);
   value = value ? value + 1 : c->argv[++*at];
-  if (earlier[place] && strcmp(earlier[place], value) != 0)
+  if (earlier[place] && !flag->repeats && strcmp(earlier[place], value) != 0)
     qv_add_warning(c, "%s is given twice: '%.100s' counts, and '%.100s' does not", name, value,
                    earlier[place]);
   earlier[place] = value;

@@ -32,6 +32,7 @@ typedef struct {
   int constant;
   qv_flag_reader *read;
   const char *suffix; // that suits an output
+  bool repeats;       // whether each use counts
 } qv_flag;
 
 // The length of the flag's long name, which starts at *name.

@@ -62,8 +62,9 @@ static void print_settings(const session *s) {
   qv_results r = {.size = sizeof r};
   qv_get_results(s->generator, &r, NULL);
   fprintf(s->report, "%sSeed = %" PRIu64 "\n%s", r.physics, o->run.seed, r.backend);
+  fputs(o->explain ? r.subprocesses : "", s->report);
   fflush(s->report);
-  if (o->run.events && !qv_is_given(&app, &o->command, "--seed"))
+  if (o->run.events && !o->explain && !qv_is_given(&app, &o->command, "--seed"))
     on_notice((void *)s, "note: without --seed, every run repeats the same events");
 }
 
@@ -73,6 +74,10 @@ static void print_results(const session *s) {
   qv_results r = {.size = sizeof r};
   qv_get_results(s->generator, &r, NULL);
   fprintf(out, "CrossSection = ( %.6e +- %.6e ) pb\n", r.cross_section, r.error);
+  for (const qv_process_result *p = r.processes;
+       r.process_count > 1 && p < r.processes + r.process_count; p++)
+    fprintf(out, "  @%d: ( %.6e +- %.6e ) pb for %s\n", p->number, p->cross_section, p->error,
+            p->spelling);
   fprintf(out, "Trials = %" PRIu64 ", of which %" PRIu64 " pass the cuts\n", r.trials,
           r.passing_trials);
   if (o->output_path)
@@ -123,7 +128,6 @@ static qv_status look_at_files(const session *s, bool *has_grid, qv_error *error
   return qv_agree(s->ranks, status, error);
 }
 
-// A new grid is saved at once, unless the checkpoint of a resumed run may hold it.
 static qv_status generate(session *s, qv_error *error) {
   const qv_generate_options *o = s->options;
   bool has_grid = false;
@@ -135,11 +139,11 @@ static qv_status generate(session *s, qv_error *error) {
   signal(SIGXFSZ, SIG_IGN); // so that a limit on files is an error like a full disk
   if (s->ranks->rank == 0)
     print_settings(s);
-  if (o->grid_path && !has_grid && !o->run.resume)
-    QV_TRY(qv_save_grid(s->generator, o->grid_path, error));
-  QV_TRY(qv_start_run(s->generator, &o->run, error));
-  if (o->grid_path && !has_grid && o->run.resume)
-    QV_TRY(qv_save_grid(s->generator, o->grid_path, error));
+  if (o->explain)
+    return QV_OK;
+  qv_run run = o->run;
+  run.grid = has_grid ? NULL : o->grid_path;
+  QV_TRY(qv_start_run(s->generator, &run, error));
   return o->output_path ? qv_write_events(s->generator, o->output_path, error) : QV_OK;
 }
 
@@ -149,13 +153,15 @@ static qv_status run(qv_command *command, const qv_ranks *ranks, qv_error *error
   o->run.command = text;
   session s = {.options = o,
                .ranks = ranks,
-               .report = o->output_path && qv_is_standard_output(o->output_path) ? stderr : stdout,
+               .report = !o->explain && o->output_path && qv_is_standard_output(o->output_path)
+                             ? stderr
+                             : stdout,
                .progress = {.enabled = ranks->rank == 0, .logs = true},
                .since = command->start};
   const qv_status status = generate(&s, error);
   qv_hide_progress(&s.progress);
   enter_step(&s, WRITING);
-  if (status == QV_OK && ranks->rank == 0)
+  if (status == QV_OK && ranks->rank == 0 && !o->explain)
     print_results(&s);
   qv_close_generator(s.generator);
   qv_close_binding(s.share.binding);

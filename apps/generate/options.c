@@ -24,10 +24,12 @@ static qv_status read_accuracy(const char *text, void *field, qv_error *error) {
 #define AT(field) offsetof(qv_generate_options, field)
 
 static const qv_flag flags[] = {
+    {"--add-process P", "a further process of the sample; P may end in @N", .kind = QV_JOB_KEY,
+     .repeats = true},
     {"--energy E", "collision energy in GeV (1500)", .kind = QV_JOB_KEY},
     {"--cuts C", "ptj=20,etaj=5,drjj=0.4, or madgraph", .kind = QV_JOB_KEY},
     {"--pdf SET", "collide protons, with this set of LHAPDF", .kind = QV_JOB_KEY},
-    {"--scale Q", "of the PDFs and alpha_s: ht/2 (default), or GeV", .kind = QV_JOB_KEY},
+    {"--scale Q", "of the PDFs and alpha_s: ht/2 (default), sqrt(s), or GeV", .kind = QV_JOB_KEY},
     {"--events N", "write N events", QV_VALUE_OF, AT(run.events), .read = read_events},
     {"--output F", "their file (events.lhe); F.gz is packed, - is stdout", QV_OUTPUT,
      AT(output_path), .suffix = ".lhe"},
@@ -37,7 +39,9 @@ static const qv_flag flags[] = {
     {"--seed S", "random seed (20200805)", QV_VALUE_OF, AT(run.seed), .read = qv_read_count_flag},
     {"--grid F", "use the adapted grids in F, or save them there", QV_OUTPUT, AT(grid_path),
      .suffix = ".grid"},
-    {"--resume", "go on with a run that was stopped", QV_SWITCH, AT(run.resume), .constant = 1}};
+    {"--resume", "go on with a run that was stopped", QV_SWITCH, AT(run.resume), .constant = 1},
+    {"--explain", "list the settings and the subprocesses, and stop", QV_SWITCH, AT(explain),
+     .constant = 1}};
 
 // MadGraph's users type `generate p p > t t~`. That works if the shell leaves the '>' alone.
 static qv_status read_words(qv_command *c, qv_error *error) {
@@ -98,10 +102,12 @@ static void print_help(const qv_command *command) {
       "Computes a tree-level cross section and, with --events, writes a Les Houches event file.\n"
       "In a process, p and j stand for a gluon or a u, d, s or c quark or antiquark,\n"
       "and for a b if that is massless. l+ and l- stand for an electron or muon, and vl and vl~\n"
-      "for any neutrino. --list says which processes can be generated.\n\nFlags:\n",
+      "for any neutrino. p~ is an antiproton beam. --list says which processes there "
+      "are.\n\nFlags:\n",
       program);
   qv_print_flags(&app);
-  printf("\nThe cuts are ptj, etaj, drjj, mmjj, ptl, etal, drll, drjl and mmll.\n\nExamples:\n"
+  printf("\nThe cuts have the names of MadGraph's run card: ptj, etal, drjj, mmll, pta, "
+         "ptb,\nmisset, htjmin, ptjmax and their like. docs/processes.md lists them.\n\nExamples:\n"
          "  %s --process gg_ttg --cuts ptj=20,etaj=5 --accuracy 0.003\n"
          "  %s --process gg_ttgg --cuts madgraph --events 10000 --output events.lhe.gz\n"
          "  %s --process \"p p > t t~ j\" --energy 13600 --pdf NNPDF23_lo_as_0130_qed \\\n"
@@ -114,7 +120,7 @@ qv_app qv_generate_app(void) {
                   .flag_count = QV_COUNT(flags),
                   .other = "check",
                   .other_flags = " -p -v -j --rambo --momenta --validate --dump-momenta --tune "
-                                 "--min-time --json-file --profile --diagnose --explain ",
+                                 "--min-time --json-file --profile --diagnose ",
                   .finish = finish,
                   .print_help = print_help};
 }

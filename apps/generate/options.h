@@ -11,6 +11,7 @@ typedef struct {
   qv_run run;
   const char *output_path; // NULL without --events
   const char *grid_path;
+  int explain;
   char checkpoint_path[PATH_MAX];
 } qv_generate_options;
 

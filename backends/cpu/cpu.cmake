@@ -15,7 +15,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 
 function(quiver_isa_library isa lanes float_lanes)
-  set(sources evaluate.c mapper.c reduce.c unrolled.c walk.c worker.c)
+  set(sources evaluate.c reduce.c sifter.c unrolled.c walk.c worker.c)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/backends/cpu/")
   quiver_objects(quiver_${isa} ${sources})
   target_compile_definitions(quiver_${isa} PRIVATE

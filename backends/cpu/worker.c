@@ -186,7 +186,7 @@ static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
   return QV_OK;
 }
 
-extern const qv_mapper_calls QV_FOR_THIS_ISA(qv_mapper);
+extern const qv_sifter_calls QV_FOR_THIS_ISA(qv_sifter);
 
 const qv_worker_calls QV_FOR_THIS_ISA(qv_worker_calls) = {
     .open = open_worker,
@@ -203,5 +203,5 @@ const qv_worker_calls QV_FOR_THIS_ISA(qv_worker_calls) = {
     .stamp = stamp,
     .wait = wait_for_batch,
     .take_tally = take_tally,
-    .mapper = &QV_FOR_THIS_ISA(qv_mapper),
+    .sifter = &QV_FOR_THIS_ISA(qv_sifter),
 };

@@ -119,6 +119,6 @@ void qv_describe_cuda(const qv_subject *subject, qv_topic topic, qv_facts *facts
 bool qv_list_cuda_candidates(int number, qv_sweep *sweep);
 
 extern const qv_worker_calls qv_cuda_calls;
-extern const qv_mapper_calls qv_cuda_mapper;
+extern const qv_sifter_calls qv_cuda_sifter;
 
 #endif

@@ -5,7 +5,7 @@
 #include "backends/cuda/waves/task_format.h"
 #include "core/kernels/memory.h"
 #include "sampling/pages.h"
-#include "sampling/phase_space.h"
+#include "sampling/sieve.h"
 #include "sampling/statistics/tally.h"
 
 #ifdef __cplusplus
@@ -22,6 +22,16 @@ typedef enum {
   QV_WITH_VALUES,
   QV_WITH_MOMENTA
 } qv_chain_end;
+
+// What `map`, `weigh` and `sift` take besides the batch.
+typedef struct {
+  const qv_sieve *sieve;
+  qv_trials trials;
+  double *rapidities, *lucks, *volumes, *alpha_s; // by event
+  double *values;                                 // for the density
+  qv_sifted *sifted;
+  qv_point *points;
+} qv_sieve_launch;
 
 // All pointers are to device memory.
 typedef struct {
@@ -52,16 +62,14 @@ typedef struct {
   qv_pages from, to; // for `copy`
   uint32_t from_event, to_event;
 
-  const struct qv_channels *channels; // for `map`, which also uses `scratch`
-  uint32_t purpose;
-  struct qv_point *points;
+  qv_sieve_launch sifting;
 } qv_launch;
 
 typedef void qv_device_function(qv_launch launch);
 
 // Each is launched with a thread for each of `count` events, unless it says otherwise.
 typedef struct {
-  qv_device_function *draw, *sample, *compact, *copy, *map;
+  qv_device_function *draw, *sample, *compact, *copy, *map, *weigh, *sift;
   const char *compiler;
 } qv_sampling_kernels;
 

@@ -1,10 +1,11 @@
-// The kernels before the matrix elements: a thread for each event.
+// The kernels around the matrix elements: a thread for each event.
 #include "backends/cuda/device_code.h"
 #include "sampling/apply_cuts.h"
 #include "sampling/channels/channel_density.h"
 #include "sampling/channels/channel_draw.h"
 #include "sampling/rambo.h"
 #include "sampling/random/philox.h"
+#include "sampling/rough_weight.h"
 
 static __global__ void draw(qv_launch launch) {
   const uint32_t event = qv_thread_number();
@@ -42,16 +43,47 @@ static __global__ void copy(qv_launch launch) {
 
 // A trial that fails the cuts gets the weight zero.
 static __global__ void map(qv_launch launch) {
+  const qv_sieve_launch s = launch.sifting;
   const uint32_t event = qv_thread_number();
-  if (event >= launch.count)
-    return;
-  qv_point *point = launch.points + event;
-  const qv_event momenta = {point->momenta, 1}, values = {launch.scratch + event, launch.count};
-  point->trial = launch.first + event;
-  point->weight = qv_draw_trial(launch.channels, launch.seed, launch.purpose, point->trial, momenta,
-                                &point->rapidity);
-  if (point->weight != 0)
-    point->weight = qv_channel_weight(launch.channels, momenta, point->rapidity, values, NULL);
+  if (event < launch.count)
+    launch.weights[event] = qv_draw_trial(&s.sieve->channels, s.trials.seed, s.trials.purpose,
+                                          s.trials.first + event, qv_event_at(launch.momenta, event),
+                                          s.rapidities + event, s.lucks + event);
 }
 
-const qv_sampling_kernels qv_cuda_sampling = {draw, sample, compact, copy, map, QV_CUDA_COMPILER};
+// This and the next work on the list that `compact` has made.
+static __global__ void weigh(qv_launch launch) {
+  const qv_sieve_launch s = launch.sifting;
+  if (qv_thread_number() >= *launch.survivors)
+    return;
+  const uint32_t event = launch.survivors[1 + qv_thread_number()];
+  const qv_event momenta = qv_event_at(launch.momenta, event),
+                 values = {s.values + qv_thread_number(), launch.count};
+  s.volumes[event] = qv_channel_weight(&s.sieve->channels, momenta, s.rapidities[event], values, NULL);
+  launch.weights[event] =
+      s.volumes[event] * qv_rough_luminosity(s.sieve, momenta, s.rapidities[event], s.alpha_s + event);
+}
+
+static __global__ void sift(qv_launch launch) {
+  const qv_sieve_launch s = launch.sifting;
+  if (qv_thread_number() >= *launch.survivors)
+    return;
+  const uint32_t event = launch.survivors[1 + qv_thread_number()];
+  const double weight = s.trials.factor * launch.weights[event] * launch.values[event];
+  const qv_sifted one = qv_sift_one(weight, s.lucks[event], s.trials.threshold);
+  if (!one.survivors) {
+    atomicAdd(&s.sifted->others, one.others);
+    atomicAdd(&s.sifted->sum, one.sum);
+    atomicAdd(&s.sifted->squares, one.squares);
+    return;
+  }
+  qv_point *point = s.points + atomicAdd(&s.sifted->survivors, one.survivors);
+  point->trial = s.trials.first + event;
+  point->weight = weight;
+  point->volume = s.volumes[event];
+  point->luck = s.lucks[event];
+  point->rapidity = s.rapidities[event];
+  qv_copy_event(qv_plain_pages(point->momenta, launch.momenta.width), 0, launch.momenta, event);
+}
+
+const qv_sampling_kernels qv_cuda_sampling = {draw, sample, compact, copy, map, weigh, sift, QV_CUDA_COMPILER};

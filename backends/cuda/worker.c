@@ -5,43 +5,37 @@
 // Every GPU can launch the small kernels with this, whatever registers they take.
 enum { SMALL_BLOCK = 128 };
 
-static bool check(qv_cuda_worker *w, cudaError_t result, const char *action) {
+bool qv_cuda_note(qv_cuda_worker *w, cudaError_t result, const char *action) {
   if (w->status == QV_OK)
     w->status = qv_cuda_check(result, action, &w->error);
   return w->status == QV_OK;
 }
 
-// Starts a call, which then has the worker's GPU until it returns.
-#define START_CALL(w, worker)                                                                      \
-  qv_cuda_worker *w = worker;                                                                      \
-  QV_VISIT(visit, &(w)->gpu);                                                                      \
-  check(w, visit.result, "select the GPU")
-
-static void launch_threads(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
+void qv_cuda_launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
                            uint32_t threads) {
   const dim3 grid = {(threads + SMALL_BLOCK - 1) / SMALL_BLOCK, 1, 1}, block = {SMALL_BLOCK, 1, 1};
   void *arguments[] = {argument};
   if (w->status == QV_OK)
-    check(w, cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, 0, w->stream),
+    qv_cuda_note(w, cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, 0, w->stream),
           "launch a kernel");
 }
 
-static void transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
+void qv_cuda_transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
                      enum cudaMemcpyKind kind) {
   if (w->status == QV_OK)
-    check(w, cudaMemcpyAsync(to, from, bytes, kind, w->stream), "copy a batch");
+    qv_cuda_note(w, cudaMemcpyAsync(to, from, bytes, kind, w->stream), "copy a batch");
 }
 
 // `width` numbers for each event of the batch.
 static void download(qv_cuda_worker *w, double *pinned, const double *device, size_t width) {
-  transfer(w, pinned, device, w->batch.count * width * sizeof(double), cudaMemcpyDeviceToHost);
+  qv_cuda_transfer(w, pinned, device, w->batch.count * width * sizeof(double), cudaMemcpyDeviceToHost);
 }
 
 static void upload(qv_cuda_worker *w, double *device, double *pinned, const double *from,
                    size_t width) {
   const size_t bytes = w->batch.count * width * sizeof(double);
   memcpy(pinned, from, bytes);
-  transfer(w, device, pinned, bytes, cudaMemcpyHostToDevice);
+  qv_cuda_transfer(w, device, pinned, bytes, cudaMemcpyHostToDevice);
 }
 
 // Copies events between layouts on the device.
@@ -52,11 +46,11 @@ static void rearrange(qv_cuda_worker *w, qv_pages to, size_t to_event, qv_pages 
                     .to = to,
                     .from_event = (uint32_t)from_event,
                     .to_event = (uint32_t)to_event};
-  launch_threads(w, qv_cuda_sampling.copy, &copy, copy.count);
+  qv_cuda_launch(w, qv_cuda_sampling.copy, &copy, copy.count);
 }
 
 static bool synchronise(qv_cuda_worker *w) {
-  return check(w, cudaStreamSynchronize(w->stream), "run a batch");
+  return qv_cuda_note(w, cudaStreamSynchronize(w->stream), "run a batch");
 }
 
 // The last batch may still be reading the pinned buffers, so this waits for it.
@@ -66,7 +60,7 @@ static void upload_pages(qv_cuda_worker *w, qv_pages to, const double *from) {
   rearrange(w, to, 0, qv_plain_pages(w->device.plain, to.width), 0, w->batch.count);
 }
 
-static void start_batch(qv_cuda_worker *w, size_t count, bool draws) {
+void qv_cuda_start_batch(qv_cuda_worker *w, size_t count, bool draws) {
   w->batch.count = (uint32_t)count;
   w->batch.survivors = NULL;
   w->batch.running_alpha_s = NULL;
@@ -92,8 +86,8 @@ static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, ui
 }
 
 static void draw(void *worker, const qv_source *source, uint64_t first, size_t count) {
-  START_CALL(w, worker);
-  start_batch(w, count, true);
+  QV_START_CALL(w, worker);
+  qv_cuda_start_batch(w, count, true);
   w->batch.seed = source->seed;
   w->batch.first = first;
   if (w->host)
@@ -101,14 +95,14 @@ static void draw(void *worker, const qv_source *source, uint64_t first, size_t c
   else if (source->random != QV_CURAND_DEVICE && w->chained)
     w->batch.draws = true;
   else if (source->random != QV_CURAND_DEVICE)
-    launch_threads(w, qv_cuda_sampling.draw, &w->batch, w->batch.count);
+    qv_cuda_launch(w, qv_cuda_sampling.draw, &w->batch, w->batch.count);
   else if (w->status == QV_OK)
     w->status = draw_with_curand(w, source, first);
 }
 
 static void put_random(void *worker, const double *numbers, size_t count) {
-  START_CALL(w, worker);
-  start_batch(w, count, true);
+  QV_START_CALL(w, worker);
+  qv_cuda_start_batch(w, count, true);
   if (w->host)
     w->host_setup.calls->put_random(w->host, numbers, count);
   else
@@ -116,8 +110,8 @@ static void put_random(void *worker, const double *numbers, size_t count) {
 }
 
 static void put_events(void *worker, const double *momenta, const double *alpha_s, size_t count) {
-  START_CALL(w, worker);
-  start_batch(w, count, false);
+  QV_START_CALL(w, worker);
+  qv_cuda_start_batch(w, count, false);
   upload_pages(w, w->batch.momenta, momenta);
   if (alpha_s) {
     upload(w, w->device.alpha_s, w->pinned.alpha_s, alpha_s, 1);
@@ -138,26 +132,26 @@ static void sample_on_host(qv_cuda_worker *w, const qv_phase_space *space) {
 }
 
 static void sample(void *worker, const qv_phase_space *space) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   w->batch.space = *space;
   if (w->host)
     sample_on_host(w, space);
   else if (!w->chained)
-    launch_threads(w, qv_cuda_sampling.sample, &w->batch, w->batch.count);
+    qv_cuda_launch(w, qv_cuda_sampling.sample, &w->batch, w->batch.count);
 }
 
 static void empty_list(qv_cuda_worker *w, uint32_t *list) {
-  check(w, cudaMemsetAsync(list, 0, sizeof *list, w->stream), "reset a counter");
+  qv_cuda_note(w, cudaMemsetAsync(list, 0, sizeof *list, w->stream), "reset a counter");
 }
 
 // The number of survivors stays on the device: the next kernel reads it there.
 static void compact(void *worker) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   if (w->chained)
     return;
   w->batch.survivors = w->device.survivors;
   empty_list(w, w->batch.survivors);
-  launch_threads(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
+  qv_cuda_launch(w, qv_cuda_sampling.compact, &w->batch, w->batch.count);
 }
 
 static void walk(qv_cuda_worker *w, const qv_walk_launch *how, qv_launch batch) {
@@ -169,7 +163,7 @@ static void walk(qv_cuda_worker *w, const qv_walk_launch *how, qv_launch batch) 
   if (blocks > how->most_blocks && !w->chained)
     blocks = how->most_blocks;
   if (w->status == QV_OK)
-    check(w,
+    qv_cuda_note(w,
           qv_launch_loaded(w->chained ? &how->chain : &how->walk, blocks, how->threads,
                            how->dynamic_bytes, &batch, w->stream),
           "launch a kernel");
@@ -199,7 +193,7 @@ static void weigh_chain(qv_cuda_worker *w) {
 }
 
 static void evaluate(void *worker) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   if (w->chained && w->chain_shares[QV_RAMBO] == 0)
     weigh_chain(w);
   w->batch.chain_end = QV_WITH_VALUES;
@@ -212,23 +206,23 @@ static void evaluate(void *worker) {
   again.survivors = again.redo;
   again.redo = NULL;
   walk(w, w->walks + 1, again);
-  launch_threads(w, qv_cuda_statistics.count_redone, &w->batch, 1);
+  qv_cuda_launch(w, qv_cuda_statistics.count_redone, &w->batch, 1);
 }
 
 static void put_values(void *worker, const double *values) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   synchronise(w);
   upload(w, w->batch.values, w->pinned.values, values, 1);
 }
 
 static void reduce(void *worker, uint64_t first) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   w->batch.first = first;
-  launch_threads(w, qv_cuda_statistics.reduce, &w->batch, w->batch.tally_count);
+  qv_cuda_launch(w, qv_cuda_statistics.reduce, &w->batch, w->batch.tally_count);
 }
 
 static void fetch(void *worker, unsigned what) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   const qv_launch *b = &w->batch;
   if (what & QV_FETCH_VALUES)
     download(w, w->pinned.values, b->values, 1);
@@ -248,14 +242,14 @@ static void fetch(void *worker, unsigned what) {
 }
 
 static void stamp(void *worker, qv_phase phase) {
-  START_CALL(w, worker);
-  check(w, cudaEventRecord(w->stamps[phase], w->stream), "record an event");
+  QV_START_CALL(w, worker);
+  qv_cuda_note(w, cudaEventRecord(w->stamps[phase], w->stream), "record an event");
   w->stamped = phase == QV_PHASES;
 }
 
 static void follow(void *worker, const void *other) {
-  START_CALL(w, worker);
-  check(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
+  QV_START_CALL(w, worker);
+  qv_cuda_note(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
         "order its streams");
 }
 
@@ -278,7 +272,7 @@ static void share_out_chain(const qv_cuda_worker *w, double seconds[QV_PHASES]) 
 }
 
 static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *error) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   *fetched = (qv_fetched){w->pinned.values,
                           w->pinned.weights,
                           w->pinned.log_weights,
@@ -289,7 +283,7 @@ static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *err
   synchronise(w);
   for (int phase = 0; w->stamped && phase < QV_PHASES; phase++) {
     float milliseconds = 0;
-    check(w, cudaEventElapsedTime(&milliseconds, w->stamps[phase], w->stamps[phase + 1]),
+    qv_cuda_note(w, cudaEventElapsedTime(&milliseconds, w->stamps[phase], w->stamps[phase + 1]),
           "read its timers");
     fetched->seconds[phase] = 1e-3 * (double)milliseconds;
   }
@@ -300,15 +294,15 @@ static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *err
 }
 
 static void clear_tallies(qv_cuda_worker *w) {
-  launch_threads(w, qv_cuda_statistics.clear, &w->batch, w->batch.tally_count);
+  qv_cuda_launch(w, qv_cuda_statistics.clear, &w->batch, w->batch.tally_count);
 }
 
 static qv_status take_tally(void *worker, qv_tally *tally, qv_error *error) {
-  START_CALL(w, worker);
+  QV_START_CALL(w, worker);
   qv_launch half = w->batch;
   while (half.tally_count /= 2)
-    launch_threads(w, qv_cuda_statistics.fold, &half, half.tally_count);
-  transfer(w, w->pinned.tally, w->batch.tallies, sizeof *tally, cudaMemcpyDeviceToHost);
+    qv_cuda_launch(w, qv_cuda_statistics.fold, &half, half.tally_count);
+  qv_cuda_transfer(w, w->pinned.tally, w->batch.tallies, sizeof *tally, cudaMemcpyDeviceToHost);
   clear_tallies(w);
   if (synchronise(w))
     qv_tally_merge(tally, w->pinned.tally);
@@ -321,7 +315,7 @@ static qv_status open_worker(const qv_plan *plan, const qv_setup *setup, void **
   const qv_status status = qv_cuda_open(plan, setup, &opened, error);
   *worker = opened;
   QV_TRY(status);
-  START_CALL(w, opened);
+  QV_START_CALL(w, opened);
   clear_tallies(w);
   synchronise(w);
   return outcome(w, error);
@@ -343,5 +337,5 @@ const qv_worker_calls qv_cuda_calls = {
     .wait = wait_for_batch,
     .take_tally = take_tally,
     .follow = follow,
-    .mapper = &qv_cuda_mapper,
+    .sifter = &qv_cuda_sifter,
 };

@@ -22,7 +22,8 @@ QV_API qv_job *qv_new_job(void);
 QV_API void qv_free_job(qv_job *job); // NULL is allowed
 
 // Sets one key. Keys and values are those of the flags of `generate`, without the dashes:
-//   physics  process, model, energy, cuts, alphas, pdf, scale
+//   physics  process, model, energy, cuts, alphas, pdf, scale; add-process, once for each further
+//            process of the sample
 //   backend  backend, precision, layout, batch; isa, threads for a CPU; and device, mapping,
 //            maxregcount, block-events, tile for a GPU
 QV_API qv_status qv_set_job(qv_job *job, const char *key, const char *value, qv_error *error);
@@ -47,7 +48,8 @@ typedef struct {
 
   // Proton beams with your own densities, in place of LHAPDF's. The key `pdf` then only names them.
   // `densities` writes x f(x) at a scale in GeV to xf[6 + PDG code], with the gluon at xf[6].
-  // Without `alpha_s`, the coupling is fixed.
+  // Without `alpha_s`, the coupling is fixed. Both are also called for a table, at any x and at
+  // scales from 0.5 GeV up.
   qv_status (*densities)(void *context, double x, double scale, double xf[13], qv_error *error);
   qv_status (*alpha_s)(void *context, double scale, double *alpha_s, qv_error *error);
 
@@ -73,10 +75,11 @@ QV_API qv_status qv_open_generator(const qv_job *job, const qv_callbacks *callba
 QV_API void qv_close_generator(qv_generator *generator); // NULL is allowed
 
 // The grid says where in phase space to draw trials. It depends on the job's physics and on no
-// seed. qv_adapt makes it, unless the generator has one; so do the functions that need one.
+// seed. qv_adapt makes one for a small run, unless the generator has one; so does qv_save_grid. A
+// run starts from that grid, and adapts it further as long as that pays.
 QV_API qv_status qv_adapt(qv_generator *generator, qv_error *error);
 QV_API qv_status qv_save_grid(qv_generator *generator, const char *path, qv_error *error);
-// Refuses a grid that was made for other physics.
+// Refuses a grid that was made for other physics. One of version 1 is only checked, with a notice.
 QV_API qv_status qv_load_grid(qv_generator *generator, const char *path, qv_error *error);
 
 #define QV_MOST_EVENTS 10000000000
@@ -84,7 +87,7 @@ QV_API qv_status qv_load_grid(qv_generator *generator, const char *path, qv_erro
 
 typedef struct {
   size_t size;
-  uint64_t seed; // for one instruction set, the events depend on it and on the job's physics alone
+  uint64_t seed;   // for one instruction set and job, the same run gives the same events
   uint64_t events; // 0 for a cross section alone
   double accuracy; // the greatest relative error of the cross section; 0 for any
   int weighted;    // not 0 to skip the unweighting
@@ -93,17 +96,25 @@ typedef struct {
   int resume;
   const char *checkpoint;
   const char *command; // any text for the header of the event file
+  const char *grid;    // a file to save the grid in, as soon as it is adapted for so many events
 } qv_run;
 
 // Draws trials until there are enough events and the cross section is accurate enough. It ends any
 // earlier run of the generator.
 QV_API qv_status qv_start_run(qv_generator *generator, const qv_run *run, qv_error *error);
 
+// One process of a sample.
+typedef struct {
+  const char *spelling;
+  int number;                  // that after '@', which its events carry
+  double cross_section, error; // in pb
+} qv_process_result;
+
 typedef struct {
   size_t size;
   // Lines of "Name = value" that describe the physics and the backend. They are the generator's.
   const char *physics, *backend;
-  int particles; // of an event, with the incoming two
+  int particles; // the most of any event, with the incoming two
 
   // Of the last run that qv_start_run completed, or else zero.
   double cross_section, error; // in pb
@@ -112,6 +123,12 @@ typedef struct {
   double excess;     // the share of the cross section in weights above the usual one
 
   double phase_space_seconds, density_seconds, matrix_element_seconds; // since it was opened
+
+  // These are the generator's too.
+  const char
+      *subprocesses; // lines of text: each matrix element, and the subprocesses that share it
+  const qv_process_result *processes;
+  size_t process_count;
 } qv_results;
 
 // Set the field `size` first.
@@ -119,7 +136,7 @@ QV_API qv_status qv_get_results(const qv_generator *generator, qv_results *resul
                                 qv_error *error);
 
 // Your arrays, any of which may be NULL. Particles are in the order of the process, without the
-// resonances that a file lists.
+// resonances that a file lists. An event with fewer than `particles` ends in zeros.
 typedef struct {
   size_t size;
   double *momenta; // [event][particle][E px py pz], in the laboratory
@@ -128,6 +145,7 @@ typedef struct {
   int *tags;       // [event][particle][colour, anticolour], as in an LHE file
   double *weights; // in pb; their mean over the whole run is the cross section
   double *scales, *alpha_s;
+  int *process_numbers;
 } qv_events;
 
 // Writes the run's next events, up to `room` of them, and their number to *count: 0 at the end.

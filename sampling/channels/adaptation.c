@@ -1,20 +1,29 @@
 #include "sampling/channels/adaptation.h"
 
 #include "sampling/channels/channel_density.h"
-#include "sampling/random/philox.h"
 
 #include <stdlib.h>
 
 static const double UNIT = 1 << 18;       // of the sums
 static const double GREATEST_TERM = 2000; // one event cannot say more than so many typical ones
-static const double EVENTS_TO_TRUST = 4;  // for each choice of a node
 static const double LEAST_SHARE = 0.02;   // of a flat distribution, which every node keeps
-enum { ROULETTE_DRAW = 1000 };            // beyond those of a trial
+// For each choice of a node, its old probabilities count as so many events, and its kin as up to so
+// many.
+#define OLD_VOTES qv_knob("OLD", 2)
+#define KIN_VOTES qv_knob("KIN", 8)
 
-bool qv_make_lesson(const qv_channels *channels, qv_lesson *lesson) {
-  *lesson = (qv_lesson){
-      calloc(channels->edge_count, sizeof(int64_t)), calloc(channels->node_count, sizeof(double)),
-      calloc(channels->node_count, sizeof(double)), calloc(channels->node_count, 1)};
+// The bins of a variable, or one child of a sum.
+typedef struct qv_choices {
+  uint64_t kin;
+  uint32_t edge, count;
+  uint32_t last_edge, siblings; // of the node
+} qv_choices;
+
+bool qv_make_lesson(const qv_channels *largest, qv_lesson *lesson) {
+  *lesson =
+      (qv_lesson){calloc(largest->edge_count, sizeof(int64_t)),
+                  calloc(qv_density_values(largest), sizeof(double)),
+                  calloc(largest->node_count, sizeof(double)), calloc(largest->node_count, 1)};
   return lesson->sums && lesson->values && lesson->slopes && lesson->bins;
 }
 
@@ -26,7 +35,7 @@ void qv_free_lesson(qv_lesson *lesson) {
 }
 
 static void add_term(int64_t *sum, double term) {
-  *sum += llrint(term * UNIT);
+  *sum += (int64_t)(term * UNIT + 0.5);
 }
 
 // From the root down, as in the reverse mode of differentiation.
@@ -46,15 +55,16 @@ static void pass_down(const qv_channels *c, uint32_t n, qv_lesson *lesson) {
   }
   if (node->kind > QV_PRODUCT_NODE)
     add_term(sums + lesson->bins[n], term);
-  if (qv_adapts(node))
+  if (node->kind != QV_PRODUCT_NODE)
     add_term(sums + node->count, term * term);
 }
 
 // Of the events that say little, a few speak for all.
-void qv_learn(const qv_channels *channels, const qv_point *point, double weight, int power,
+void qv_learn(const qv_channels *channels, const qv_point *point, double typical, int power,
               qv_lesson *lesson) {
+  const double weight = point->weight / typical;
   const double term = fmin(power == 1 ? weight : weight * weight, GREATEST_TERM);
-  if (term < qv_uniform(qv_philox(0, point->trial, QV_FOR_ADAPTING, ROULETTE_DRAW).word[0]))
+  if (term < point->luck)
     return;
   memset(lesson->slopes, 0, channels->node_count * sizeof(double));
   lesson->slopes[channels->node_count - 1] =
@@ -77,33 +87,108 @@ static double aim_of(const qv_channels *c, const qv_channel_node *node, const in
   return qv_probability(c, node, k) * (power == 1 ? sum / old : sqrt(sum / old));
 }
 
-// A node that few events have gone through moves only a little.
-static void adapt_node(const qv_channels *c, const qv_channel_node *node, const int64_t *sums,
-                       int power, double *edges) {
-  double total = 0, aims = 0;
-  for (uint32_t k = 0; k < node->count; k++) {
-    total += (double)sums[k] / UNIT;
-    aims += aim_of(c, node, sums, k, power);
-  }
-  const double events = total * total / fmax((double)sums[node->count] / UNIT, total);
-  const double trust = total > 0 ? events / (events + EVENTS_TO_TRUST * node->count) : 0;
-  edges[0] = 0;
-  for (uint32_t k = 0; k < node->count; k++) {
-    const double aim = trust > 0 ? aim_of(c, node, sums, k, power) / aims : 0;
-    edges[k + 1] = edges[k] + fmax(trust * aim + (1 - trust) * qv_probability(c, node, k),
-                                   LEAST_SHARE / node->count);
-  }
-  for (uint32_t k = 1; k <= node->count; k++)
-    edges[k] /= edges[node->count];
+static int by_kin(const void *left, const void *right) {
+  const qv_choices *a = left, *b = right;
+  return a->kin != b->kin ? (a->kin > b->kin) - (a->kin < b->kin)
+                          : (a->edge > b->edge) - (a->edge < b->edge);
 }
 
-void qv_adapt_channels(qv_channels *channels, const int64_t *sums, int power) {
-  double edges[QV_MOST_CHOICES + 1];
-  for (const qv_channel_node *node = channels->nodes; node < channels->nodes + channels->node_count;
-       node++) {
-    if (!qv_adapts(node))
-      continue;
-    adapt_node(channels, node, sums + node->edges, power, edges);
-    memcpy(channels->edges + node->edges, edges, (node->count + 1) * sizeof *edges);
+static void list_choices(const qv_channels *c, qv_kinship *k) {
+  for (const qv_channel_node *node = c->nodes; node < c->nodes + c->node_count; node++) {
+    const uint32_t first = (uint32_t)k->edge_count + node->edges, last = first + node->count;
+    if (node->owns_edges && node->kind != QV_SUM_NODE)
+      k->choices[k->choice_count++] = (qv_choices){node->kin, first, QV_BINS, last, QV_BINS};
+    for (uint32_t n = 0; node->kind == QV_SUM_NODE && n < node->count; n++)
+      k->choices[k->choice_count++] =
+          (qv_choices){3 * node->kin + c->nodes[c->children[node->children + n]].kin, first + n, 1,
+                       last, node->count};
   }
+  k->edge_count += c->edge_count;
+}
+
+bool qv_find_kin(qv_kinship *kinship) {
+  qv_kinship *k = kinship;
+  size_t most = 1;
+  for (int n = 0; n < k->count; n++)
+    most += k->members[n]->node_count + k->members[n]->child_count;
+  if (!(k->choices = malloc(most * sizeof *k->choices)))
+    return false;
+  for (int n = 0; n < k->count; n++)
+    list_choices(k->members[n], k);
+  qsort(k->choices, k->choice_count, sizeof *k->choices, by_kin);
+  k->aims = calloc(k->edge_count + 1, sizeof *k->aims);
+  k->votes = calloc(k->edge_count + 1, sizeof *k->votes);
+  return k->aims && k->votes;
+}
+
+void qv_free_kinship(qv_kinship *kinship) {
+  free(kinship->choices);
+  free(kinship->aims);
+  free(kinship->votes);
+}
+
+// What a node's own events ask for, over a flat distribution. The last gets their effective number.
+static void find_aims(const qv_channels *c, const qv_channel_node *node, const int64_t *sums,
+                      int power, double *aims) {
+  double total = 0, whole = 0;
+  for (uint32_t k = 0; k < node->count; k++)
+    total += (double)sums[k] / UNIT;
+  for (uint32_t k = 0; k < node->count; k++)
+    whole += aims[k] = total > 0 ? aim_of(c, node, sums, k, power) : 0;
+  for (uint32_t k = 0; total > 0 && k < node->count; k++)
+    aims[k] *= node->count / whole;
+  aims[node->count] = total > 0 ? total * total / fmax((double)sums[node->count] / UNIT, total) : 0;
+}
+
+// Gives each of the choices up to `end` the votes of its own events and those of its kin.
+static void vote(const qv_kinship *k, const qv_choices *first, const qv_choices *end) {
+  double pooled[QV_BINS] = {0}, events = 0;
+  const double kin_votes = KIN_VOTES;
+  for (const qv_choices *c = first; c < end; c++) {
+    events += k->aims[c->last_edge];
+    for (uint32_t n = 0; n < c->count; n++)
+      pooled[n] += k->aims[c->last_edge] * k->aims[c->edge + n];
+  }
+  for (const qv_choices *c = first; c < end; c++) {
+    const double own = k->aims[c->last_edge];
+    const double kin = events > own ? fmin(events - own, kin_votes * c->siblings) : 0;
+    const double part = kin > 0 ? kin / events : 0;
+    for (uint32_t n = 0; n < c->count; n++)
+      k->votes[c->edge + n] = own * k->aims[c->edge + n] + part * pooled[n];
+  }
+}
+
+static void move_edges(const qv_channel_node *node, double *votes, float *edges) {
+  double total = 0, reached = 0;
+  const double old_votes = OLD_VOTES * node->count * node->count;
+  for (uint32_t k = 0; k < node->count; k++)
+    total += votes[k] += old_votes * (edges[k + 1] - edges[k]);
+  const double least = LEAST_SHARE * total / node->count;
+  total = 0;
+  for (uint32_t k = 0; k < node->count; k++)
+    total += votes[k] = votes[k] > least ? votes[k] : least;
+  for (uint32_t k = 0; k < node->count; k++) {
+    reached += votes[k];
+    edges[k + 1] = (float)(int32_t)(reached * (QV_CERTAIN / total) + 0.5) / QV_CERTAIN;
+  }
+}
+
+void qv_adapt_channels(const qv_kinship *kinship, const int64_t *sums, int power) {
+  const qv_kinship *k = kinship;
+  const float *const edges = k->members[0]->edges;
+  for (qv_channels **c = k->members; c < k->members + k->count; c++)
+    for (const qv_channel_node *node = (*c)->nodes; node < (*c)->nodes + (*c)->node_count; node++)
+      if (node->owns_edges)
+        find_aims(*c, node, sums + ((*c)->edges - edges) + node->edges, power,
+                  k->aims + ((*c)->edges - edges) + node->edges);
+  for (const qv_choices *first = k->choices, *end = first; first < k->choices + k->choice_count;
+       first = end) {
+    while (end < k->choices + k->choice_count && end->kin == first->kin)
+      end++;
+    vote(k, first, end);
+  }
+  for (qv_channels **c = k->members; c < k->members + k->count; c++)
+    for (const qv_channel_node *node = (*c)->nodes; node < (*c)->nodes + (*c)->node_count; node++)
+      if (node->owns_edges)
+        move_edges(node, k->votes + ((*c)->edges - edges) + node->edges, (*c)->edges + node->edges);
 }

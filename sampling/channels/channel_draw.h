@@ -9,23 +9,41 @@
 #include "sampling/rambo.h"
 #include "sampling/random/philox.h"
 
-// A step of each lane. One that has no such step keeps cluster 0, where results are thrown away.
+// A trial has its legs and fewer clusters than that. Each gets a *place*, the legs first, from 1 on.
+enum { QV_PLACES = 2 * QV_MAX_FINALS };
+
+// A step of each lane. One that has no such step keeps place 0, where results are thrown away.
 typedef struct {
   qv_double value, origin, scale, turns;
-  qv_double extra; // an emission's rapidity; 1 for the core's split, and 0 for a decay
-  uint32_t cluster[QV_LANES], part[QV_LANES];
+  qv_double extra; // an emission's rapidity; 1 for a split along the beam, and 0 for a decay
+  uint8_t cluster[QV_LANES], part[QV_LANES], other[QV_LANES];
 } qv_step;
 
 typedef struct {
   qv_step masses[QV_MAX_FINALS], emissions[QV_MAX_FINALS], splits[QV_MAX_FINALS];
   uint32_t mass_count, emission_count, split_count; // the most of any lane
   qv_double boost;
-  qv_double s[QV_CLUSTERS];
-  qv_light_cone p[QV_CLUSTERS];
+  uint8_t core[QV_LANES];
+  qv_double s[QV_PLACES];
+  qv_light_cone p[QV_PLACES];
 } qv_trial_steps;
 
+typedef struct {
+  uint32_t finals, count, clusters[QV_MAX_FINALS];
+} qv_places;
+
+QV_KERNEL uint8_t qv_place_of(qv_places *places, uint32_t cluster) {
+  if (cluster < places->finals)
+    return (uint8_t)(1 + cluster);
+  uint32_t k = 0;
+  for (places->clusters[places->count] = cluster; places->clusters[k] != cluster;)
+    k++;
+  places->count += k == places->count;
+  return (uint8_t)(1 + places->finals + k);
+}
+
 // The choice k for which edges[k] <= random < edges[k + 1].
-QV_KERNEL uint32_t qv_find_edge(const double *edges, uint32_t count, double random) {
+QV_KERNEL uint32_t qv_find_edge(const float *edges, uint32_t count, double random) {
   uint32_t low = 0;
   for (; count > 1; count -= count / 2)
     low += edges[low + count / 2] <= random ? count / 2 : 0;
@@ -34,7 +52,7 @@ QV_KERNEL uint32_t qv_find_edge(const double *edges, uint32_t count, double rand
 
 // The lane's next step of a kind, filled in from `node`.
 QV_KERNEL qv_step *qv_take_step(qv_step *steps, uint32_t *most, uint32_t *taken,
-                                const qv_channel_node *node, int lane, double value) {
+                                const qv_channel_node *node, int lane, uint8_t place, double value) {
   qv_step *step = steps + (*taken)++;
   if (*most < *taken) {
     *most = *taken;
@@ -43,15 +61,17 @@ QV_KERNEL qv_step *qv_take_step(qv_step *steps, uint32_t *most, uint32_t *taken,
   qv_lanes(&step->value)[lane] = value;
   qv_lanes(&step->origin)[lane] = node->origin;
   qv_lanes(&step->scale)[lane] = node->scale;
-  step->cluster[lane] = node->cluster;
-  step->part[lane] = node->part;
+  step->cluster[lane] = place;
   return step;
 }
 
-// Depth first, so a cluster is split before its parts are.
+// Depth first, so a cluster is split before its parts are, and the core before any other.
 QV_KERNEL void qv_walk_channels(const qv_channels *c, qv_double *random, int lane,
                                 qv_trial_steps *t) {
   uint32_t stack[4 * QV_MAX_FINALS], depth = 0, masses = 0, emissions = 0, splits = 0;
+  qv_places places;
+  places.finals = c->space.leg_count - QV_INCOMING;
+  places.count = 0;
   for (stack[depth++] = c->node_count - 1; depth;) {
     const qv_channel_node *node = c->nodes + stack[--depth];
     const uint32_t *children = c->children + node->children;
@@ -60,8 +80,9 @@ QV_KERNEL void qv_walk_channels(const qv_channels *c, qv_double *random, int lan
         stack[depth++] = children[k];
       continue;
     }
+    const float *edges = c->edges + node->edges;
     // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the caller draws enough numbers
-    const double *edges = c->edges + node->edges, r = qv_lanes(random++)[lane];
+    const double r = qv_lanes(random++)[lane];
     const uint32_t k = qv_find_edge(edges, node->count, r);
     if (node->kind == QV_SUM_NODE) {
       stack[depth++] = children[k];
@@ -69,40 +90,46 @@ QV_KERNEL void qv_walk_channels(const qv_channels *c, qv_double *random, int lan
     }
     const double x = (k + (r - edges[k]) / (edges[k + 1] - edges[k])) * (1.0 / QV_BINS);
     const double value = node->low + x * (node->high - node->low);
+    const uint8_t place = qv_place_of(&places, node->cluster);
     if (node->kind == QV_MASS_NODE) {
-      qv_take_step(t->masses, &t->mass_count, &masses, node, lane, value);
+      qv_take_step(t->masses, &t->mass_count, &masses, node, lane, place, value);
     } else if (node->kind == QV_RESONANCE_NODE) {
-      qv_lanes(&t->s[node->cluster])[lane] = node->origin + node->scale * value / (1 - fabs(value));
+      qv_lanes(&t->s[place])[lane] = node->origin + node->scale * value / (1 - fabs(value));
     } else if (node->kind == QV_PT_NODE) {
-      qv_step *step = qv_take_step(t->emissions, &t->emission_count, &emissions, node, lane, value);
+      qv_step *step =
+          qv_take_step(t->emissions, &t->emission_count, &emissions, node, lane, place, value);
       qv_lanes(&step->turns)[lane] = qv_lanes(random++)[lane];
     } else if (node->kind == QV_RAPIDITY_NODE) {
       qv_lanes(&t->emissions[emissions - 1].extra)[lane] = value;
     } else if (node->kind == QV_BOOST_NODE) {
       qv_lanes(&t->boost)[lane] = value;
+      t->core[lane] = place;
     } else {
-      qv_step *step = qv_take_step(t->splits, &t->split_count, &splits, node, lane, value);
+      t->core[lane] = splits ? t->core[lane] : place;
+      qv_step *step = qv_take_step(t->splits, &t->split_count, &splits, node, lane, place, value);
       qv_lanes(&step->turns)[lane] = qv_lanes(random++)[lane];
       qv_lanes(&step->extra)[lane] = node->kind == QV_CORE_NODE;
+      step->part[lane] = qv_place_of(&places, node->part);
+      step->other[lane] = qv_place_of(&places, node->other);
     }
   }
 }
 
-// array[stride * cluster], with each lane's own cluster.
-QV_KERNEL qv_double qv_gather_lanes(qv_double *array, size_t stride, const uint32_t *cluster) {
+// array[stride * cluster], with the place of each lane's own cluster.
+QV_KERNEL qv_double qv_gather_lanes(qv_double *array, size_t stride, const uint8_t *cluster) {
   qv_double x = qv_splat_double(0.0);
   for (int lane = 0; lane < QV_LANES; lane++)
     qv_lanes(&x)[lane] = qv_lanes(array + stride * cluster[lane])[lane];
   return x;
 }
 
-QV_KERNEL void qv_scatter_lanes(qv_double *array, size_t stride, const uint32_t *cluster,
+QV_KERNEL void qv_scatter_lanes(qv_double *array, size_t stride, const uint8_t *cluster,
                                 qv_double x) {
   for (int lane = 0; lane < QV_LANES; lane++)
     qv_lanes(array + stride * cluster[lane])[lane] = qv_lanes(&x)[lane];
 }
 
-QV_KERNEL qv_light_cone qv_gather_momentum(qv_trial_steps *t, const uint32_t *cluster) {
+QV_KERNEL qv_light_cone qv_gather_momentum(qv_trial_steps *t, const uint8_t *cluster) {
   qv_double *p = (qv_double *)t->p;
   const qv_light_cone found = {qv_gather_lanes(p, 4, cluster), qv_gather_lanes(p + 1, 4, cluster),
                                qv_gather_lanes(p + 2, 4, cluster),
@@ -110,7 +137,7 @@ QV_KERNEL qv_light_cone qv_gather_momentum(qv_trial_steps *t, const uint32_t *cl
   return found;
 }
 
-QV_KERNEL void qv_scatter_momentum(qv_trial_steps *t, const uint32_t *cluster, qv_light_cone q) {
+QV_KERNEL void qv_scatter_momentum(qv_trial_steps *t, const uint8_t *cluster, qv_light_cone q) {
   qv_double *p = (qv_double *)t->p;
   qv_scatter_lanes(p, 4, cluster, q.plus);
   qv_scatter_lanes(p + 1, 4, cluster, q.minus);
@@ -149,11 +176,7 @@ QV_KERNEL qv_light_cone qv_emit(qv_trial_steps *t) {
 QV_KERNEL qv_light_cone qv_place_core(const qv_channels *c, qv_trial_steps *t,
                                       qv_light_cone emitted, qv_mask *possible) {
   const qv_double zero = qv_splat_double(0.0), energy = qv_splat_double(c->space.energy);
-  uint32_t cluster[QV_LANES];
-  memset(cluster, 0, sizeof cluster);
-  for (qv_step *step = t->splits; step < t->splits + t->split_count; step++)
-    for (int lane = 0; lane < QV_LANES; lane++)
-      cluster[lane] = qv_lanes(&step->extra)[lane] != 0 ? step->cluster[lane] : cluster[lane];
+  const uint8_t *cluster = t->core;
   qv_light_cone total = {energy, energy, zero, zero}, core = qv_cone_add(total, -1.0, emitted);
   if (c->protons) {
     const qv_double mt =
@@ -175,9 +198,7 @@ QV_KERNEL qv_light_cone qv_place_core(const qv_channels *c, qv_trial_steps *t,
 // Returns whether the parts fit into the cluster.
 QV_KERNEL qv_mask qv_do_split(qv_trial_steps *t, const qv_step *step) {
   const qv_double zero = qv_splat_double(0.0), one = qv_splat_double(1.0);
-  uint32_t other[QV_LANES];
-  for (int lane = 0; lane < QV_LANES; lane++)
-    other[lane] = step->cluster[lane] ^ step->part[lane];
+  const uint8_t *other = step->other;
   const qv_mask present = qv_differ(qv_step_presence(step), zero);
   const qv_double s = qv_select(present, qv_gather_lanes(t->s, 1, step->cluster), one);
   const qv_double first = qv_select(present, qv_gather_lanes(t->s, 1, step->part), zero);
@@ -186,8 +207,10 @@ QV_KERNEL qv_mask qv_do_split(qv_trial_steps *t, const qv_step *step) {
 
   const qv_double margin = qv_split_margin(step->origin, step->scale, s);
   const qv_double ratio = qv_exp(step->value * qv_stretched_angle(margin, one));
-  const qv_double cosine = (one + margin) * (ratio - one) / (ratio + one);
-  const qv_double across = split.momentum * qv_sqrt(qv_max((one - cosine) * (one + cosine), zero));
+  const qv_double span = (one + one) * (one + margin) / (ratio + one);
+  const qv_double ahead = span - margin, behind = span * ratio - margin; // 1 - c, and 1 + c
+  const qv_double cosine = qv_splat_double(0.5) * (behind - ahead);
+  const qv_double across = split.momentum * qv_sqrt(qv_max(ahead * behind, zero));
   const qv_angle phi = qv_sincos_turns(step->turns);
   const qv_mask is_core = qv_differ(step->extra, zero);
   const qv_double z = qv_select(is_core, split.momentum * cosine, across * phi.cosine);
@@ -221,7 +244,7 @@ QV_KERNEL qv_double qv_store_trial(const qv_channels *c, const qv_trial_steps *t
     qv_store_momentum(event, leg, beam);
   }
   for (uint32_t leg = QV_INCOMING; leg < c->space.leg_count; leg++) {
-    const qv_light_cone q = t->p[1U << (leg - QV_INCOMING)];
+    const qv_light_cone q = t->p[1 + leg - QV_INCOMING];
     qv_momentum p = {half, q.x, q.y, half * (q.plus / forward - q.minus * forward)};
     p.e = qv_sqrt(qv_spatial_dot(p, p) + qv_splat_double(c->space.mass[leg] * c->space.mass[leg]));
     qv_store_momentum(event, leg, p);
@@ -230,24 +253,26 @@ QV_KERNEL qv_double qv_store_trial(const qv_channels *c, const qv_trial_steps *t
 }
 
 // Writes the trials from `first` on. Returns 1 for those that exist and pass the cuts, or else 0.
+// `luck` gets a random number that is left over.
 QV_KERNEL qv_double qv_draw_trial(const qv_channels *c, uint64_t seed, uint32_t purpose,
-                                  uint64_t first, qv_event event, qv_double *rapidity) {
-  // A split takes at most five numbers, and the root and the boost one each.
+                                  uint64_t first, qv_event event, qv_double *rapidity, qv_double *luck) {
   const uint32_t finals = c->space.leg_count - QV_INCOMING;
-  qv_double random[5 * QV_MAX_FINALS];
-  for (uint32_t k = 0; k < 5 * finals - 3; k += 4) {
+  qv_double random[QV_MOST_RANDOMS];
+  for (uint32_t k = 0; k <= c->random_count; k += 4) {
     const qv_philox_block block = qv_philox(seed, qv_count_from(first), purpose, k / 4);
     for (uint32_t word = 0; word < 4; word++)
       random[k + word] = qv_uniform(block.word[word]);
   }
+  *luck = random[0];
   qv_trial_steps t;
   t.mass_count = t.emission_count = t.split_count = 0;
+  memset(t.core, 0, sizeof t.core);
   t.boost = t.s[0] = qv_splat_double(0.0);
   t.p[0].plus = t.p[0].minus = t.p[0].x = t.p[0].y = t.boost;
   for (uint32_t k = 0; k < finals; k++)
-    t.s[1U << k] = qv_splat_double(c->space.mass[QV_INCOMING + k] * c->space.mass[QV_INCOMING + k]);
+    t.s[1 + k] = qv_splat_double(c->space.mass[QV_INCOMING + k] * c->space.mass[QV_INCOMING + k]);
   for (int lane = 0; lane < QV_LANES; lane++)
-    qv_walk_channels(c, random, lane, &t);
+    qv_walk_channels(c, random + 1, lane, &t);
 
   for (const qv_step *step = t.masses; step < t.masses + t.mass_count; step++)
     qv_scatter_lanes(t.s, 1, step->cluster, qv_positive(step->origin + qv_exp(step->value)));

@@ -1,290 +1,238 @@
-// A channel cuts the final legs into clusters. Two of them are the core. The beams emit the others,
-// which covers t-channel chains and soft gluons. Each cluster decays along timelike poles.
-#include "sampling/channels/channels.h"
-
-#include "core/planner/arena.h"
+// A channel cuts the final legs into clusters. One of them is the core. The beams emit the others,
+// which covers t-channel chains and soft gluons. Each cluster decays along time-like poles. Every
+// set of legs has its nodes once, so the graph grows as 3^n.
+#include "sampling/channels/builder.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-// Values of `origin` for a split: one that expects a soft part, and a flat one.
-static const double SOFT_SPLIT = 0.02, FLAT_SPLIT = 10;
+static int node_for(qv_builder *b, qv_role role, qv_legs legs);
 
-enum { NONE = -1, MOST_FACTORS = 2 * QV_MAX_FINALS };
-
-typedef struct {
-  qv_arena arena;
-  const qv_phase_space *space;
-  bool protons;
-  unsigned all;
-  bool timelike[QV_CLUSTERS], spacelike[QV_CLUSTERS]; // the latter by either beam's side
-  bool has_spacelike;
-  double lightest[QV_CLUSTERS];   // of the timelike poles
-  qv_pole resonance[QV_CLUSTERS]; // its mass is 0 if there is none
-  qv_list nodes, children, channels;
-  uint32_t edge_count;
-  // By cluster, or NONE. A single leg needs no node.
-  int decays[QV_CLUSTERS], emissions[QV_CLUSTERS], core_motions[QV_CLUSTERS];
-  int cores[QV_CLUSTERS][QV_CLUSTERS];
-} builder;
-
-typedef struct {
-  int count, node[MOST_FACTORS];
-} factors;
-
-static bool is_single(unsigned cluster) {
-  return qv_leg_total(cluster) == 1;
+static bool is_single(qv_legs legs) {
+  return qv_leg_total(legs) == 1;
 }
 
-static bool exists(const builder *b, unsigned cluster) {
-  return is_single(cluster) || b->decays[cluster] != NONE;
+static bool exists(const qv_builder *b, qv_legs legs) {
+  return is_single(legs) || qv_set_of(b, legs)->timelike;
 }
 
-static double sum_over(const double *by_leg, unsigned cluster) {
-  double sum = 0;
-  for (; cluster; cluster &= cluster - 1)
-    sum += by_leg[QV_INCOMING + qv_first_leg(cluster)];
-  return sum;
+// A beam that grazes leaves a photon or gluon that is all but real, and that scatters in turn.
+static bool is_chain(const qv_builder *b, qv_legs legs) {
+  return b->grazes && !is_single(legs) && qv_set_of(b, legs)->spacelike;
 }
 
-static double square(double x) {
-  return x * x;
+static int product(qv_builder *b, int first, int second, int third) {
+  return qv_add_parent(b, QV_PRODUCT_NODE, 0, (int[]){first, second, third}, 3);
 }
 
-// Bounds that hold for every event that passes the cuts.
-static double least_s(const builder *b, unsigned cluster) {
-  double s = square(sum_over(b->space->mass, cluster)) +
-             qv_least_mass_squared(&b->space->cuts, cluster << QV_INCOMING);
-  if (cluster == b->all) // no leg has both a mass and a cut
-    s = fmax(s, square(sum_over(b->space->mass, cluster) + sum_over(b->space->cuts.pt, cluster)));
-  return s;
+static void add_choice(qv_builder *b, qv_list *choices, int node) {
+  qv_append(&b->arena, choices, &node, sizeof node);
 }
 
-static double greatest_s(const builder *b, unsigned cluster) {
-  return square(b->space->energy - sum_over(b->space->mass, b->all & ~cluster));
+static int sum(qv_builder *b, int role, qv_legs legs, const qv_list *choices) {
+  return qv_add_parent(b, QV_SUM_NODE, qv_mix((uint64_t)role, qv_content(b, legs, true)),
+                       choices->data, choices->count);
 }
 
-// Where a distribution that has no cut and no mass is taken to level off.
-static double soft_scale_squared(const builder *b) {
-  return fmin(100, 1e-4 * square(b->space->energy));
+static bool can_be_part(const qv_builder *b, qv_node_kind kind, qv_legs legs) {
+  return exists(b, legs) || (kind == QV_CORE_NODE && is_chain(b, legs));
 }
 
-// A leg with a cut on eta alone can have as little pT as its share of the energy gives it there.
-static double typical_transverse_mass_squared(const builder *b, unsigned cluster) {
-  const qv_leg_cuts *cuts = &b->space->cuts;
-  const double energy = b->space->energy,
-               eta = is_single(cluster) ? sum_over(cuts->eta, cluster) : 0;
-  double scale = least_s(b, cluster) + square(sum_over(cuts->pt, cluster));
-  if (scale == 0)
-    scale = fmin(soft_scale_squared(b), square(energy / 2 / cosh(fmin(eta, QV_WIDEST_ETA))));
-  return fmax(scale, square(QV_FINEST_CUT * energy));
+static bool can_split(const qv_builder *b, qv_node_kind kind, qv_legs legs, qv_legs part) {
+  return part < (legs & ~part) && can_be_part(b, kind, part) && can_be_part(b, kind, legs & ~part);
 }
 
-static int add_node(builder *b, qv_channel_node node) {
-  if (node.kind > QV_PRODUCT_NODE)
-    node.count = QV_BINS;
-  node.edges = b->edge_count;
-  b->edge_count += qv_adapts(&node) ? node.count + 1 : 0;
-  qv_append(&b->arena, &b->nodes, &node, sizeof node);
-  return (int)b->nodes.count - 1;
+static bool has_split(const qv_builder *b, qv_node_kind kind, qv_legs legs) {
+  qv_legs part = qv_next_subset(legs, legs);
+  while (part && !can_split(b, kind, legs, part))
+    part = qv_next_subset(part, legs);
+  return part;
 }
 
-// Leaves out the children that are NONE.
-static int add_parent(builder *b, qv_node_kind kind, const int *children, size_t count) {
-  qv_channel_node node = {.kind = kind, .children = (uint32_t)b->children.count};
-  for (size_t k = 0; k < count; k++) {
-    if (children[k] == NONE)
+static int add_part(qv_builder *b, qv_node_kind kind, qv_legs legs) {
+  const int decay = exists(b, legs) ? node_for(b, QV_DECAY_ROLE, legs) : QV_NO_NODE;
+  const int chain =
+      kind == QV_CORE_NODE && is_chain(b, legs) ? node_for(b, QV_CHAIN_ROLE, legs) : QV_NO_NODE;
+  return qv_add_parent(b, QV_SUM_NODE, qv_content(b, legs, true), (int[]){decay, chain}, 2);
+}
+
+// A vertex of four particles leaves no pole, so without any the first leg splits off.
+static int add_splits(qv_builder *b, qv_node_kind kind, qv_legs legs) {
+  if (!has_split(b, kind, legs))
+    qv_set_of(b, legs & (legs - 1))->timelike = true;
+  qv_list choices = {0};
+  for (qv_legs part = legs; (part = qv_next_subset(part, legs));) {
+    if (!can_split(b, kind, legs, part))
       continue;
-    qv_append(&b->arena, &b->children, &(uint32_t){(uint32_t)children[k]}, sizeof(uint32_t));
-    node.count++;
+    const int first = add_part(b, kind, part), second = add_part(b, kind, legs & ~part);
+    add_choice(b, &choices, product(b, qv_add_split(b, kind, part, legs & ~part), first, second));
   }
-  return node.count ? add_node(b, node) : NONE;
+  return sum(b, QV_ROLES + (int)kind, legs, &choices);
 }
 
-static int add_variable(builder *b, qv_node_kind kind, unsigned cluster, double low, double high,
-                        double origin, double scale) {
-  return add_node(b, (qv_channel_node){kind, cluster, 0, 0, 0, 0, low, high, origin, scale});
+// Whether the beams can emit `first`, which holds the first of the legs, and then the others.
+static bool can_emit_first(const qv_builder *b, qv_legs legs, qv_legs first) {
+  return first & legs & -legs && qv_set_of(b, first)->can_be_emitted &&
+         qv_set_of(b, legs & ~first)->can_be_rest;
 }
 
-static int add_split(builder *b, qv_node_kind kind, unsigned part, unsigned other, double origin,
-                     double scale) {
-  return add_node(b, (qv_channel_node){kind, part | other, part, 0, 0, 0, -1, 1, origin, scale});
-}
-
-static double saturate(double u) {
-  return u / (1 + fabs(u));
-}
-
-static int add_mass(builder *b, unsigned cluster) {
-  const double low = least_s(b, cluster), high = fmax(greatest_s(b, cluster), 1.001 * low);
-  const double mass = b->lightest[cluster];
-  double origin = square(mass) <= low ? square(mass) : 0;
-  if (origin == low) // a massive quark with a soft gluon, or no bound at all
-    origin -= low > 0 ? mass * fmax(sum_over(b->space->cuts.pt, cluster) / 4, mass / 100)
-                      : soft_scale_squared(b);
-  int maps[2] = {
-      add_variable(b, QV_MASS_NODE, cluster, log(low - origin), log(high - origin), origin, 0),
-      NONE};
-  const qv_pole pole = b->resonance[cluster];
-  const double peak = square(pole.mass), scale = pole.mass * pole.width;
-  if (!(peak > low && scale > 0))
-    return maps[0];
-  maps[1] = add_variable(b, QV_RESONANCE_NODE, cluster, saturate((low - peak) / scale),
-                         saturate((high - peak) / scale), peak, scale);
-  return add_parent(b, QV_SUM_NODE, maps, 2);
-}
-
-static int add_decays(builder *b, unsigned cluster) {
-  int splits[QV_CLUSTERS];
-  size_t count = 0;
-  for (unsigned part = cluster; (part = qv_next_subset(part, cluster));) {
-    const unsigned other = cluster & ~part, jets = b->space->cuts.of_kind[QV_JET] >> QV_INCOMING;
-    if (part > other || !exists(b, part) || !exists(b, other))
+static int add_rest(qv_builder *b, qv_legs legs) {
+  qv_list choices = {0};
+  for (qv_legs first = legs; first; first = qv_next_subset(first, legs)) {
+    if (!can_emit_first(b, legs, first))
       continue;
-    const bool soft = !(part & ~jets) || !(other & ~jets);
-    const int steps[] = {
-        add_split(b, QV_DECAY_NODE, part, other, soft ? SOFT_SPLIT : FLAT_SPLIT, 0),
-        b->decays[part], b->decays[other]};
-    splits[count++] = add_parent(b, QV_PRODUCT_NODE, steps, 3);
+    const int emission = node_for(b, QV_EMISSION_ROLE, first);
+    const int others = node_for(b, QV_REST_ROLE, legs & ~first);
+    add_choice(b, &choices, product(b, emission, others, QV_NO_NODE));
   }
-  if (!count)
-    return NONE;
-  const int split = add_parent(b, QV_SUM_NODE, splits, count);
-  return add_parent(b, QV_PRODUCT_NODE, (int[]){add_mass(b, cluster), split}, 2);
+  return sum(b, QV_REST_ROLE, legs, &choices);
+}
+
+static int make_node(qv_builder *b, qv_role role, qv_legs legs) {
+  if (role == QV_REST_ROLE)
+    return add_rest(b, legs);
+  if (role == QV_EMISSION_ROLE) {
+    const int decay = node_for(b, QV_DECAY_ROLE, legs);
+    return product(b, qv_add_motion(b, legs), decay, QV_NO_NODE);
+  }
+  if (is_single(legs))
+    return QV_NO_NODE;
+  if (role == QV_MASS_ROLE)
+    return qv_add_mass(b, legs);
+  const int splits = add_splits(b, role == QV_CHAIN_ROLE ? QV_CORE_NODE : QV_DECAY_NODE, legs);
+  return product(b, splits, node_for(b, QV_MASS_ROLE, legs), QV_NO_NODE);
+}
+
+static int node_for(qv_builder *b, qv_role role, qv_legs legs) {
+  int *known = &qv_set_of(b, legs)->nodes[role];
+  if (!*known)
+    *known = make_node(b, role, legs) + 1;
+  return *known - 1;
+}
+
+// At a fixed energy the core takes what the emissions leave, and would miss a peak.
+static bool can_be_core(const qv_builder *b, qv_legs core) {
+  return core && !is_single(core) && qv_set_of(b, b->all & ~core)->can_be_rest &&
+         has_split(b, QV_CORE_NODE, core) &&
+         (b->protons || core == b->all || !qv_has_peak(b, core));
+}
+
+static int add_core(qv_builder *b, qv_legs core) {
+  const int splits = is_single(core) ? QV_NO_NODE : add_splits(b, QV_CORE_NODE, core);
+  const int mass = b->protons ? node_for(b, QV_MASS_ROLE, core) : QV_NO_NODE;
+  const int whole = product(b, b->protons ? qv_add_boost(b, core) : QV_NO_NODE, mass, splits);
+  return product(b, whole, node_for(b, QV_REST_ROLE, b->all & ~core), QV_NO_NODE);
+}
+
+static void note_poles(qv_builder *b) {
+  const bool massive_beam = b->space->mass[0] + b->space->mass[1] > 0;
+  for (const qv_pole *pole = b->plan->poles; pole < b->plan->poles + b->plan->pole_count; pole++) {
+    const qv_legs side = pole->legs & b->all;
+    if (side == pole->legs) {
+      qv_set_of(b, side)->timelike = true;
+      continue;
+    }
+    b->has_spacelike = qv_set_of(b, side)->spacelike = true;
+    qv_set_of(b, b->all & ~side)->spacelike = true;
+    b->grazes |= massive_beam && pole->mass == 0;
+  }
 }
 
 // Whether it is a rung of some t-channel chain.
-static bool can_be_emitted(const builder *b, unsigned cluster) {
-  bool found = b->spacelike[cluster];
-  for (unsigned before = 1; before < b->all; before++)
-    found |= !(before & cluster) && b->spacelike[before] && b->spacelike[before | cluster];
-  return found && exists(b, cluster) && qv_leg_total(b->all & ~cluster) >= 2;
+static bool is_rung(const qv_builder *b, qv_legs legs) {
+  const qv_legs others = b->all & ~legs;
+  bool found = qv_set_of(b, legs)->spacelike;
+  for (qv_legs before = others; before; before = qv_next_subset(before, others))
+    found |= qv_set_of(b, before)->spacelike && qv_set_of(b, before | legs)->spacelike;
+  return found;
 }
 
-static int add_emission(builder *b, unsigned cluster) {
-  const qv_leg_cuts *cuts = &b->space->cuts;
-  const double energy = b->space->energy, scale = typical_transverse_mass_squared(b, cluster);
-  const double least = is_single(cluster) ? square(sum_over(cuts->pt, cluster)) : 0;
-  const double origin = least > 0 ? 0 : -scale, most = fmax(square(energy / 2), 2 * least);
-  double rapidity = fmax(log(energy / sqrt(scale)), 1);
-  if (is_single(cluster) && sum_over(cuts->eta, cluster) > 0)
-    rapidity = fmin(rapidity, sum_over(cuts->eta, cluster));
-  const int pt =
-      add_variable(b, QV_PT_NODE, cluster, log(least - origin), log(most - origin), origin, 0);
-  const int y = add_variable(b, QV_RAPIDITY_NODE, cluster, -rapidity, rapidity, 0, 0);
-  return add_parent(b, QV_PRODUCT_NODE, (int[]){pt, y}, 2);
-}
-
-static int core_split(builder *b, unsigned part, unsigned other) {
-  if (b->cores[part][other] != NONE)
-    return b->cores[part][other];
-  const bool forward = b->has_spacelike && b->resonance[part | other].mass == 0;
-  const double scale =
-      fmax(typical_transverse_mass_squared(b, part), typical_transverse_mass_squared(b, other));
-  return b->cores[part][other] =
-             add_split(b, QV_CORE_NODE, part, other, forward ? 0 : FLAT_SPLIT, 2 * scale);
-}
-
-// At a fixed energy the core takes what the emissions leave.
-static int core_motion(builder *b, unsigned core) {
-  if (b->protons && b->core_motions[core] == NONE) {
-    const int boost = add_variable(b, QV_BOOST_NODE, core, -1, 1, 0, 0);
-    b->core_motions[core] = add_parent(b, QV_PRODUCT_NODE, (int[]){add_mass(b, core), boost}, 2);
-  }
-  return b->core_motions[core];
-}
-
-// Adds a channel for each way to emit the legs that are `left`.
-static void add_channels(builder *b, unsigned part, unsigned other, unsigned left, factors so_far) {
-  for (unsigned cluster = left; cluster; cluster = qv_next_subset(cluster, left)) {
-    if (qv_first_leg(cluster) != qv_first_leg(left) || b->emissions[cluster] == NONE)
-      continue;
-    factors more = so_far;
-    more.node[more.count++] = b->emissions[cluster];
-    more.node[more.count++] = b->decays[cluster];
-    add_channels(b, part, other, left & ~cluster, more);
-  }
-  if (left)
-    return;
-  so_far.node[so_far.count++] = core_motion(b, part | other);
-  so_far.node[so_far.count++] = core_split(b, part, other);
-  so_far.node[so_far.count++] = b->decays[part];
-  so_far.node[so_far.count++] = b->decays[other];
-  const int channel = add_parent(b, QV_PRODUCT_NODE, so_far.node, (size_t)so_far.count);
-  qv_append(&b->arena, &b->channels, &channel, sizeof channel);
-}
-
-static void note_poles(builder *b, const qv_pole *poles, size_t count) {
-  for (const qv_pole *pole = poles; pole < poles + count; pole++) {
-    const unsigned cluster = pole->legs >> QV_INCOMING;
-    if (pole->legs != cluster << QV_INCOMING) {
-      b->has_spacelike = b->spacelike[cluster] = b->spacelike[b->all & ~cluster] = true;
-      continue;
-    }
-    if (!b->timelike[cluster] || pole->mass < b->lightest[cluster])
-      b->lightest[cluster] = pole->mass;
-    b->timelike[cluster] = true;
-    if (pole->mass > sum_over(b->space->mass, cluster))
-      b->resonance[cluster] = *pole;
+static void note_emissions(qv_builder *b) {
+  b->sets->can_be_rest = true;
+  for (qv_legs legs = qv_leg(QV_INCOMING); legs < b->all; legs += qv_leg(QV_INCOMING)) {
+    qv_leg_set *set = qv_set_of(b, legs);
+    set->can_be_emitted = exists(b, legs) && is_rung(b, legs);
+    for (qv_legs first = legs; first; first = qv_next_subset(first, legs))
+      set->can_be_rest |= can_emit_first(b, legs, first);
   }
 }
 
-static bool build(builder *b) {
+static bool build(qv_builder *b) {
   if (setjmp(b->arena.out_of_memory))
     return false;
-  for (unsigned cluster = 1; cluster < b->all; cluster++)
-    if (b->timelike[cluster])
-      b->decays[cluster] = add_decays(b, cluster);
-  for (unsigned cluster = 1; cluster < b->all; cluster++)
-    if (can_be_emitted(b, cluster))
-      b->emissions[cluster] = add_emission(b, cluster);
-  for (unsigned part = 1; part < b->all; part++) {
-    for (unsigned other = part + 1; other < b->all; other++) {
-      const unsigned core = part | other;
-      const bool misses_peak = !b->protons && core != b->all && b->resonance[core].mass > 0;
-      if (!(part & other) && exists(b, part) && exists(b, other) && !misses_peak)
-        add_channels(b, part, other, b->all & ~core, (factors){0});
-    }
+  b->sets = qv_allocate(&b->arena, (b->all >> QV_INCOMING) + 1, sizeof *b->sets);
+  for (qv_legs legs = b->all; legs; legs &= legs - 1) {
+    qv_append(&b->arena, &b->clusters, &(qv_cluster){{0}}, sizeof(qv_cluster));
+    qv_set_of(b, legs & -legs)->cluster = (uint32_t)b->clusters.count;
   }
-  add_parent(b, QV_SUM_NODE, b->channels.data, b->channels.count);
+  note_poles(b);
+  note_emissions(b);
+  qv_list cores = {0};
+  for (qv_legs core = b->all; core; core = qv_next_subset(core, b->all))
+    if (can_be_core(b, core))
+      add_choice(b, &cores, add_core(b, core));
+  if (!cores.count)
+    add_core(b, b->all);
+  sum(b, -1, b->all, &cores);
+  qv_reserve(&b->arena, &b->children, 1, sizeof(uint32_t));
   return true;
 }
 
-static bool take(const builder *b, qv_channels *c) {
+// An emission and a split also take an azimuth.
+static uint32_t count_randoms(const qv_channels *c, uint32_t *by_node) {
+  for (uint32_t n = 0; n < c->node_count; n++) {
+    const qv_channel_node *node = c->nodes + n;
+    uint32_t below = 0;
+    for (uint32_t k = 0; node->kind <= QV_PRODUCT_NODE && k < node->count; k++) {
+      const uint32_t child = by_node[c->children[node->children + k]];
+      below = node->kind == QV_PRODUCT_NODE ? below + child : below > child ? below : child;
+    }
+    by_node[n] = below + (node->kind != QV_PRODUCT_NODE) +
+                 (node->kind == QV_PT_NODE || node->kind >= QV_DECAY_NODE);
+  }
+  return by_node[c->node_count - 1];
+}
+
+static bool take(const qv_builder *b, qv_channels *c) {
   c->node_count = (uint32_t)b->nodes.count;
   c->child_count = (uint32_t)b->children.count;
-  c->edge_count = b->edge_count;
+  c->cluster_count = (uint32_t)b->clusters.count;
+  c->edge_count = (b->edge_count + 1) / 2 * 2; // so that they fill whole words of a file
   c->nodes = qv_keep(b->nodes.data, c->node_count, sizeof *c->nodes);
   c->children = qv_keep(b->children.data, c->child_count, sizeof *c->children);
-  c->edges = calloc(c->edge_count + 1, sizeof *c->edges);
-  if (!c->nodes || !c->children || !c->edges)
-    return false;
-  for (const qv_channel_node *node = c->nodes; node < c->nodes + c->node_count; node++)
-    for (uint32_t k = 0; qv_adapts(node) && k <= node->count; k++)
-      c->edges[node->edges + k] = (double)k / node->count;
-  return true;
+  c->clusters = qv_keep(b->clusters.data, c->cluster_count, sizeof *c->clusters);
+  c->edges = calloc(c->edge_count, sizeof *c->edges);
+  uint32_t *by_node = calloc(c->node_count, sizeof *by_node);
+  const bool taken = c->nodes && c->children && c->clusters && c->edges && by_node;
+  if (taken) {
+    c->random_count = count_randoms(c, by_node);
+    qv_flatten_channels(c);
+  }
+  free(by_node);
+  return taken;
 }
 
-qv_status qv_make_channels(const qv_phase_space *space, bool protons, const qv_pole *poles,
-                           size_t pole_count, qv_channels *channels, qv_error *error) {
-  builder b = {
-      .space = space, .protons = protons, .all = qv_leg((int)space->leg_count - QV_INCOMING) - 1};
-  memset(b.decays, NONE, sizeof b.decays);
-  memset(b.emissions, NONE, sizeof b.emissions);
-  memset(b.core_motions, NONE, sizeof b.core_motions);
-  memset(b.cores, NONE, sizeof b.cores);
-  note_poles(&b, poles, pole_count);
+qv_status qv_make_channels(const qv_plan *plan, const qv_phase_space *space, bool protons,
+                           qv_channels *channels, qv_error *error) {
+  qv_builder b = {.plan = plan, .space = space, .protons = protons, .all = qv_final_legs(space)};
   *channels = (qv_channels){.space = *space, .protons = protons};
-  if (least_s(&b, b.all) >= square(space->energy))
+  if (qv_least_s(space, b.all) >= space->energy * space->energy)
     return QV_FAIL(error, QV_BAD_INPUT, "no event can pass these cuts at %g GeV", space->energy);
   const bool made = build(&b) && take(&b, channels);
   qv_arena_release(&b.arena);
   return made ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the channels");
 }
 
+void qv_flatten_channels(qv_channels *channels) {
+  qv_channels *c = channels;
+  for (const qv_channel_node *node = c->nodes; node < c->nodes + c->node_count; node++)
+    for (uint32_t k = 0; node->owns_edges && k <= node->count; k++)
+      c->edges[node->edges + k] = (float)(rint((double)QV_CERTAIN * k / node->count) / QV_CERTAIN);
+}
+
 void qv_free_channels(qv_channels *channels) {
   free((void *)channels->nodes);
   free((void *)channels->children);
+  free((void *)channels->clusters);
   free(channels->edges);
 }

@@ -1,4 +1,4 @@
-// A phase space that follows the poles of a process. docs/generate.md describes the channels.
+// A phase space that follows the poles of a process. docs/generator-method.md describes it.
 //
 // All channels together are one graph. A sum picks one of its children, by adaptive weights; a
 // product takes them all; and a variable is drawn from its own adaptive grid, on top of a map that
@@ -10,11 +10,26 @@
 #include "sampling/phase_space.h"
 
 enum {
-  QV_MAX_FINALS = QV_MAX_PART_LEGS - QV_INCOMING,
-  QV_CLUSTERS = 1 << QV_MAX_FINALS, // a cluster is a set of final legs: bit k is leg k + 2
+  QV_MAX_FINALS = QV_MAX_LEGS - QV_INCOMING,
+  QV_MOST_RANDOMS = 8 * QV_MAX_FINALS, // for one trial
   QV_BINS = 32,
-  QV_MOST_CHOICES = 1024 // of a node: with six final legs there can be 856 channels
+  QV_CLUSTER_VALUES = 10, // that the density keeps of each cluster
+  QV_CERTAIN = 1 << 20    // every probability is a whole number over this
 };
+
+#ifndef __CUDACC__
+#include <stdlib.h>
+#define qv_knob(name, usual)                                                                       \
+  ({                                                                                               \
+    static double v_ = -1;                                                                         \
+    if (v_ < 0)                                                                                    \
+      v_ = getenv(name) ? atof(getenv(name)) : (usual);                                            \
+    v_;                                                                                            \
+  })
+#pragma GCC diagnostic ignored "-Wpedantic"
+#endif
+// A margin below this makes a split resolve angles that a cosine cannot.
+#define QV_GRAZING_MARGIN 1e-18
 
 // A variable is uniform, before its grid acts, in the quantity named here, from `low` to `high`.
 typedef enum {
@@ -33,48 +48,49 @@ typedef enum {
 
 typedef struct {
   qv_node_kind kind;
-  uint32_t cluster, part; // `part` is the first of a split
-  uint32_t count;         // of its children, or bins
-  uint32_t children;      // the index of the first
-  uint32_t edges;         // the index of count + 1 cumulative probabilities, from 0 to 1
+  uint32_t cluster, part, other; // the last two are those of a split
+  uint32_t count;                // of its children, or bins
+  uint32_t children;             // the index of the first
+  uint32_t edges;                // the index of count + 1 cumulative probabilities, from 0 to 1
+  bool owns_edges; // variables that differ only by identical legs share those of the first
   double low, high, origin, scale;
+  double stretch; // of a split without `scale`: one over the greatest value
+  uint64_t kin;   // the same for nodes that differ only in flavours, in any graph
 } qv_channel_node;
+
+// A set of final legs. The first clusters are the legs themselves, and each later one is the sum
+// of two before it.
+typedef struct {
+  uint32_t parts[2];
+} qv_cluster;
 
 // Plain data. Children come before their parents, and the root is last.
 typedef struct qv_channels {
   qv_phase_space space; // with proton beams, its energy is theirs
   bool protons;
-  uint32_t node_count, child_count, edge_count;
+  uint32_t node_count, child_count, cluster_count, edge_count;
+  uint32_t random_count; // the most that a trial takes
   const qv_channel_node *nodes;
   const uint32_t *children;
-  double *edges;
+  const qv_cluster *clusters;
+  float *edges;
 } qv_channels;
 
-// Trials are numbered, and each depends on its number, the seed, the purpose and the grids alone.
-typedef struct {
-  uint64_t seed, first;
-  uint32_t purpose;
-  size_t count;
-} qv_trials;
-
-typedef struct qv_point {
-  uint64_t trial;
-  double weight;   // of phase space without factors of 2 pi; with proton beams, times dx1 dx2
-  double rapidity; // of the partons' rest frame, which the momenta are in
-  double momenta[4 * QV_MAX_PART_LEGS];
-} qv_point;
-
-// With flat grids and equal weights. The poles may repeat.
-qv_status qv_make_channels(const qv_phase_space *space, bool protons, const qv_pole *poles,
-                           size_t pole_count, qv_channels *channels, qv_error *error);
+// With flat grids and equal weights. Free the channels even on failure.
+qv_status qv_make_channels(const qv_plan *plan, const qv_phase_space *space, bool protons,
+                           qv_channels *channels, qv_error *error);
 void qv_free_channels(qv_channels *channels);
+
+// Makes the grids flat and the weights equal.
+void qv_flatten_channels(qv_channels *channels);
 
 static inline double qv_probability(const qv_channels *c, const qv_channel_node *node, uint32_t k) {
   return c->edges[node->edges + k + 1] - c->edges[node->edges + k];
 }
 
-static inline bool qv_adapts(const qv_channel_node *node) {
-  return node->kind != QV_PRODUCT_NODE;
+// The room that the density of one event needs.
+static inline size_t qv_density_values(const qv_channels *c) {
+  return c->node_count + (size_t)QV_CLUSTER_VALUES * c->cluster_count;
 }
 
 #endif

@@ -26,18 +26,20 @@ QV_KERNEL qv_double qv_positive(qv_double x) {
   return qv_max(x, qv_splat_double(1e-100));
 }
 
-// In the rest frame of a cluster of mass^2 s, the energy and momentum of the part of mass^2
-// `first`.
+// The momentum of two parts in the rest frame of their cluster, times twice its mass.
+QV_KERNEL qv_double qv_split_length(qv_double s, qv_double first, qv_double second) {
+  const qv_double rest = s - first - second;
+  return qv_sqrt(qv_positive(rest * rest - qv_splat_double(4.0) * first * second));
+}
+
+// In that frame, the energy and momentum of the part of mass^2 `first`.
 typedef struct {
   qv_double mass, energy, momentum;
 } qv_split;
 
 QV_KERNEL qv_split qv_split_of(qv_double s, qv_double first, qv_double second) {
   const qv_double mass = qv_sqrt(qv_positive(s)), r = qv_splat_double(0.5) / mass;
-  const qv_double rest = s - first - second;
-  const qv_split split = {
-      mass, (s + first - second) * r,
-      qv_sqrt(qv_positive(rest * rest - qv_splat_double(4.0) * first * second)) * r};
+  const qv_split split = {mass, (s + first - second) * r, qv_split_length(s, first, second) * r};
   return split;
 }
 

@@ -54,6 +54,7 @@ qv_spectrum_summary qv_summarise_spectrum(const qv_spectrum *spectrum, int ceili
     summary.count += spectrum->level[k].count;
     sum += part;
     squares += ldexp((double)spectrum->level[k].squares, 2 * octave_of(k) - FRACTION_BITS);
+    summary.overweights += k >= ceiling ? spectrum->level[k].count : 0;
     if (k >= ceiling)
       above += part - (double)spectrum->level[k].count * qv_level_weight(ceiling);
   }
@@ -62,7 +63,7 @@ qv_spectrum_summary qv_summarise_spectrum(const qv_spectrum *spectrum, int ceili
   const double trials = (double)spectrum->trials;
   summary.mean = sum / trials;
   summary.error = sqrt(fmax(squares - sum * summary.mean, 0) / (trials * fmax(trials - 1, 1)));
-  summary.excess = above / sum;
+  summary.excess = above / trials;
   return summary;
 }
 

@@ -1,5 +1,5 @@
-// The weights of a run, as a histogram with eight levels to an octave. It gives the cross section,
-// and what any ceiling on the weights would cut off. It holds integers alone, so neither threads
+// The weights of a run, or the greater of them, as a histogram with eight levels to an octave. It gives
+// what any ceiling on the weights would cut off. It holds integers alone, so neither threads
 // nor ranks change a bit of it. A checkpoint stores it as it is.
 #ifndef QV_SAMPLING_STATISTICS_SPECTRUM_H
 #define QV_SAMPLING_STATISTICS_SPECTRUM_H
@@ -34,7 +34,8 @@ typedef struct {
   double mean, error; // over all trials
   int64_t count;      // of weights
   int64_t kept;       // events under the ceiling
-  double excess;      // sum(max(0, w - ceiling)) / sum(w)
+  double excess;      // sum(max(0, w - ceiling)) over the trials
+  int64_t overweights;
 } qv_spectrum_summary;
 
 qv_spectrum_summary qv_summarise_spectrum(const qv_spectrum *spectrum, int ceiling);

@@ -1,0 +1,107 @@
+// What a generator says of itself: its settings, its subprocesses and its results.
+#include "cards/cuts_text.h"
+#include "core/growing.h"
+#include "generator/state.h"
+
+static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
+  const qv_collision *c = &g->collision;
+  char cuts[QV_CUTS_TEXT], scale[QV_SCALE_TEXT];
+  qv_format_cuts(c->cuts, cuts);
+  qv_format_scale(c->scale, scale);
+  int subprocesses = 0;
+  for (const qv_reaction *line = c->lines; line < c->lines + c->line_count; line++) {
+    subprocesses += line->subprocess_count;
+    fprintf(out, c->line_count > 1 || line->number != 1 ? "Process = %s @%d\n" : "Process = %s\n",
+            line->spelling, line->number);
+  }
+  if (subprocesses > 1)
+    fprintf(out, "Subprocesses = %d, with %d plans\n", subprocesses, c->process_count);
+  fprintf(out, "Energy = %.15g GeV\nPDF = %s\nCuts = %s\nScale = %s%s%s\nalpha_s = %.6g%s\n",
+          c->energy, pdf, cuts, scale, c->scale > 0 ? " GeV" : "",
+          c->pdf.densities ? "" : " (only recorded in the events)", c->parameters.alpha_s,
+          !c->running    ? " (fixed)"
+          : c->scale > 0 ? " (the set's, at that scale)"
+                         : " at MZ (the set's, running with the scale)");
+}
+
+static void print_backend(const qv_generator *g, const char *pdf, FILE *out) {
+  (void)pdf;
+  const qv_setup *setup = &g->sample.setup;
+  fprintf(out, "Backend = %s (%s), threads: %d, ranks: %d\n", setup->backend->name,
+          *setup->about.device ? setup->about.device : setup->about.code, qv_threads(setup),
+          g->crew.size);
+}
+
+static void print_subprocesses(const qv_generator *g, const char *pdf, FILE *out) {
+  (void)pdf;
+  for (int k = 0; k < g->sample.stratum_count; k++) {
+    const qv_stratum *s = g->sample.strata + k;
+    fprintf(out, "Plan %d = %s @%d\n", k + 1, s->process->spelling,
+            g->collision.lines[s->line].number);
+    for (int n = 0; n < s->subprocess_count; n++) {
+      for (int leg = 0; leg < s->process->leg_count; leg++)
+        fprintf(out, "%s %s",
+                leg == 0             ? " "
+                : leg == QV_INCOMING ? " >"
+                                     : "",
+                qv_particle_of(s->subprocesses[n]->ids[leg])->name);
+      fputc('\n', out);
+    }
+  }
+}
+
+qv_status qv_describe_generator(qv_generator *generator, const char *pdf, qv_error *error) {
+  qv_generator *g = generator;
+  const struct {
+    char **text;
+    void (*print)(const qv_generator *g, const char *pdf, FILE *out);
+  } all[] = {{&g->physics, print_physics},
+             {&g->backend, print_backend},
+             {&g->subprocesses, print_subprocesses}};
+  for (int k = 0; k < QV_COUNT(all); k++) {
+    size_t bytes = 0;
+    FILE *out = open_memstream(all[k].text, &bytes);
+    if (out)
+      all[k].print(g, pdf, out);
+    if (!out || fclose(out) != 0)
+      return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a generator");
+  }
+  for (int k = 0; k < g->collision.line_count; k++)
+    g->processes[k] =
+        (qv_process_result){g->collision.lines[k].spelling, g->collision.lines[k].number, 0, 0};
+  return QV_OK;
+}
+
+static double seconds_of(const qv_sample *sample, qv_sample_time kind) {
+  double sum = 0;
+  for (int k = 0; k < qv_threads(&sample->setup); k++)
+    sum += sample->hands[k].seconds[kind];
+  return sum / qv_threads(&sample->setup);
+}
+
+qv_status qv_get_results(const qv_generator *generator, qv_results *results, qv_error *error) {
+  const qv_generator *g = generator;
+  if (!g || !results)
+    return QV_FAIL(error, QV_BAD_INPUT, "qv_get_results needs a generator and results, not NULL");
+  qv_results r = {.physics = g->physics,
+                  .backend = g->backend,
+                  .particles = g->collision.most_legs,
+                  .phase_space_seconds = seconds_of(&g->sample, QV_MAPPING_TIME),
+                  .density_seconds = seconds_of(&g->sample, QV_PDF_TIME),
+                  .matrix_element_seconds = seconds_of(&g->sample, QV_MATRIX_TIME),
+                  .subprocesses = g->subprocesses,
+                  .processes = g->processes,
+                  .process_count = (size_t)g->collision.line_count};
+  if (g->is_complete) {
+    const qv_estimate sigma = qv_cross_section(&g->sample, g->production, -1);
+    const qv_unweighting unweighting =
+        g->goal.weighted ? (qv_unweighting){0, 0} : qv_rate_unweighting(&g->sample, g->production);
+    r.cross_section = sigma.mean;
+    r.error = sigma.error;
+    r.trials = (uint64_t)(g->production->trials + g->production->heritage.trials);
+    r.passing_trials = (uint64_t)sigma.passing;
+    r.efficiency = unweighting.efficiency;
+    r.excess = unweighting.excess;
+  }
+  return qv_give_struct("qv_results", &r, sizeof r, results, error);
+}
