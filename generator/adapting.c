@@ -1,18 +1,19 @@
 #include "generator/adapting.h"
-#include <stdio.h>
 
 #include "sampling/channels/adaptation.h"
 #include "sampling/random/philox.h"
 
 #include <stdlib.h>
 
-#define GROWTH qv_knob("GROWTH", 1.35)  // of the weights, from one step to the next
-#define WORTH qv_knob("WORTH", 0.35)    // adapting may cost this share of what it could save
+static const double GROWTH = 1.35;      // of the weights, from one step to the next
+static const double WORTH = 0.35;       // adapting may cost this share of what it could save
 static const double LEAST_SHARE = 0.03; // of an even one, for a stratum
 
-#define LEAST_STEPS ((int)qv_knob("LEAST", 8))
-#define VARIANCE ((int)qv_knob("VAR", 5))
 enum {
+  LEAST_STEPS = 8,
+  FIRST_VARIANCE_STEP = 5,
+  WEIGHTS_A_LEG = 250, // in the second step; and for each stratum
+  WEIGHTS_A_STRATUM = 30,
   SCOUTED_WEIGHTS = 64, // to find in the first step, which teaches nothing
   MOST_STEPS = 28,
   STEP_BITS = 40,  // of a trial's number; the step is above them
@@ -34,7 +35,7 @@ typedef struct {
 } adapter;
 
 static int power_of(const qv_line_grid *line) {
-  return line->steps < VARIANCE ? 1 : 2;
+  return line->steps < FIRST_VARIANCE_STEP ? 1 : 2;
 }
 
 static qv_status learn(const qv_round *round, int thread, int stratum, const qv_point *points,
@@ -62,16 +63,16 @@ static qv_status run_trials(adapter *a, double count, qv_estimate *found, qv_err
   memset(&a->spectrum, 0, sizeof a->spectrum);
   memcpy(a->shares + a->first, a->sample->grid.shares + a->first,
          (size_t)a->count * sizeof(double));
-  const qv_round round = {
-      .sample = a->sample,
-      .watcher = a->watcher,
-      .trials = {0, (uint64_t)line->steps << STEP_BITS, QV_FOR_ADAPTING, (uint32_t)count,
-                 .threshold = line->steps ? qv_knob("TYP", 1) * line->mean / line->passing : 0},
-      .shares = a->shares,
-      .learn = learn,
-      .context = a,
-      .moments = a->moments,
-      .spectrum = &a->spectrum};
+  const qv_round round = {.sample = a->sample,
+                          .watcher = a->watcher,
+                          .trials = {0, (uint64_t)line->steps << STEP_BITS, QV_FOR_ADAPTING,
+                                     (uint32_t)count,
+                                     .threshold = line->steps ? line->mean / line->passing : 0},
+                          .shares = a->shares,
+                          .learn = learn,
+                          .context = a,
+                          .moments = a->moments,
+                          .spectrum = &a->spectrum};
   QV_TRY(qv_run_round(&round, error));
   *found = qv_estimate_of(a->moments + a->first, a->count, count);
   return QV_OK;
@@ -79,8 +80,8 @@ static qv_status run_trials(adapter *a, double count, qv_estimate *found, qv_err
 
 static double step_trials(const adapter *a, int64_t step) {
   const int finals = a->sample->strata[a->first].process->leg_count - QV_INCOMING;
-  const double weights = (qv_knob("BASE", 300) * finals + qv_knob("PER", 60) * a->count) *
-                         pow(GROWTH, (double)step - 1);
+  const double weights =
+      (WEIGHTS_A_LEG * finals + WEIGHTS_A_STRATUM * a->count) * pow(GROWTH, (double)step - 1);
   return step ? floor(fmin(fmax(weights / a->line->passing, QV_SHORTEST_ROUND), QV_LONGEST_ROUND))
               : QV_SHORTEST_ROUND;
 }
@@ -92,13 +93,10 @@ static void move_shares(const adapter *a) {
   for (int k = 0; k < a->count; k++) {
     const qv_moments *m = a->moments + a->first + k;
     total += aims[k] =
-        shares[k] * sqrt(m->squares / fmax(m->trials, 1) /
-                         pow(a->sample->strata[a->first + k].cost, qv_knob("COSTP", 1)));
+        shares[k] * sqrt(m->squares / fmax(m->trials, 1) / a->sample->strata[a->first + k].cost);
   }
-  const double pace = qv_knob("PACE", 0.5);
   for (int k = 0; k < a->count; k++)
-    sum += shares[k] =
-        fmax((1 - pace) * shares[k] + pace * aims[k] / total, LEAST_SHARE / a->count);
+    sum += shares[k] = fmax((shares[k] + aims[k] / total) / 2, LEAST_SHARE / a->count);
   for (int k = 0; k < a->count; k++)
     shares[k] /= sum;
 }
@@ -119,10 +117,6 @@ static void note_step(const adapter *a, qv_estimate found, double trials) {
   line->ceiling = sqrt(qv_level_weight(ceiling) * line->floor);
   if (++line->steps <= LEAST_STEPS)
     line->first_mean = line->mean;
-  if (getenv("TRACE"))
-    fprintf(stderr, "step %2d trials %8.0f pass %.3f mean %.5g dev %.2f floor %.1f ceil %.1f\n",
-            (int)line->steps, trials, line->passing, line->mean, line->deviation / line->mean,
-            line->floor / line->mean, qv_level_weight(ceiling) / line->mean);
 }
 
 // A step that finds too few weights is repeated with more trials.

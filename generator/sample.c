@@ -31,7 +31,8 @@ static qv_status check_poles(const qv_collision *c, const qv_plan *plan, qv_erro
               : QV_OK;
 }
 
-static qv_status list_subprocesses(const qv_collision *c, int process, qv_stratum *s, qv_error *error) {
+static qv_status list_subprocesses(const qv_collision *c, int process, qv_stratum *s,
+                                   qv_error *error) {
   const qv_reaction *line = c->lines + s->line;
   qv_sieve *sieve = &s->sieve;
   if (!(s->subprocesses = calloc((size_t)line->subprocess_count, sizeof(qv_subprocess *))))
@@ -56,7 +57,8 @@ static qv_status plan(const qv_process *process, const qv_parameters *parameters
   if (!(e->workers = calloc((size_t)qv_threads(&e->setup), sizeof(void *))))
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
   return qv_plan_for(process, parameters, &e->setup,
-                     (qv_plan_options){.details = details, .bare_exchanges = true}, &e->plan, error);
+                     (qv_plan_options){.details = details, .bare_exchanges = true}, &e->plan,
+                     error);
 }
 
 // In QCD alone a top is never resonant, so its width changes little, and makes the work complex.
@@ -67,11 +69,11 @@ static qv_status open_stratum(void *context, int thread, size_t item, qv_error *
   qv_stratum *s = sample->strata + item;
   const bool protons = c->pdf.densities;
   qv_parameters rough = c->parameters;
-  if (qv_is_plain(s->process) && !s->process->leptons && !getenv("KEEPW"))
+  if (qv_is_plain(s->process) && !s->process->leptons)
     rough.top_width = 0;
   qv_phase_space space;
-  QV_TRY((protons ? qv_find_phase_space : qv_make_phase_space)(s->process, &c->parameters, c->energy,
-                                                               false, c->cuts, &space, error));
+  QV_TRY((protons ? qv_find_phase_space : qv_make_phase_space)(
+      s->process, &c->parameters, c->energy, false, c->cuts, &space, error));
   s->rough.setup = sample->setup;
   s->rough.setup.settings.precision = QV_IN_FLOAT;
   QV_TRY(plan(s->process, &rough, false, &s->rough, error));
@@ -104,7 +106,8 @@ static void widen(uint32_t *most, uint32_t count) {
 // Moves the edges of all channels into the grid.
 static qv_status make_grid(qv_sample *sample, qv_error *error) {
   qv_grid *grid = &sample->grid;
-  const size_t lines = (size_t)sample->collision->line_count, strata = (size_t)sample->stratum_count;
+  const size_t lines = (size_t)sample->collision->line_count,
+               strata = (size_t)sample->stratum_count;
   qv_channels *largest = &sample->largest.channels;
   for (const qv_stratum *s = sample->strata; s < sample->strata + strata; s++) {
     const qv_channels *c = &s->sieve.channels;
@@ -114,8 +117,8 @@ static qv_status make_grid(qv_sample *sample, qv_error *error) {
     widen(&largest->cluster_count, c->cluster_count);
     widen(&largest->edge_count, c->edge_count);
   }
-  grid->bytes =
-      lines * sizeof *grid->lines + strata * sizeof *grid->shares + grid->edge_count * sizeof(float);
+  grid->bytes = lines * sizeof *grid->lines + strata * sizeof *grid->shares +
+                grid->edge_count * sizeof(float);
   if (!(grid->lines = calloc(1, grid->bytes)))
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the grid");
   grid->shares = (double *)(grid->lines + lines);
@@ -164,7 +167,8 @@ qv_status qv_open_sample(const qv_collision *collision, const qv_setup *setup, q
           (qv_stratum){.process = c->processes + sample->stratum_count, .line = line};
     sample->first_strata[line + 1] = sample->stratum_count;
   }
-  QV_TRY(qv_share_out(setup, (qv_work){open_stratum, sample, .items = (size_t)c->process_count}, error));
+  QV_TRY(qv_share_out(setup, (qv_work){open_stratum, sample, .items = (size_t)c->process_count},
+                      error));
   QV_TRY(make_grid(sample, error));
   if (c->pdf.densities)
     QV_TRY(make_table(sample, error));
@@ -185,7 +189,8 @@ qv_status qv_open_hand(const qv_sample *sample, int thread, qv_error *error) {
   return hand->points ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the trials");
 }
 
-qv_status qv_find_worker(const qv_evaluator *evaluator, int thread, void **worker, qv_error *error) {
+qv_status qv_find_worker(const qv_evaluator *evaluator, int thread, void **worker,
+                         qv_error *error) {
   const qv_worker_calls *calls = evaluator->setup.calls;
   if ((*worker = evaluator->workers[thread]))
     return QV_OK;

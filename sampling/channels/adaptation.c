@@ -6,11 +6,11 @@
 
 static const double UNIT = 1 << 18;       // of the sums
 static const double GREATEST_TERM = 2000; // one event cannot say more than so many typical ones
-static const double LEAST_SHARE = 0.02;   // of a flat distribution, which every node keeps
+// Of a flat distribution, a sum and a variable keep so much.
+static const double LEAST_SHARE = 0.1, LEAST_DENSITY = 0.04;
 // For each choice of a node, its old probabilities count as so many events, and its kin as up to so
 // many.
-#define OLD_VOTES qv_knob("OLD", 2)
-#define KIN_VOTES qv_knob("KIN", 8)
+static const double OLD_VOTES = 2.5, KIN_VOTES = 0.7;
 
 // The bins of a variable, or one child of a sum.
 typedef struct qv_choices {
@@ -143,7 +143,6 @@ static void find_aims(const qv_channels *c, const qv_channel_node *node, const i
 // Gives each of the choices up to `end` the votes of its own events and those of its kin.
 static void vote(const qv_kinship *k, const qv_choices *first, const qv_choices *end) {
   double pooled[QV_BINS] = {0}, events = 0;
-  const double kin_votes = KIN_VOTES;
   for (const qv_choices *c = first; c < end; c++) {
     events += k->aims[c->last_edge];
     for (uint32_t n = 0; n < c->count; n++)
@@ -151,7 +150,7 @@ static void vote(const qv_kinship *k, const qv_choices *first, const qv_choices 
   }
   for (const qv_choices *c = first; c < end; c++) {
     const double own = k->aims[c->last_edge];
-    const double kin = events > own ? fmin(events - own, kin_votes * c->siblings) : 0;
+    const double kin = events > own ? fmin(events - own, KIN_VOTES * c->siblings) : 0;
     const double part = kin > 0 ? kin / events : 0;
     for (uint32_t n = 0; n < c->count; n++)
       k->votes[c->edge + n] = own * k->aims[c->edge + n] + part * pooled[n];
@@ -163,7 +162,8 @@ static void move_edges(const qv_channel_node *node, double *votes, float *edges)
   const double old_votes = OLD_VOTES * node->count * node->count;
   for (uint32_t k = 0; k < node->count; k++)
     total += votes[k] += old_votes * (edges[k + 1] - edges[k]);
-  const double least = LEAST_SHARE * total / node->count;
+  const double least =
+      (node->kind == QV_SUM_NODE ? LEAST_SHARE : LEAST_DENSITY) * total / node->count;
   total = 0;
   for (uint32_t k = 0; k < node->count; k++)
     total += votes[k] = votes[k] > least ? votes[k] : least;

@@ -110,11 +110,11 @@ static int node_for(qv_builder *b, qv_role role, qv_legs legs) {
   return *known - 1;
 }
 
-// At a fixed energy the core takes what the emissions leave, and would miss a peak.
+// At a fixed energy the core takes what the emissions leave, and a cut on its mass would miss it.
 static bool can_be_core(const qv_builder *b, qv_legs core) {
-  return core && !is_single(core) && qv_set_of(b, b->all & ~core)->can_be_rest &&
-         has_split(b, QV_CORE_NODE, core) &&
-         (b->protons || core == b->all || !qv_has_peak(b, core));
+  const bool is_bound = qv_group_window(&b->space->cuts, core, QV_GROUP_MASS).most > 0;
+  return !is_single(core) && qv_set_of(b, b->all & ~core)->can_be_rest &&
+         has_split(b, QV_CORE_NODE, core) && (b->protons || core == b->all || !is_bound);
 }
 
 static int add_core(qv_builder *b, qv_legs core) {

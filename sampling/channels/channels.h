@@ -17,17 +17,6 @@ enum {
   QV_CERTAIN = 1 << 20    // every probability is a whole number over this
 };
 
-#ifndef __CUDACC__
-#include <stdlib.h>
-#define qv_knob(name, usual)                                                                       \
-  ({                                                                                               \
-    static double v_ = -1;                                                                         \
-    if (v_ < 0)                                                                                    \
-      v_ = getenv(name) ? atof(getenv(name)) : (usual);                                            \
-    v_;                                                                                            \
-  })
-#pragma GCC diagnostic ignored "-Wpedantic"
-#endif
 // A margin below this makes a split resolve angles that a cosine cannot.
 #define QV_GRAZING_MARGIN 1e-18
 
