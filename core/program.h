@@ -155,8 +155,8 @@ typedef struct {
   uint32_t legs[5];   // each line's barred end and its other one, and then the gluons
   double mass, width; // of the Z, or of the quark
   // Of the quark line:
-  double exchange_width; // in a space-like propagator
   double signed_mass[2]; // of each end, as QV_SPINOR takes it
+  double exchange_width; // in a space-like propagator
   // Of the two lines:
   double relative_sign;   // +1 if the first one's legs are both incoming or both outgoing
   double photon, z[2][2]; // products of their couplings, by chirality: left is 0

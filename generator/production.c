@@ -12,6 +12,10 @@ enum {
   MOST_EVENTS = 1 << 15, // to expect in a round
 };
 
+size_t qv_production_size(const qv_sample *sample) {
+  return sizeof(qv_production) + (size_t)sample->stratum_count * sizeof(qv_moments);
+}
+
 static qv_estimate own_estimate(const qv_sample *sample, const qv_production *p) {
   return qv_estimate_of(p->strata, sample->stratum_count, p->trials);
 }

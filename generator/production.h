@@ -31,9 +31,7 @@ typedef struct {
   qv_moments strata[];
 } qv_production;
 
-static inline size_t qv_production_size(const qv_sample *sample) {
-  return sizeof(qv_production) + (size_t)sample->stratum_count * sizeof(qv_moments);
-}
+size_t qv_production_size(const qv_sample *sample);
 
 // Of one line, or with -1 of all.
 qv_estimate qv_cross_section(const qv_sample *sample, const qv_production *production, int line);

@@ -61,7 +61,13 @@ static qv_status plan(const qv_process *process, const qv_parameters *parameters
                      error);
 }
 
-// In QCD alone a top is never resonant, so its width changes little, and makes the work complex.
+// In QCD alone a top is never resonant. Its width then makes the work complex, and changes little
+// unless a gluon is as soft.
+static bool can_drop_top_width(const qv_collision *c, const qv_process *process) {
+  return qv_is_plain(process) && !process->leptons &&
+         c->cuts.pt[QV_JET].least > 10 * c->parameters.top_width;
+}
+
 static qv_status open_stratum(void *context, int thread, size_t item, qv_error *error) {
   (void)thread;
   const qv_sample *sample = context;
@@ -69,7 +75,7 @@ static qv_status open_stratum(void *context, int thread, size_t item, qv_error *
   qv_stratum *s = sample->strata + item;
   const bool protons = c->pdf.densities;
   qv_parameters rough = c->parameters;
-  if (qv_is_plain(s->process) && !s->process->leptons)
+  if (can_drop_top_width(c, s->process))
     rough.top_width = 0;
   qv_phase_space space;
   QV_TRY((protons ? qv_find_phase_space : qv_make_phase_space)(

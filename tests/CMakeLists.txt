@@ -42,7 +42,7 @@ function(quiver_test name)
 endfunction()
 
 foreach(name cards command_line drivers gcheck generate laws lhe_files long long_generate madgraph_files momenta_files
-    reactions resume numerics planner processes reference shortcuts spelling standard_model timing tuner waves)
+    reactions resume samples unweighting numerics planner processes reference shortcuts spelling standard_model timing tuner waves)
   quiver_test(${name})
 endforeach()
 

@@ -89,7 +89,7 @@ uint64_t count_stage(const qv_program *program, qv_stage stage) {
 
 uint64_t count_unrolled(qv_unrolled_kind kind) {
   std::vector<Counted> momenta(size_t(4) * QV_MAX_LEGS, Counted::VALUE);
-  const qv_unrolled unknown = {kind, {0, 1, 2, 3, 4},         0.5, 0.5, {0.5, 0.5}, 0.5,
+  const qv_unrolled unknown = {kind, {0, 1, 2, 3, 4},         0.5, 0.5, {0.5, 0.5}, 0.5, 0.5,
                                0.5,  {{0.5, 0.5}, {0.5, 0.5}}};
   operations = 0;
   qv_unrolled_sum(kind, &unknown, {momenta.data(), 1});

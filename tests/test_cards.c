@@ -226,16 +226,17 @@ Test(cards, grids_and_event_files_hold_the_mixing) {
 
 // With these, the line of the parameters is longer than a fingerprint's.
 Test(cards, a_fingerprint_covers_a_long_line_to_its_end) {
-  qv_reaction reaction = {.processes = &(qv_process){.needed = QV_ALL_PARAMETERS}};
-  qv_integrand integrand = {.collision.reaction = &reaction, .setup.about.code = ""};
+  qv_collision collision = {.line_count = 1};
+  collision.processes = &(qv_process){.needed = QV_ALL_PARAMETERS};
+  const qv_sample strata = {.collision = &collision, .setup.about.code = ""};
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
-    qv_set_parameter(&integrand.collision.parameters, k, -1e-7 / 3);
+    qv_set_parameter(&collision.parameters, k, -1e-7 / 3);
   qv_fingerprint before, after;
-  qv_take_fingerprint(&integrand, "none", &before);
-  integrand.collision.parameters.ckm_eta = 0;
-  qv_take_fingerprint(&integrand, "none", &after);
-  cr_expect(qv_match_line(&before, 5, before.lines[5], NULL) == QV_OK);
-  cr_expect(qv_match_line(&after, 5, before.lines[5], NULL) == QV_BAD_INPUT);
+  qv_take_fingerprint(&strata, "none", &before);
+  collision.parameters.ckm_eta = 0;
+  qv_take_fingerprint(&strata, "none", &after);
+  cr_expect(qv_match_line(&before, 5, before.lines[5], 2, NULL) == QV_OK);
+  cr_expect(qv_match_line(&after, 5, before.lines[5], 2, NULL) == QV_BAD_INPUT);
 }
 
 static qv_file_event first_event(const char *path) {

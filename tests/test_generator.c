@@ -55,8 +55,9 @@ typedef struct {
 static void take_all(qv_generator *generator, size_t room, sample *s) {
   size_t at = 0;
   for (size_t count = 1; count && at < EVENTS; at += count) {
-    const qv_events arrays = {sizeof arrays,  s->momenta[at][0], s->codes[at],   s->helicities[at],
-                              s->tags[at][0], s->weights + at,   s->scales + at, s->alpha_s + at};
+    const qv_events arrays = {sizeof arrays,     s->momenta[at][0], s->codes[at],
+                              s->helicities[at], s->tags[at][0],    s->weights + at,
+                              s->scales + at,    s->alpha_s + at,   NULL};
     MUST(qv_next_events(generator, room, &arrays, &count, &error));
   }
   size_t more = 1;

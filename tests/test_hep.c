@@ -23,6 +23,32 @@ Test(hep, cross_sections_are_madevent_s) {
                        124.12, 0.18);
 }
 
+#define RUN_2 " --energy 13000 --pdf NNPDF23_lo_as_0130_qed --cuts madgraph"
+#define DECAYING_TOPS "p p > t t~, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > mu- vm~)"
+
+// From MadEvent 3.5.7 on the same set, with dynamical_scale_choice 3 and 10,000 or 20,000 events.
+Test(hep, bosons_photons_and_decays_have_madevent_s_cross_sections, .disabled = SANITIZED) {
+  const struct {
+    const char *arguments;
+    double sigma, error;
+  } cases[] = {
+      {"--process 'p p > z'" RUN_2, 36910, 33},
+      {"--process '" DECAYING_TOPS "'" RUN_2, 6.150, 0.008},
+      {"--process 'p p > w+ w-, w+ > e+ ve, w- > mu- vm~'" RUN_2, 0.7538, 0.0017},
+      {"--process 'p p > w+ j'" RUN_2, 21980, 40},
+      {"--process 'p p > a a j'" RUN_2, 94.86, 0.40},
+      {"--process 'p p > t t~ h'" RUN_2, 0.3887, 0.0008},
+      {"--process 'p p > e+ ve mu- vm~'" RUN_2 ",misset=30", 0.2736, 0.0008},
+      {"--process 'p p > w+ b b~'" RUN_2 ",ptb=20,etab=2.5,drbb=0.4", 13.47, 0.033},
+      {"--process 'p p~ > t t~' --energy 1960 --pdf 247000", 6.038, 0.008},
+      {"--process 'p p > t j' --model sm-no_b_mass" RUN_2, 108.2, 0.23},
+      {"--process 'p p > e+ e- j j'" RUN_2 ",mmll=50,htjmin=400,htjmax=600", 0.8230, 0.0024},
+      {"--process 'e+ e- > mu+ mu- h' --energy 240 --cuts madgraph", 0.007435, 0.000008},
+      {"--process 'p p > h j j QCD=0'" RUN_2, 3.305, 0.009}};
+  for (int k = 0; k < QV_COUNT(cases); k++)
+    expect_cross_section(cases[k].arguments, 0.003, cases[k].sigma, cases[k].error);
+}
+
 Test(hep, events_have_the_running_coupling_and_cuts_in_the_laboratory) {
   output_of("generate --process 'p p > e+ ve j' --events 3000 --seed 1" LHC);
   lhe_file file = open_lhe("events.lhe");
@@ -49,12 +75,17 @@ Test(hep, real_readers_get_every_event) {
   const struct {
     const char *process;
     int events;
-  } cases[] = {{"p p > t t~ j", 100}, {"p p > e+ e- j", 100}, {"p p > j j", 1}};
-  for (int k = 0; k < QV_COUNT(cases); k++) {
+  } cases[] = {{"p p > t t~ j", 40},
+               {"p p > e+ e- @0' --add-process 'p p > e+ e- j @1", 40},
+               {"p p > j j", 1},
+               {"p p~ > z", 20},
+               {"p p > t t~ h, (t > b w+, w+ > j j), h > b b~", 40},
+               {"g g > e- ve~ t b~", 40}};
+  for (int k = 0; k < (SANITIZED ? 2 : QV_COUNT(cases)); k++) {
     const double sigma =
-        table_number(output_of("generate --process '%s' --events %d --seed 1 --grid '<init> & ]]> "
-                               "-- %d' --output e.lhe.gz" LHC " && gzip -dkf e.lhe.gz",
-                               cases[k].process, cases[k].events, k),
+        table_number(output_of("generate --events %d --seed 1 --grid '<init> & ]]> -- %d' --output "
+                               "e.lhe.gz" LHC " --process '%s' 2>&1 && gzip -dkf e.lhe.gz",
+                               cases[k].events, k, cases[k].process),
                      "CrossSection", 0);
     const char *readers[] = {"pylhe e.lhe.gz", "hepmc3 e.lhe", "pythia e.lhe"};
     for (int r = 0; r < QV_COUNT(readers); r++) {

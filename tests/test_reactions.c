@@ -1,5 +1,5 @@
 // The expansion of labels into subprocesses.
-#include "generator/integrand.h"
+#include "core/reaction.h"
 #include "tests/support/events.h"
 #include "tests/support/shell.h"
 
@@ -113,10 +113,10 @@ static void check_sharing(const char *spelling, const char *form, int model) {
     qv_engine shared = open_simd(reaction.processes[s->process].spelling, &parameters);
     qv_engine own = open_simd(text, &parameters);
     sample events = draw_events(&own, 900, 1);
-    qv_point point;
     double momenta[EVENT_WIDTH];
-    memcpy(point.momenta, events.momenta, events.width * sizeof(double));
-    qv_orient(&point, legs, s->swapped, momenta);
+    for (size_t leg = 0; leg < (size_t)legs; leg++)
+      memcpy(momenta + 4 * leg, events.momenta + 4 * (leg < QV_INCOMING ? leg ^ s->swapped : leg),
+             sizeof(double[4]));
     cr_expect(deviation(value_of(&shared, momenta), events.values[0]) < 1e-10, "%s",
               own.plan->process.spelling);
     cr_expect((own.plan->process.needed & ~reaction.processes->needed) == 0);

@@ -92,13 +92,28 @@ Test(release, its_momenta_results_and_records_open) {
   expect_text(compared, "| NumThreadsPerBlock | 4 | 4 | 32 |");
 }
 
-Test(release, its_grid_and_checkpoint_open) {
-  const char *report =
-      output_of("gzip -dc " OLD "checkpoint.gz > events.lhe.checkpoint && generate "
-                "--process uux_eegg --cuts madgraph --backend scalar --events 2000 --seed 1 "
-                "--resume --grid " OLD "grid.txt 2>&1");
+#define OLD_JOB                                                                                    \
+  "generate --process uux_eegg --cuts madgraph --backend scalar --events 2000 --seed 1"
+
+Test(release, its_grid_is_checked_and_left_alone) {
+  expect_text(output_of("cp " OLD "grid.txt grid && " OLD_JOB " --grid grid 2>&1"),
+              "is a grid of version 1");
+  output_of("cmp grid " OLD "grid.txt && sed 1,4d events.lhe > first && " OLD_JOB
+            " && sed 1,4d events.lhe | cmp - first");
+  expect_refusal(OLD_JOB " --grid grid --energy 1000", "made for 'energy 1500'");
+}
+
+// held.txt has a particle of each event that the checkpoint holds, as the release wrote it. The
+// first resumed run stops at a full disk, after the migration.
+Test(release, its_checkpoint_resumes_with_every_event) {
+  expect_refusal("gzip -dc " OLD
+                 "checkpoint.gz > events.lhe.checkpoint && ulimit -f 1000 && " OLD_JOB " --resume",
+                 "which has version 1");
+  const char *report = output_of(OLD_JOB " --resume --grid " OLD "grid.txt 2>&1");
   expect_text(report, "resuming from");
   cr_expect(fabs(table_number(report, "CrossSection", 0) / 0.1286351 - 1) < 0.03);
-  expect_text(output_of("grep -m 1 '^ -11' events.lhe"),
-              "-1.30947468616704e+01 +4.74203286684400e+00");
+  output_of("awk '$1 == 21 && ++n %% 2 {printf \"%%s %%s %%.6f %%.6f %%s\\n\", $5, $6, $7, $9, "
+            "$13}' events.lhe | "
+            "head -n $(wc -l < " OLD "held.txt) | cmp - " OLD "held.txt");
+  cr_expect_str_eq(output_of("grep -c '<event>' events.lhe; ls"), "2000\nevents.lhe\n");
 }

@@ -43,19 +43,27 @@ Test(stored, a_run_that_was_killed_gives_them_too, .disabled = SANITIZED) {
   expect_text(output_of(JOB " --resume 2>&1 && " SAME_EVENTS), "no work to resume");
 }
 
+// The limit stops it after a few steps of adapting.
+Test(stored, adapting_is_not_lost) {
+#define SLOW "generate --process gg_ttg --cuts ptj=20 --events 300 --seed 4"
+  output_of(SLOW " && sed '1,/<init>/d' events.lhe > whole");
+  expect_refusal("ulimit -f 30; " SLOW, "add --resume");
+  output_of("test $(wc -c < events.lhe.checkpoint) -lt 16000");
+  expect_text(output_of(SLOW " --resume --grid grid 2>&1 && " SAME_EVENTS), "resuming from");
+  output_of(SLOW " --grid grid && " SAME_EVENTS);
+}
+
 Test(stored, a_checkpoint_that_does_not_fit_is_refused_and_kept) {
   fill_the_disk(5000);
-  output_of("cp events.lhe.checkpoint copy && generate --process gg_tt --grid grid && sed -i "
-            "'s/^ceiling/& 99 #/' grid");
+  output_of("cp events.lhe.checkpoint copy");
   const char *cases[][2] = {
       {JOB, "which needs resume to go on"},
       {JOB " --resume --seed 5", "made for 'seed 4', but this run has 'seed 5'"},
       {JOB " --resume --weighted", "60000 unweighted"},
       {JOB " --resume --alphas 0.12", "aS=0.12'"},
-      {JOB " --resume --grid grid", "another grid"},
       {"flock events.lhe.checkpoint " JOB " --resume", "is in use"},
       {"echo my notes > a.checkpoint; " JOB " --output a", "not a checkpoint"},
-      {"echo quiver-checkpoint 2 > a.checkpoint; " JOB " --output a", "later version"},
+      {"echo quiver-checkpoint 3 > a.checkpoint; " JOB " --output a", "later version"},
       {"printf 'quiver-checkpoint 1\\r\\n' > b.checkpoint; " JOB " --output b", "it is damaged"},
       {"cp copy c.checkpoint; printf X | dd of=c.checkpoint bs=1 seek=4900 conv=notrunc; " JOB
        " --seed 9 --output c",
@@ -96,7 +104,7 @@ Test(stored, a_grid_reads_the_same_however_it_is_saved_or_is_refused) {
       {"generate --grid grid --process gg_tt", "'process g g > t t~'"},
       {"head -n -1 grid > other; generate --grid other", "the file ends"},
       {"sed '11s/ / 0.9 /' grid > other; generate --grid other", "line 11: "},
-      {"sed 1s/1/2/ grid > other; generate --grid other", "version '2'"},
+      {"sed 1s/2/3/ grid > other; generate --grid other", "version '3'"},
       {"generate --grid \"$DATA/card2.dat\"", "not a grid"}};
   for (int k = 0; k < QV_COUNT(cases); k++)
     expect_refusal(cases[k][0], cases[k][1]);

@@ -10,7 +10,7 @@
 #include "sampling/phase_space.h"
 
 enum {
-  QV_MAX_FINALS = QV_MAX_LEGS - QV_INCOMING,
+  QV_MAX_FINALS = QV_MAX_LEGS - (int)QV_INCOMING,
   QV_MOST_RANDOMS = 8 * QV_MAX_FINALS, // for one trial
   QV_BINS = 32,
   QV_CLUSTER_VALUES = 10, // that the density keeps of each cluster

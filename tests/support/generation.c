@@ -5,16 +5,62 @@
 
 #include <stdlib.h>
 
-const qv_crew lone_crew = {.size = 1};
+static qv_status toy_densities(void *set, double x, double scale, double xf[QV_PARTONS],
+                               qv_error *error) {
+  (void)set, (void)scale, (void)error;
+  for (int k = 0; k < QV_PARTONS; k++)
+    xf[k] = k == QV_GLUON_PLACE + 4 ? -1 : (1 + k) * pow(1 - x, 3);
+  return QV_OK;
+}
 
-qv_spectrum_summary integrate(qv_integrand *integrand, int ceiling, qv_goal goal) {
-  qv_production production = {.ceiling = ceiling};
-  qv_candidates candidates = {0};
-  while (!qv_is_reached(&goal, &production))
-    MUST(qv_run_round(integrand, &lone_crew, (qv_watcher){0}, &goal, &production, &candidates,
+problem *open_problem(const char *const *keys, bool protons, const qv_setup *setup) {
+  problem *p = calloc(1, sizeof *p);
+  qv_job *job = qv_new_job();
+  for (; *keys; keys += 2)
+    MUST(qv_set_job(job, keys[0], keys[1], &error));
+  MUST(qv_find_collision(job, &(qv_callbacks){.densities = protons ? toy_densities : NULL},
+                         &p->collision, &error));
+  qv_free_job(job);
+  const named_setup simd = configure(p->collision.processes, (qv_settings){.backend = "simd"});
+  MUST(qv_open_sample(&p->collision, setup ? setup : &simd.setup, (qv_crew){.size = 1}, &p->sample,
                       &error));
-  free(candidates.all);
-  return qv_summarise_run(&production);
+  return p;
+}
+
+void close_problem(problem *p) {
+  qv_close_sample(&p->sample);
+  qv_free_collision(&p->collision);
+  free(p);
+}
+
+void adapt(problem *p, qv_goal goal) {
+  MUST(qv_adapt_grid(&p->sample, &(qv_watcher){0}, goal, (qv_saver){0}, &error));
+}
+
+qv_production *produce(problem *p, qv_goal goal, qv_records *events) {
+  qv_production *production = calloc(1, qv_production_size(&p->sample));
+  qv_records round = {qv_record_size(p->collision.most_legs), 0, NULL}, all = round;
+  while (!qv_is_reached(&p->sample, &goal, production)) {
+    MUST(qv_produce(&p->sample, &(qv_watcher){0}, &goal, production, &round, &error));
+    if (!events || !round.count)
+      continue;
+    char *more = realloc(all.data, (all.count + round.count) * all.size);
+    if (!more)
+      abort();
+    memcpy(more + all.count * all.size, round.data, round.count * all.size);
+    all = (qv_records){all.size, all.count + round.count, more};
+  }
+  free(round.data);
+  if (events)
+    *events = all;
+  return production;
+}
+
+qv_estimate integrate(problem *p, qv_goal goal) {
+  qv_production *production = produce(p, goal, NULL);
+  const qv_estimate found = qv_cross_section(&p->sample, production, -1);
+  free(production);
+  return found;
 }
 
 void expect_cross_section(const char *arguments, double accuracy, double truth,

@@ -35,40 +35,65 @@ lhe_file open_lhe(const char *path) {
     cr_assert(fgets(line, LINE, stream) != NULL);
   double x[10], y[4];
   read_numbers(stream, 10, x);
-  read_numbers(stream, 4, y);
+  lhe_file file = {.stream = stream,
+                   .beams = {(int)x[0], (int)x[1]},
+                   .strategy = (int)x[8],
+                   .energies = {x[2], x[3]},
+                   .process_count = (int)fmin(x[9], 8)};
+  for (int k = 0; k < file.process_count; k++) {
+    read_numbers(stream, 4, y);
+    file.sigma += file.processes[k].sigma = y[0];
+    file.error = hypot(file.error, y[1]);
+    file.greatest_weight = fmax(file.greatest_weight, y[2]);
+    file.processes[k].number = (int)y[3];
+  }
   expect_line(stream, "</init>\n");
-  return (lhe_file){.stream = stream,
-                    .beams = {(int)x[0], (int)x[1]},
-                    .strategy = (int)x[8],
-                    .energies = {x[2], x[3]},
-                    .sigma = y[0],
-                    .error = y[1],
-                    .greatest_weight = y[2]};
+  return file;
 }
 
-static bool is_sound(const lhe_file *file) {
+static bool has_its_helicity(const lhe_particle *q) {
+  if (q->status == 2 || q->id == 25)
+    return q->helicity == (q->status == 2 ? 9 : 0);
+  return fabs(q->helicity) == 1 || (q->helicity == 0 && (q->id == 23 || abs(q->id) == 24));
+}
+
+// Of the daughters of a resonance, or for 1 of the beams. They stand behind their mother.
+static bool conserves(const lhe_file *file, int mother) {
   double total[4] = {0};
   int flow[16] = {0}, uses[16] = {0};
   const double scale = file->particles[0].p[0] + file->particles[1].p[0];
   bool sound = true;
+  for (int row = 1; row <= file->count; row++) {
+    const lhe_particle *q = file->particles + row - 1;
+    const int sign = q->mothers[0] == mother ? 1 : -(mother == 1 ? q->status < 0 : row == mother);
+    sound &= q->mothers[0] < row && q->mothers[1] == (q->mothers[0] == 1 ? 2 : q->mothers[0]);
+    for (int mu = 0; mu < 4; mu++)
+      total[mu] += sign * q->p[mu];
+    for (int side = 0; sign && side < 2; side++) {
+      flow[q->tags[side] ? (q->tags[side] - 500) & 15 : 0] += sign * (1 - 2 * side);
+      uses[q->tags[side] ? (q->tags[side] - 500) & 15 : 0]++;
+    }
+  }
+  for (int k = 1; k < 16; k++)
+    sound &= flow[k] == 0 && (uses[k] == 0 || uses[k] == 2) && fabs(total[k % 4]) < 1e-11 * scale;
+  return sound;
+}
+
+static bool is_sound(const lhe_file *file) {
+  const double scale = file->particles[0].p[0] + file->particles[1].p[0];
+  bool sound = conserves(file, 1);
   for (const lhe_particle *q = file->particles; q < file->particles + file->count; q++) {
     const double *p = q->p;
     sound &= fabs(p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3] - q->mass * q->mass) <
              1e-12 * scale * scale;
-    for (int mu = 0; mu < 4 && q->status != 2; mu++)
-      total[mu] += q->status * p[mu];
     for (int side = 0; side < 2; side++) {
       const int tag = q->tags[side] ? q->tags[side] - 500 : 0;
       sound &= tag >= 0 && tag < 16 &&
                !!tag == (q->id == 21 || (abs(q->id) <= 6 && (q->id < 0) == side));
-      flow[tag & 15] += q->status * (1 - 2 * side);
-      uses[tag & 15]++;
     }
-    sound &=
-        (q->tags[0] != q->tags[1] || !q->tags[0]) && fabs(q->helicity) == (q->status == 2 ? 9 : 1);
+    sound &= (q->tags[0] != q->tags[1] || !q->tags[0]) && has_its_helicity(q) &&
+             (q->status != 2 || conserves(file, (int)(q - file->particles) + 1));
   }
-  for (int k = 1; k < 16; k++)
-    sound &= flow[k] == 0 && (uses[k] == 0 || uses[k] == 2) && fabs(total[k % 4]) < 1e-11 * scale;
   return sound;
 }
 
@@ -82,7 +107,8 @@ bool next_event(lhe_file *file) {
   }
   double x[13];
   read_numbers(file->stream, 6, x);
-  file->count = (int)fmin(x[0], 9);
+  file->count = (int)fmin(x[0], MOST_PARTICLES);
+  file->process = (int)x[1];
   file->weight = x[2];
   file->scale = x[3];
   file->alpha_s = x[5];

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+enum { MOST_PARTICLES = 32 };
+
 typedef struct {
   int id, status, mothers[2], tags[2];
   double p[4], mass, helicity; // the energy is first
@@ -13,17 +15,22 @@ typedef struct {
 typedef struct {
   FILE *stream;
   int beams[2], strategy;
-  double energies[2], sigma, error, greatest_weight;
+  double energies[2], sigma, error, greatest_weight; // of all processes
+  int process_count;
+  struct {
+    int number;
+    double sigma;
+  } processes[8];
 
-  int count; // of the last event
+  int count, process; // of the last event
   double weight, scale, alpha_s;
-  lhe_particle particles[9];
+  lhe_particle particles[MOST_PARTICLES];
 } lhe_file;
 
 lhe_file open_lhe(const char *path);
 
-// Asserts that the event conserves momentum and colour, and is on shell. At the closing tag it
-// closes the file, and returns false.
+// Asserts that the event and each resonance conserve momentum and colour, on shell. At the closing
+// tag it closes the file, and returns false.
 bool next_event(lhe_file *file);
 
 double pt_of(const lhe_particle *particle);
