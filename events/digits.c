@@ -36,8 +36,8 @@ char *qv_put_real(char *text, double number, int decimals, bool with_sign) {
   int exponent = size == 0 ? 0 : (int)floor(ilogb(size) * (M_LN2 / M_LN10));
   exponent += size * POWERS[decimals - exponent] + 0.5 >= POWERS[decimals + 1];
   const uint64_t digits = (uint64_t)(size * POWERS[decimals - exponent] + 0.5);
-  if (with_sign || signbit(number))
-    *text++ = signbit(number) ? '-' : '+';
+  if (with_sign || number < 0)
+    *text++ = number < 0 ? '-' : '+';
   put_digits(text + 1, digits, decimals + 1);
   text[0] = text[1];
   text[1] = '.';

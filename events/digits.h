@@ -11,7 +11,8 @@ enum { QV_LONGEST_NUMBER = 24 };
 char *qv_put_integer(char *text, int number, int width);
 
 // As "%.*e" or, if `with_sign`, "%+.*e", for 1 to 14 decimals. Where the number lies within a
-// quarter of a unit of the last digit from a tie, it may be rounded the other way.
+// quarter of a unit of the last digit from a tie, it may be rounded the other way. A zero has no
+// minus.
 char *qv_put_real(char *text, double number, int decimals, bool with_sign);
 
 #endif

@@ -84,8 +84,8 @@ static void fill_record(const qv_plan *plan, uint64_t seed, const qv_survivor *s
     r->weight += by_helicity[k];
   r->weight *= qv_normalisation(&plan->program, s->alpha_s);
   r->order = (uint64_t)random.word[QV_ORDER_CHOICE] << 32 | (uint32_t)s->point.trial;
-  const uint32_t row =
-      plan->detail_rows[qv_choose(by_helicity, helicities, qv_uniform(random.word[QV_HELICITY_CHOICE]))];
+  const uint32_t row = plan->detail_rows[qv_choose(by_helicity, helicities,
+                                                   qv_uniform(random.word[QV_HELICITY_CHOICE]))];
   int tags[QV_MAX_LEGS][2];
   qv_flow_tags(process, choose_flow(&plan->table, details, qv_uniform(random.word[QV_FLOW_CHOICE])),
                (int *)tags);
@@ -95,7 +95,7 @@ static void fill_record(const qv_plan *plan, uint64_t seed, const qv_survivor *s
     const double *p = s->point.momenta + (size_t)4 * from;
     const double plus = (p[0] + p[3]) * forward, minus = (p[0] - p[3]) / forward;
     memcpy(r->momenta + (size_t)4 * leg,
-           (double[]){(plus + minus) / 2, p[1], turn * p[2] + 0.0, turn * (plus - minus) / 2},
+           (double[]){(plus + minus) / 2, p[1], turn * p[2], turn * (plus - minus) / 2},
            sizeof(double[4]));
     r->ids[leg] = (int8_t)s->subprocess->ids[leg];
     r->helicities[leg] = (int8_t)qv_helicity(process, (int)row, from);

@@ -22,7 +22,7 @@ static const qv_process *largest_process(const qv_collision *c) {
 }
 
 static qv_status open_sample(qv_generator *g, const qv_job *job, qv_error *error) {
-  QV_TRY(qv_find_collision(job, &g->callbacks, &g->collision, error));
+  const qv_status status = qv_find_collision(job, &g->callbacks, &g->collision, error);
   qv_error notice;
   for (int k = 0; k < g->collision.process_count; k++) {
     if (qv_find_order_notice(g->collision.processes + k, &notice)) {
@@ -30,6 +30,7 @@ static qv_status open_sample(qv_generator *g, const qv_job *job, qv_error *error
       break;
     }
   }
+  QV_TRY(status);
   qv_settings settings = job->settings;
   settings.fetches_events = settings.many_engines = true;
   settings.clock = QV_MONOTONIC_CLOCK;

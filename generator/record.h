@@ -2,6 +2,7 @@
 #ifndef QV_GENERATOR_RECORD_H
 #define QV_GENERATOR_RECORD_H
 
+#include "core/plan.h"
 #include "events/lhe_output.h"
 #include "sampling/channels/channels.h"
 

@@ -30,7 +30,7 @@ static void cut_leg(const qv_process *process, int a, qv_kind kind, qv_leg_cuts 
   for (int k = 0; k < QV_KINDS; k++)
     earlier |= by_leg->of_kind[k];
   by_leg->of_kind[kind] |= qv_leg(a);
-  by_leg->kind[a] = (uint8_t)kind;
+  by_leg->kind[a] = (uint32_t)kind;
   by_leg->pt[a] = given->pt[kind].least;
   by_leg->eta[a] = given->eta[kind].most;
   if (qv_bounds(given->pt[kind]) || qv_bounds(given->eta[kind]))

@@ -50,7 +50,7 @@ typedef struct {
   qv_legs of_kind[QV_KINDS]; // the legs that cuts on legs and pairs may act on
   qv_legs massive;           // among those
   qv_legs legs;              // those that some do act on
-  uint8_t kind[QV_MAX_LEGS];
+  uint32_t kind[QV_MAX_LEGS];
   double pt[QV_MAX_LEGS], eta[QV_MAX_LEGS]; // the least and the greatest, by leg
   qv_legs antiparticles[QV_MAX_LEGS];
   qv_legs partners[QV_MAX_LEGS]; // the earlier legs with which pair_pt acts

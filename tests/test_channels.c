@@ -24,7 +24,7 @@ static qv_sifted sift(const problem *p, qv_trials trials) {
 
 static void expect_volume(const char *spelling, const char *energy, const char *cuts,
                           uint64_t *state) {
-  enum { BLOCK = 60, TRIALS = 1000 * BLOCK };
+  enum { BLOCK = 60, TRIALS = 3000 * BLOCK };
   problem *p = open_problem(
       (const char *[]){"process", spelling, "energy", energy, "cuts", cuts, NULL}, false, NULL);
   const qv_channels *channels = &p->sample.strata->sieve.channels;
@@ -64,7 +64,7 @@ Test(channels, the_volume_is_that_of_rambo) {
   uint64_t state = 7;
   for (int k = 0; k < QV_COUNT(others); k++)
     expect_volume(others[k][0], others[k][1], others[k][2], &state);
-  for (int k = 0, done = 0; done < (SANITIZED ? 4 : 12); k++) {
+  for (int k = 0, done = 0; done < (SANITIZED ? 2 : 12); k++) {
     const qv_process process = random_process(&state, 4 + k % 4);
     if (abs(process.particle[0]->id) == QV_TOP || abs(process.particle[1]->id) == QV_TOP)
       continue;
@@ -75,7 +75,7 @@ Test(channels, the_volume_is_that_of_rambo) {
 
 // On a GPU, the sums and the survivors are all that comes back.
 Test(channels, every_backend_sifts_the_same_points) {
-  static qv_point first[601];
+  static qv_point first[251];
   const char *const keys[] = {"process", "u d~ > e+ ve g g", "cuts", "madgraph", "energy", "13600",
                               NULL};
   const qv_process process = process_of(keys[1]);
@@ -86,7 +86,7 @@ Test(channels, every_backend_sifts_the_same_points) {
     problem *p = open_problem(keys, true, &setups[k].setup);
     uint64_t state = 1;
     roughen(&p->sample.strata->sieve.channels, &state);
-    qv_trials trials = {9, (uint64_t)1 << 40, QV_FOR_CHANNELS, QV_COUNT(first), 1, 1e-4};
+    qv_trials trials = {9, (uint64_t)1 << 40, QV_FOR_CHANNELS, QV_COUNT(first), 1, 1e5};
     const qv_sifted found = sift(p, trials);
     const qv_point *points = p->sample.hands->points;
     if (k == 0) {

@@ -83,6 +83,20 @@ Test(gcheck, generate_gives_the_cpus_events, .disabled = SANITIZED) {
   cr_expect_str_eq(output_of("wc -l < truth"), "80\n");
 }
 
+// Once the run has its first weights, one trial in 256 survives.
+Test(gcheck, generate_brings_back_only_the_survivors, .disabled = SANITIZED) {
+  const char *job = "generate --process 'e+ e- > z h, z > mu+ mu-' --grid grid --accuracy 0.0006";
+  const char *report = output_of("%s --events 0 --seed 1 > made && %s", job, job);
+  const double truth = table_number(report, "CrossSection", 0);
+  report =
+      output_of("GPU_MODEL_LOG=log gpu-model %s --backend cuda && awk '$1 == \"download\" && $3 "
+                "> 32 {n[++k] = $3} END {print \"Last =\", n[k - 1]}' log",
+                job);
+  cr_expect(fabs(table_number(report, "CrossSection", 0) / truth - 1) < 1e-5, "%s", report);
+  cr_expect(table_number(report, "Trials", 0) > 10000 && table_number(report, "Last", 0) < 60000,
+            "%s", report);
+}
+
 #define CACHED "QUIVER_CACHE=cache/kernels " GCHECK "--batch 64 --validate $DATA/ee_mumu.txt"
 
 // A file that is written again gets another inode.

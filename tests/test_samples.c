@@ -156,8 +156,8 @@ Test(samples, explain_lists_the_subprocesses_and_makes_nothing) {
 }
 
 Test(samples, numbers_are_written_as_by_printf) {
-  const double edges[] = {0,    -0.0,   1,      9.9999999999999995, 1e-7, 9.99999999999e9,
-                          1e14, 1e-300, -1e300, INFINITY,           0.1};
+  const double edges[] = {0,      1,      9.9999999999999995, 1e-7, 9.99999999999e9, 1e14,
+                          1e-300, -1e300, INFINITY,           0.1};
   uint64_t state = 1;
   int faults = 0, differences = 0;
   for (int k = 0; k < 20000; k++) {

@@ -6,7 +6,9 @@
 
 typedef struct {
   qv_device gpu;
-  qv_buffers buffers;
+  qv_buffers buffers, pinned;
+  qv_sifted *sifted; // these two are pinned
+  qv_point *survivors;
   qv_sieve copy; // has the device's arrays
   qv_sieve_launch launch;
 } cuda_sifter;
@@ -18,6 +20,7 @@ static qv_status open_sifter(const qv_setup *setup, const qv_sieve *largest, voi
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a CUDA worker");
   s->gpu = qv_device_of(setup);
   s->buffers = qv_device_buffers();
+  s->pinned = qv_pinned_buffers();
   QV_VISIT(visit, &s->gpu);
   QV_TRY(qv_cuda_check(visit.result, "start the GPU", error));
   qv_buffers *memory = &s->buffers;
@@ -37,7 +40,10 @@ static qv_status open_sifter(const qv_setup *setup, const qv_sieve *largest, voi
   s->launch.lucks = qv_add_buffer(memory, batch, sizeof(double));
   s->launch.volumes = qv_add_buffer(memory, batch, sizeof(double));
   s->launch.values = qv_add_buffer(memory, batch * qv_density_values(c), sizeof(double));
+  s->sifted = qv_add_buffer(&s->pinned, 1, sizeof *s->sifted);
+  s->survivors = qv_add_buffer(&s->pinned, batch, sizeof *s->survivors);
   QV_TRY(qv_check_buffers(memory, "device", error));
+  QV_TRY(qv_check_buffers(&s->pinned, "pinned", error));
   return numbers ? qv_cuda_check(cudaMemcpy((void *)s->copy.table.rows, table->rows,
                                             numbers * sizeof *table->rows, cudaMemcpyHostToDevice),
                                  "copy the parton densities", error)
@@ -49,6 +55,7 @@ static void close_sifter(void *sifter) {
   const qv_device gpu = s->gpu;
   QV_VISIT(visit, &gpu);
   qv_free_buffers(&s->buffers);
+  qv_free_buffers(&s->pinned);
   free(s);
 }
 
@@ -92,13 +99,15 @@ static qv_status sift(void *sifter, qv_sifting *job, qv_error *error) {
   const double start = qv_now();
   qv_cuda_calls.evaluate(w);
   qv_cuda_launch(w, qv_cuda_sampling.sift, &w->batch, w->batch.count);
-  qv_cuda_transfer(w, &job->sifted, s->launch.sifted, sizeof job->sifted, cudaMemcpyDeviceToHost);
+  qv_cuda_transfer(w, s->sifted, s->launch.sifted, sizeof job->sifted, cudaMemcpyDeviceToHost);
   QV_TRY(qv_cuda_calls.wait(w, &fetched, error));
   job->matrix_seconds += qv_now() - start;
+  job->sifted = *s->sifted;
   if (job->sifted.survivors)
-    qv_cuda_transfer(w, job->survivors, s->launch.points, job->sifted.survivors * sizeof(qv_point),
+    qv_cuda_transfer(w, s->survivors, s->launch.points, job->sifted.survivors * sizeof(qv_point),
                      cudaMemcpyDeviceToHost);
   QV_TRY(qv_cuda_calls.wait(w, &fetched, error));
+  memcpy(job->survivors, s->survivors, job->sifted.survivors * sizeof(qv_point));
   qsort(job->survivors, job->sifted.survivors, sizeof(qv_point), by_trial);
   return QV_OK;
 }

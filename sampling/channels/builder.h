@@ -3,6 +3,7 @@
 #ifndef QV_SAMPLING_CHANNELS_BUILDER_H
 #define QV_SAMPLING_CHANNELS_BUILDER_H
 
+#include "core/plan.h"
 #include "core/planner/arena.h"
 #include "sampling/channels/bounds.h"
 #include "sampling/channels/channels.h"
@@ -53,7 +54,8 @@ uint64_t qv_content(const qv_builder *b, qv_legs legs, bool any_flavours);
 
 // Leaves out the children that are QV_NO_NODE, and gives a lone child itself. A product is akin to
 // its first child.
-int qv_add_parent(qv_builder *b, qv_node_kind kind, uint64_t kin, const int *children, size_t count);
+int qv_add_parent(qv_builder *b, qv_node_kind kind, uint64_t kin, const int *children,
+                  size_t count);
 
 int qv_add_mass(qv_builder *b, qv_legs legs);
 int qv_add_motion(qv_builder *b, qv_legs emitted);

@@ -6,7 +6,6 @@
 #ifndef QV_SAMPLING_CHANNELS_CHANNELS_H
 #define QV_SAMPLING_CHANNELS_CHANNELS_H
 
-#include "core/plan.h"
 #include "sampling/phase_space.h"
 
 enum {
@@ -65,8 +64,10 @@ typedef struct qv_channels {
   float *edges;
 } qv_channels;
 
+struct qv_plan;
+
 // With flat grids and equal weights. Free the channels even on failure.
-qv_status qv_make_channels(const qv_plan *plan, const qv_phase_space *space, bool protons,
+qv_status qv_make_channels(const struct qv_plan *plan, const qv_phase_space *space, bool protons,
                            qv_channels *channels, qv_error *error);
 void qv_free_channels(qv_channels *channels);
 

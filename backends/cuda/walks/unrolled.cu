@@ -42,7 +42,7 @@ template <int count> QV_DEVICE void end_probe(const qv_launch &launch, const dou
   uint32_t bits = 0;
   for (int k = 0; k < count; k++)
     bits ^= (uint32_t)qv_bits_of(numbers[k]);
-  if (bits == launch.purpose && !launch.seed && !launch.count)
+  if (bits == launch.from_event && !launch.seed && !launch.count)
     launch.values[0] = 0;
 }
 
