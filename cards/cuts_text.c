@@ -59,11 +59,12 @@ static const struct {
              LEAST(ihtmin, inclusive_ht, 0),
              MOST(ihtmax, inclusive_ht, 0),
              {"bwcutoff", AT(widths), QV_USUAL_WIDTHS, true},
-             {"cut_decays", AT(cuts_decays), 0, false}};
+             {"cut_decays", AT(cuts_decays), 0, false},
+             {"maxjetflavor", AT(last_jet), 0, false}};
 
 enum { ALWAYS_SHOWN = 3, CUTS = QV_COUNT(table) };
 
-_Static_assert(QV_CUTS_TEXT >= CUTS * sizeof "cut_decays=1.23456789012e-100,", "all must fit");
+_Static_assert(QV_CUTS_TEXT >= CUTS * sizeof "maxjetflavor=1.23456789012e-100,", "all must fit");
 
 static double *field(qv_cuts *cuts, int k) {
   return (double *)((char *)cuts + table[k].offset);
@@ -77,6 +78,8 @@ bool qv_has_cuts(qv_cuts cuts) {
 }
 
 static bool read_value(int k, const char *text, double *value) {
+  if (table[k].offset == AT(last_jet))
+    return qv_parse_real(text, value) && (*value == 4 || *value == 5);
   if (table[k].offset != AT(cuts_decays))
     return qv_parse_real(text, value) && isfinite(*value) &&
            (table[k].is_maximum ? *value != 0 : *value >= 0);
@@ -92,7 +95,9 @@ static qv_status set_cut(const char *name, const char *text, qv_cuts *cuts, bool
       continue;
     if (!read_value(k, text, &value))
       return QV_FAIL(error, QV_BAD_INPUT, "cut %s needs %s, not '%s'", table[k].name,
-                     table[k].offset == AT(cuts_decays) ? "true or false" : "a positive number",
+                     table[k].offset == AT(cuts_decays) ? "true or false"
+                     : table[k].offset == AT(last_jet)  ? "4 or 5"
+                                                        : "a positive number",
                      text);
     if (seen[k])
       return QV_FAIL(error, QV_BAD_INPUT, "cut %s is given twice", table[k].name);
@@ -103,11 +108,22 @@ static qv_status set_cut(const char *name, const char *text, qv_cuts *cuts, bool
   return QV_FAIL(error, QV_BAD_INPUT,
                  "unknown cut '%s': the cuts are pt, eta, dr and mm of j, b, l and a, as in ptj or "
                  "drjl, misset, mmnl, ptllmin, htjmin and ihtmin, their other bounds, as in ptjmax "
-                 "or etajmin, bwcutoff and cut_decays",
+                 "or etajmin, bwcutoff, cut_decays and maxjetflavor",
                  name);
 }
 
-static qv_status check_windows(qv_cuts *cuts, qv_error *error) {
+double *qv_find_cut(qv_cuts *cuts, const char *name, bool *is_maximum) {
+  for (int k = 0; k < CUTS; k++) {
+    *is_maximum = table[k].is_maximum;
+    if (qv_is_word(name, table[k].name))
+      return field(cuts, k);
+  }
+  return NULL;
+}
+
+qv_status qv_finish_cuts(qv_cuts *cuts, qv_error *error) {
+  for (int k = 0; k < CUTS; k++)
+    *field(cuts, k) = fmax(*field(cuts, k), 0);
   for (int k = 0; k < CUTS; k++)
     for (int most = 0; most < CUTS && !table[k].is_maximum; most++)
       if (table[most].offset == table[k].offset + sizeof(double) && *field(cuts, most) > 0 &&
@@ -132,10 +148,11 @@ static qv_status take_word(const char **text, char word[WORD], qv_error *error) 
   return QV_OK;
 }
 
-qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error) {
-  *cuts = (qv_cuts){0};
-  if (qv_is_word(text, "none"))
+qv_status qv_change_cuts(const char *text, qv_cuts *cuts, qv_error *error) {
+  if (qv_is_word(text, "none")) {
+    *cuts = (qv_cuts){.last_jet = cuts->last_jet};
     return QV_OK;
+  }
   bool seen[CUTS] = {false};
   text += strspn(text, BETWEEN);
   do {
@@ -147,13 +164,20 @@ qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error) {
       QV_TRY(set_cut(name, value, cuts, seen, error));
     } else if (qv_is_word(name, "madgraph")) {
       for (int k = 0; k < CUTS; k++)
-        *field(cuts, k) = seen[k] ? *field(cuts, k) : table[k].madgraph;
+        *field(cuts, k) =
+            seen[k] || table[k].offset == AT(last_jet) ? *field(cuts, k) : table[k].madgraph;
     } else {
       return QV_FAIL(error, QV_BAD_INPUT, "cut '%s' is not of the form name=value%s", name,
                      *name >= '0' && *name <= '9' ? ". Is the decimal mark a point?" : "");
     }
   } while (*(text += strspn(text, BETWEEN)));
-  return check_windows(cuts, error);
+  return QV_OK;
+}
+
+qv_status qv_parse_cuts(const char *text, qv_cuts *cuts, qv_error *error) {
+  *cuts = (qv_cuts){0};
+  QV_TRY(qv_change_cuts(text, cuts, error));
+  return qv_finish_cuts(cuts, error);
 }
 
 void qv_drop_idle_defaults(qv_cuts *cuts, const qv_process *processes, int count) {

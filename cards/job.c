@@ -11,12 +11,17 @@
 // clang-format off
 static const char *const keys[] = {
     "process", "add-process", "energy", "cuts", "alphas", "pdf", "scale", "model",
+    "cards", "proc-card", "run-card", "madspin-card", "set", "pdf-weights", "weight-labels",
     "backend", "precision", "layout", "batch", "isa", "threads", "device", "mapping",
     "maxregcount", "block-events", "tile"};
 enum { PROCESS, ADD_PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, MODEL,
+       CARDS, PROC_CARD, RUN_CARD, MADSPIN_CARD, SET, PDF_WEIGHTS, WEIGHT_LABELS,
        BACKEND, PRECISION, LAYOUT, BATCH, ISA, THREADS, DEVICE, MAPPING,
        MAXREGCOUNT, BLOCK_EVENTS, TILE };
 // clang-format on
+
+const char *const qv_weight_labels[2] = {"cms", "atlas"};
+const char *const qv_scale_names[6] = {"clustered", "", "et", "ht", "ht/2", "sqrt(s)"};
 
 void qv_init_job(qv_job *job) {
   *job = (qv_job){.process = "ee_mumu",
@@ -76,6 +81,46 @@ static qv_status apply_setting(qv_job *job, int key, const char *value, qv_error
   }
 }
 
+static qv_status apply_scale(qv_job *job, const char *value, qv_error *error) {
+  double real = 0;
+  int place = 0;
+  if (qv_read_choice(value, qv_scale_names, QV_COUNT(qv_scale_names), &place, error) != QV_OK &&
+      !(qv_parse_real(value, &real) && real >= 1e-3 && real <= 1e7))
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "'%s' is neither ht/2 nor a scale from 0.001 to 1e7 GeV, nor ht, et, sqrt(s) or clustered",
+        value);
+  job->scale = real;
+  job->scale_choice = real > 0 ? QV_HALF_HT : place - 1;
+  return QV_OK;
+}
+
+// The cards are read when the job is settled.
+static qv_status apply_to_cards(qv_job *job, int key, const char *value, qv_error *error) {
+  qv_run_card trial = qv_without_run_card();
+  switch (key) {
+  case SET:
+    if (job->setting_count == QV_MOST_SETTINGS)
+      return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d settings", QV_MOST_SETTINGS);
+    if (!qv_starts_with(value, "pdlabel2") && qv_apply_setting(&trial, value, error) != QV_OK) {
+      memmove(error->message, error->message + strlen("set: "),
+              sizeof error->message - strlen("set: "));
+      return QV_BAD_INPUT;
+    }
+    strcpy(job->run_settings[job->setting_count++], value);
+    return QV_OK;
+  case WEIGHT_LABELS:
+    return qv_read_choice(value, qv_weight_labels, QV_COUNT(qv_weight_labels), &job->weight_labels,
+                          error);
+  default:
+    strcpy(key == CARDS         ? job->folder
+           : key == PDF_WEIGHTS ? job->pdf_weights
+                                : job->card_paths[key - PROC_CARD],
+           value);
+    return QV_OK;
+  }
+}
+
 static qv_status apply(qv_job *job, int key, const char *value, qv_error *error) {
   double real = 0;
   qv_cuts cuts;
@@ -87,7 +132,8 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
     return QV_OK;
   case ADD_PROCESS:
     if (job->added_count == QV_COUNT(job->added))
-      return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d processes in a sample", QV_MOST_PROCESSES);
+      return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d processes in a sample",
+                     QV_MOST_PROCESSES);
     memcpy(job->added[job->added_count++], value, strlen(value) + 1);
     return QV_OK;
   case ENERGY:
@@ -97,6 +143,7 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
   case CUTS:
     QV_TRY(qv_parse_cuts(value, &cuts, error));
     job->cuts = cuts;
+    strcpy(job->cuts_text, value);
     return QV_OK;
   case ALPHAS:
     QV_TRY(qv_read_real(value, &real, error));
@@ -104,18 +151,14 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
     job->alpha_s = real;
     return QV_OK;
   case SCALE:
-    if (qv_is_word(value, "sqrt(s)"))
-      real = QV_PARTON_ENERGY;
-    else if (!qv_is_word(value, "ht/2") && !(qv_parse_real(value, &real) && real >= 1e-3 && real <= 1e7))
-      return QV_FAIL(error, QV_BAD_INPUT, "'%s' is neither ht/2 nor sqrt(s) nor a scale from 0.001 to 1e7 GeV",
-                     value);
-    job->scale = real;
-    job->scale_given = true;
-    return QV_OK;
+    return apply_scale(job, value, error);
   case MODEL:
-    return qv_read_choice(value, qv_model_names, QV_MODEL_COUNT, &job->model, error);
+    QV_TRY(qv_read_choice(value, qv_model_names, QV_MODEL_COUNT, &job->model, error));
+    job->model_given = true;
+    return QV_OK;
   default:
-    return apply_setting(job, key, value, error);
+    return key < BACKEND ? apply_to_cards(job, key, value, error)
+                         : apply_setting(job, key, value, error);
   }
 }
 
@@ -126,10 +169,11 @@ qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error
   if (found == QV_COUNT(keys))
     return QV_FAIL(error, QV_BAD_INPUT, "%.100s: there is no such key; generator.h lists them",
                    key);
-  char trimmed[QV_LONGEST_VALUE + 1];
-  if (!qv_trim(value, trimmed, sizeof trimmed) || !*trimmed)
-    return QV_FAIL(error, QV_BAD_INPUT, "%s: it needs a value of 1 to %d characters", key,
-                   QV_LONGEST_VALUE);
+  char trimmed[PATH_MAX];
+  const int longest =
+      found >= CARDS && found <= PDF_WEIGHTS && found != SET ? PATH_MAX - 1 : QV_LONGEST_VALUE;
+  if (!qv_trim(value, trimmed, (size_t)longest + 1) || !*trimmed)
+    return QV_FAIL(error, QV_BAD_INPUT, "%s: it needs a value of 1 to %d characters", key, longest);
   qv_error cause;
   const qv_status status = apply(job, found, trimmed, &cause);
   return status == QV_OK ? QV_OK : QV_FAIL(error, status, "%s: %s", key, cause.message);
@@ -140,7 +184,13 @@ static qv_parameter_set fixed_by_model(const qv_job *job) {
   return job->model & QV_NO_B_MASS ? 1U << QV_BOTTOM_MASS | 1U << QV_BOTTOM_YUKAWA : 0;
 }
 
+// As in MadGraph, a mass that is changed leaves its Yukawa mass alone.
 static void restrict_to_model(const qv_job *job, qv_parameters *parameters) {
+  for (qv_parameter k = 0; job->changed && k < QV_PARAMETER_COUNT; k++)
+    qv_set_parameter(parameters, k, qv_get_parameter(parameters, k));
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    if (job->changed >> k & 1 && !(k == QV_ALPHA_S && job->alpha_s > 0))
+      qv_set_parameter(parameters, k, job->changes[k]);
   if (fixed_by_model(job))
     parameters->bottom_mass = parameters->bottom_yukawa = 0;
 }
@@ -155,7 +205,8 @@ qv_parameters qv_job_preview(const qv_job *job) {
 
 static qv_parameter_set from_card(const qv_job *job, const qv_process *process, bool running) {
   const bool has_alpha_s = job->alpha_s > 0 || running;
-  return process->needed & ~((unsigned)has_alpha_s << QV_ALPHA_S) & ~fixed_by_model(job);
+  return process->needed & ~((unsigned)has_alpha_s << QV_ALPHA_S) & ~fixed_by_model(job) &
+         ~job->changed;
 }
 
 // What a header lacks, and the model supplies.
@@ -172,7 +223,7 @@ qv_status qv_job_parameters(const qv_job *job, const qv_process *process, bool r
     QV_TRY(qv_apply_card(&job->card, from_card(job, process, running) & ~gaps_of(job), parameters,
                          error));
   restrict_to_model(job, parameters);
-  return QV_OK;
+  return job->changed ? qv_check_parameters(parameters, error) : QV_OK;
 }
 
 // The card's values that are not the model's.

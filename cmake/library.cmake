@@ -2,22 +2,24 @@
 # system's libraries that they need, by name or path, so that a user's build has nothing to find.
 quiver_objects(quiver_core)
 quiver_sources(quiver_core core chains colour diagrams flows forms helicities lines model parameters plan
-  names process reaction single_process spelling spelling_text status vertices)
+  names process reaction single_process spelling spelling_text status symmetry vertices)
 quiver_sources(quiver_core core/planner arena bosons closing colour_blocks colour_sum current details
   fermions fusion gluons graph pieces rows schedule sums trees words)
 quiver_sources(quiver_core core/planner bcj boson_line cone jumps mhv open_line shortcuts top_line unrolling)
 quiver_sources(quiver_core core/text numbers text_file values)
 quiver_sources(quiver_core sampling cuts divergences phase_space channels/adaptation channels/bounds
   channels/channels channels/variables
-  random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)
+  scales/topologies random/curand random/stream statistics/exact_sum statistics/spectrum statistics/tally)
 quiver_sources(quiver_core backends facts registry setup)
-quiver_sources(quiver_core cards card card_values cuts_text job library_parameters)
+quiver_sources(quiver_core cards card card_values command_cards cuts_text job library_parameters
+  run_card settling)
 quiver_sources(quiver_core events columns digits escapes event_file event_process fields kinematics
   lhe_input lhe_output output_file particle_rows)
 quiver_sources(quiver_core run benchmark bridge crew engine evaluate library rounding sampler tune)
-quiver_sources(quiver_core generator adapting checkpoint collision completion delivery density_table
-  description drawing fingerprint grid_file job migration opening pdf production record round sample
-  team writing)
+quiver_sources(quiver_core generator adapting checkpoint collision completion decay_channels
+  decay_kinematics decayer delivery density_table description drawing evaluator event_header
+  fingerprint grid_file job merging migration opening pdf production record round sample team
+  variations writing)
 quiver_sources(quiver_core node modules)
 quiver_sources(quiver_core timing clock profile)
 file(RELATIVE_PATH folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/quiver")

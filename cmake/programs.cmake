@@ -18,7 +18,9 @@ endfunction()
 quiver_check_program(check NULL)
 quiver_check_program(gcheck "\"cuda\"")
 
-add_executable(generate apps/generate/generate.c apps/generate/options.c)
+add_executable(generate apps/generate/generate.c apps/generate/libraries.c apps/generate/options.c
+  apps/generate/pack.c)
+target_compile_definitions(generate PRIVATE _GNU_SOURCE "QV_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(generate PRIVATE quiver_apps)
 set_target_properties(generate PROPERTIES LINKER_LANGUAGE C)
 include(cmake/lhapdf.cmake)

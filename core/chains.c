@@ -62,8 +62,8 @@ static bool keeps_laws(const qv_spelling *chain, int step, qv_chain_visitor *vis
 }
 
 // The order in which a label gives its particles. Stored runs depend on it.
-static const int label_order[] = {21, 2,  1,   3,   4,  5,  -2, -1,  -3,  -4, -5,
-                                  11, 13, -11, -13, 12, 14, 16, -12, -14, -16};
+static const int label_order[] = {21, 2,  1,  3,   4,   5,   -2, -1,  -3, -4, -5, 11, 13, -11, -13,
+                                  12, 14, 16, -12, -14, -16, 15, -15, 6,  -6, 22, 23, 24, -24, 25};
 
 typedef struct {
   const qv_spelling *spelling;

@@ -2,6 +2,7 @@
 
 #include "core/text/text_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,11 +46,15 @@ qv_species qv_species_named(const char *word, bool five_flavours) {
   return species;
 }
 
-const char *qv_name_of(qv_species name, bool incoming) {
-  for (int k = !incoming; qv_is_label(name) && k < QV_COUNT(labels); k++)
-    if (name & qv_species_of(qv_particle_of(labels[k].ids[0])))
-      return labels[k].name;
-  return qv_first_particle(name)->name;
+qv_name qv_name_of(qv_species name, bool incoming, bool five_flavours) {
+  qv_name made = {""};
+  for (int k = !incoming; k < QV_COUNT(labels) && !*made.text; k++)
+    if (name == qv_species_named(labels[k].name, five_flavours))
+      snprintf(made.text, sizeof made.text, "%s", labels[k].name);
+  for (size_t used = 0; name && (used || !*made.text); name &= name - 1)
+    used += (size_t)snprintf(made.text + used, sizeof made.text - used, "%s%s", used ? ":" : "",
+                             qv_first_particle(name)->name);
+  return made;
 }
 
 size_t qv_arrow_length(const char *text) {

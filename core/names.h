@@ -15,8 +15,12 @@ qv_species qv_species_named(const char *word, bool five_flavours);
 // The spelling that a short name stands for, or else `text` itself if it has an arrow.
 qv_status qv_resolve_name(const char *text, const char **spelling, qv_error *error);
 
-// The name of a particle or a label.
-const char *qv_name_of(qv_species name, bool incoming);
+typedef struct {
+  char text[4 * QV_REAL_SPECIES];
+} qv_name;
+
+// The name of a particle or a label, or else the names of the particles with ':' between them.
+qv_name qv_name_of(qv_species name, bool incoming, bool five_flavours);
 
 static inline bool qv_is_label(qv_species name) {
   return name & (name - 1);

@@ -2,12 +2,13 @@
 
 #include "core/chains.h"
 #include "core/planner/arena.h"
+#include "core/symmetry.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHAINS = 20000, CHARM = 4, ELECTRON = 11, MUON_NEUTRINO = 14 };
+enum { MOST_CHAINS = 20000 };
 
 typedef struct {
   qv_arena arena;
@@ -15,56 +16,12 @@ typedef struct {
   qv_spelling spelling;        // with the lowest orders so far
   qv_part found[QV_MAX_PARTS]; // by its steps: the range of the orders that were kept
   qv_parameter_set needed;
-  qv_list processes, keys, subprocesses;
-  qv_list chains; // those of the subprocesses, if they have decays
+  qv_list processes, keys, mixings, subprocesses; // the first three by process
+  qv_list chains; // those of the subprocesses, if they could come twice
+  bool b_apart;
   int chain_count;
   bool is_stale; // whether a lower order has turned up since the first subprocess
 } expansion;
-
-// What leaves the values of a process as they are. A photon and Z tell up from down, and a W ties
-// the two quarks of a generation together. Electrons and muons go with any but the first.
-typedef enum { NOTHING, ONLY_LEPTONS, GENERATIONS, LIKE_CHARGES, ANY_QUARKS } exchange_kind;
-
-typedef struct {
-  exchange_kind kind;
-  int last_quark; // that takes part
-} symmetry;
-
-static symmetry find_symmetry(const qv_process *process, const qv_parameters *parameters) {
-  const int last_massless = parameters->bottom_mass == 0 ? QV_BOTTOM : CHARM;
-  int order = 0;
-  for (const qv_part *part = process->parts; part < process->parts + process->part_count; part++) {
-    order += part->most_order;
-    for (qv_species s = part->forbidden | part->forbidden_s | part->required; s; s &= s - 1)
-      if (qv_is_fermion(qv_first_particle(s)) && qv_mass(parameters, qv_first_particle(s)) == 0)
-        return (symmetry){NOTHING, 0};
-  }
-  if (!order)
-    return (symmetry){ANY_QUARKS, last_massless};
-  if (qv_is_plain(process) && !qv_has_w(process))
-    return (symmetry){LIKE_CHARGES, last_massless};
-  return parameters->ckm_lambda == 0 ? (symmetry){GENERATIONS, CHARM} : (symmetry){ONLY_LEPTONS, 0};
-}
-
-// Renames the flavours in the order in which they appear.
-static void rename_flavours(symmetry s, int *ids, int count) {
-  int renamed[MUON_NEUTRINO + 1] = {0}, used[2] = {0}, leptons = ELECTRON;
-  for (int k = 0; s.kind != NOTHING && k < count; k++) {
-    const int flavour = abs(ids[k]), is_up = flavour % 2 == 0;
-    if (flavour > MUON_NEUTRINO || (flavour < ELECTRON && flavour > s.last_quark))
-      continue;
-    if (!renamed[flavour] && flavour >= ELECTRON) {
-      renamed[flavour - is_up] = leptons++;
-      renamed[flavour - is_up + 1] = leptons++;
-    } else if (!renamed[flavour] && s.kind == GENERATIONS) {
-      renamed[flavour - is_up] = ++used[0];
-      renamed[flavour - is_up + 1] = ++used[0];
-    } else if (!renamed[flavour]) {
-      renamed[flavour] = s.kind == LIKE_CHARGES ? 2 * used[is_up]++ + 1 + is_up : ++used[0];
-    }
-    ids[k] = ids[k] < 0 ? -renamed[flavour] : renamed[flavour];
-  }
-}
 
 static void exchange(qv_species *names, int a, int b) {
   const qv_species kept = names[a];
@@ -73,7 +30,7 @@ static void exchange(qv_species *names, int a, int b) {
 }
 
 typedef struct {
-  symmetry symmetry;
+  qv_symmetry symmetry;
   bool may_swap;
   qv_step production; // the best so far, with its beams as they came
   bool swapped;
@@ -92,7 +49,7 @@ static void find_ordering(qv_step *production, qv_legs jets, ordering *best) {
     int ids[QV_MAX_PART_LEGS] = {0}, k = 0;
     for (int leg = 0; leg < production->count; leg++)
       ids[leg] = qv_first_particle(production->names[leg < QV_INCOMING ? leg ^ swapped : leg])->id;
-    rename_flavours(best->symmetry, ids, production->count);
+    qv_rename_flavours(best->symmetry, ids, production->count);
     while (k < production->count - 1 && ids[k] == best->ids[k])
       k++;
     if (best->ids[0] && ids[k] <= best->ids[k])
@@ -110,25 +67,31 @@ static bool is_jet(qv_species name) {
 // Chains with the same key have the same values.
 typedef struct {
   int sources[QV_MAX_PARTS], ids[QV_MAX_LEGS + 2 * QV_MAX_PARTS];
-  exchange_kind kind;
+  qv_exchange_kind kinds[QV_MAX_PARTS];
 } key;
 
-static key key_of(const qv_spelling *chain, symmetry s) {
-  key made = {.kind = s.kind};
+static key key_of(const qv_spelling *chain, const qv_symmetries *s) {
+  key made = {.sources = {0}};
   int count = 0;
   for (int step = 0; step < chain->count; step++) {
+    const int first = count;
     made.sources[step] = chain->steps[step].source;
+    made.kinds[step] = s->steps[step].kind;
     for (int k = 0; k < chain->steps[step].count; k++)
       made.ids[count++] = qv_first_particle(chain->steps[step].names[k])->id;
+    if (s->by_step)
+      qv_rename_flavours(s->steps[step], made.ids + first, count - first);
   }
-  rename_flavours(s, made.ids, count);
+  if (!s->by_step)
+    qv_rename_flavours(s->steps[0], made.ids, count);
   return made;
 }
 
 // The first subprocess with a key gives the process for all.
-static qv_status add_subprocess(expansion *e, qv_spelling *chain, symmetry s, qv_error *error) {
+static qv_status add_subprocess(expansion *e, qv_spelling *chain, const qv_symmetries *s,
+                                qv_error *error) {
   const qv_step *typed = e->spelling.steps;
-  ordering best = {s, .may_swap = is_jet(typed->names[0]) && is_jet(typed->names[1])};
+  ordering best = {s->steps[0], .may_swap = is_jet(typed->names[0]) && is_jet(typed->names[1])};
   qv_legs jets = 0;
   for (int k = QV_INCOMING; k < typed->count; k++)
     jets |= is_jet(typed->names[k]) ? qv_leg(k) : 0;
@@ -145,24 +108,63 @@ static qv_status add_subprocess(expansion *e, qv_spelling *chain, symmetry s, qv
   while (subprocess.process < (int)e->keys.count &&
          memcmp(&keys[subprocess.process], &wanted, sizeof wanted) != 0)
     subprocess.process++;
+  const bool is_known = subprocess.process < (int)e->keys.count;
+  subprocess.factor = is_known ? s->mixing / ((double *)e->mixings.data)[subprocess.process] : 1;
   qv_append(&e->arena, &e->subprocesses, &subprocess, sizeof subprocess);
-  if (subprocess.process < (int)e->keys.count)
+  if (is_known)
     return QV_OK;
   bool exists = false;
   QV_TRY(qv_build_process(chain, e->visitor.parameters, &process, &exists, error));
   qv_append(&e->arena, &e->keys, &wanted, sizeof wanted);
+  qv_append(&e->arena, &e->mixings, &s->mixing, sizeof s->mixing);
   qv_append(&e->arena, &e->processes, &process, sizeof process);
   return QV_OK;
 }
 
-// Two identical particles may take the same two decays the other way round.
+// Two identical particles may take the same two decays the other way round, and two different names
+// the same two particles.
+static bool can_repeat(const qv_spelling *typed) {
+  for (const qv_step *step = typed->steps; step < typed->steps + typed->count; step++)
+    for (int a = qv_incoming_count(step); a < step->count; a++)
+      for (int b = a + 1; b < step->count; b++)
+        if (step->names[a] == step->names[b]
+                ? step->decays[a] != 0
+                : step->names[a] & step->names[b] && qv_is_label(step->names[a]) &&
+                      qv_is_label(step->names[b]))
+          return true;
+  return false;
+}
+
 static bool is_new(expansion *e, const qv_spelling *chain) {
   for (size_t k = 0; k < e->chains.count; k++)
     if (qv_is_same_chain((qv_spelling *)e->chains.data + k, chain))
       return false;
-  if (chain->count > 1)
+  if (can_repeat(&e->spelling))
     qv_append(&e->arena, &e->chains, chain, sizeof *chain);
   return true;
+}
+
+// A filter on tops or Higgs bosons that no diagram has would only keep the process from the faster
+// recursion, so the chain loses it.
+static qv_status build(const expansion *e, qv_spelling *chain, qv_process *process, bool *exists,
+                       qv_error *error) {
+  const qv_species heavy = qv_species_of(qv_particle_of(QV_TOP)) |
+                           qv_species_of(qv_particle_of(-QV_TOP)) |
+                           qv_species_of(qv_particle_of(QV_HIGGS_CODE));
+  qv_spelling bare = *chain;
+  qv_species filtered = 0;
+  for (qv_step *step = bare.steps; step < bare.steps + bare.count; step++) {
+    filtered |= step->rules.forbidden | step->rules.forbidden_s;
+    step->rules.forbidden = step->rules.forbidden_s = 0;
+  }
+  if (!filtered || filtered & ~heavy)
+    return qv_build_process(chain, e->visitor.parameters, process, exists, error);
+  QV_TRY(qv_build_process(&bare, e->visitor.parameters, process, exists, error));
+  for (; *exists && filtered; filtered &= filtered - 1)
+    if (process->needed & qv_mass_parameters(qv_first_particle(filtered)))
+      return qv_build_process(chain, e->visitor.parameters, process, exists, error);
+  *chain = bare;
+  return QV_OK;
 }
 
 static void note_orders(expansion *e, const qv_step *step, bool exists) {
@@ -184,13 +186,15 @@ static qv_status try_chain(void *context, qv_spelling *chain, qv_error *error) {
       step->rules.most_order = e->spelling.steps[step->source].rules.lowest_order;
   qv_process process;
   bool exists = false;
-  QV_TRY(qv_build_process(chain, e->visitor.parameters, &process, &exists, error));
+  QV_TRY(build(e, chain, &process, &exists, error));
   for (int k = 0; k < chain->count; k++)
     note_orders(e, &chain->steps[k], exists);
   if (!exists || e->is_stale || !is_new(e, chain))
     return QV_OK;
   e->needed |= process.needed;
-  return add_subprocess(e, chain, find_symmetry(&process, e->visitor.parameters), error);
+  const qv_symmetries symmetries =
+      qv_find_symmetries(chain, &process, e->visitor.parameters, e->b_apart);
+  return add_subprocess(e, chain, &symmetries, error);
 }
 
 static qv_status count_chain(void *context, qv_spelling *chain, qv_error *error) {
@@ -233,7 +237,8 @@ static qv_status find_subprocesses(expansion *e, qv_error *error) {
   for (qv_step *step = e->spelling.steps; step < e->spelling.steps + e->spelling.count; step++)
     step->rules.lowest_order = step->rules.vertices;
   do {
-    e->processes.count = e->keys.count = e->subprocesses.count = e->chains.count = 0;
+    e->processes.count = e->keys.count = e->mixings.count = e->subprocesses.count =
+        e->chains.count = 0;
     e->needed = 0;
     e->is_stale = false;
     for (int k = 0; k < e->spelling.count; k++)
@@ -264,9 +269,10 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
                    QV_SPELLING_SIZE - 2);
   for (int beam = 0; beam < QV_INCOMING; beam++) {
     const qv_species name = e->spelling.steps[0].names[beam];
-    r->has_protons |= is_jet(name);
+    const bool is_proton = qv_is_label(name) && qv_first_particle(name)->family != QV_LEPTON;
+    r->has_protons |= is_proton;
     r->antiprotons[beam] = e->spelling.steps[0].antiprotons >> beam & 1;
-    r->has_lepton_label |= qv_is_label(name) && !is_jet(name);
+    r->has_lepton_label |= qv_is_label(name) && !is_proton;
   }
   ((qv_process *)e->processes.data)->needed = e->needed;
   r->processes = qv_keep(e->processes.data, e->processes.count, sizeof *r->processes);
@@ -277,12 +283,13 @@ static qv_status expand(expansion *e, qv_reaction *r, qv_error *error) {
   return r->processes && r->subprocesses ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory");
 }
 
-qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
-                           qv_error *error) {
+qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, bool b_apart,
+                           qv_reaction *reaction, qv_error *error) {
   *reaction = (qv_reaction){0};
   QV_TRY(qv_resolve_name(text, &text, error));
   const qv_parameters usual = qv_default_parameters();
-  expansion e = {.visitor = {.parameters = parameters ? parameters : &usual, .context = &e}};
+  expansion e = {.visitor = {.parameters = parameters ? parameters : &usual, .context = &e},
+                 .b_apart = b_apart};
   qv_error cause;
   qv_status status = qv_read_spelling(text, e.visitor.parameters, &e.spelling, &cause);
   if (status == QV_OK)

@@ -1,6 +1,6 @@
 // A reaction: a spelling that may stand for several processes, through labels such as `p` and `l+`
 // or through a choice of decays. Its subprocesses share plans: those that differ only in massless
-// flavours with the same couplings, or in the order of the beams.
+// flavours with the same couplings, in an element of the CKM matrix, or in the order of the beams.
 #ifndef QV_CORE_REACTION_H
 #define QV_CORE_REACTION_H
 
@@ -10,6 +10,7 @@ typedef struct {
   int ids[QV_MAX_LEGS]; // PDG codes
   int process;          // the one that gives its matrix element
   bool swapped;         // whether that has the beams the other way round
+  double factor;        // on that matrix element, by the CKM matrix
 } qv_subprocess;
 
 typedef struct {
@@ -24,9 +25,10 @@ typedef struct {
 } qv_reaction;
 
 // Takes what qv_find_process does, too. Where no order is stated, only the lowest that any
-// subprocess has counts. Free the reaction even on failure.
-qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, qv_reaction *reaction,
-                           qv_error *error);
+// subprocess has counts. With `b_apart`, even a massless b shares no plan with other flavours. Free
+// the reaction even on failure.
+qv_status qv_find_reaction(const char *text, const qv_parameters *parameters, bool b_apart,
+                           qv_reaction *reaction, qv_error *error);
 void qv_free_reaction(qv_reaction *reaction);
 
 #endif

@@ -15,16 +15,17 @@ static qv_status make_of_chain(void *context, qv_spelling *chain, qv_error *erro
 
 static qv_status check_single(const qv_step *step, qv_error *error) {
   for (int k = 0; k < step->count; k++) {
-    const char *name = qv_name_of(step->names[k], k < qv_incoming_count(step));
+    const qv_name name =
+        qv_name_of(step->names[k], k < qv_incoming_count(step), step->five_flavours);
     if (qv_is_label(step->names[k]))
       return QV_FAIL(error, QV_BAD_INPUT,
                      "'%s' stands for several particles, which only generate takes: name one",
-                     name);
+                     name.text);
     if (qv_leg_total(step->decays[k]) > 1)
       return QV_FAIL(error, QV_BAD_INPUT,
                      "the decays of %s stand for several processes: give one decay for each kind "
                      "of particle, or one for each particle that decays",
-                     name);
+                     name.text);
   }
   return QV_OK;
 }

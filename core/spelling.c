@@ -22,7 +22,7 @@ typedef struct {
 } reader;
 
 static bool ends_word(const char *text) {
-  return strchr(SPACE ",()/$@", *text) || qv_arrow_length(text);
+  return strchr(SPACE ",()/$@:", *text) || qv_arrow_length(text);
 }
 
 // Of the longest name at the start of `text`, or 0.
@@ -58,7 +58,7 @@ static bool take(reader *r, const char *mark) {
 }
 
 // A particle, its PDG code or a label.
-static qv_status read_name(reader *r, qv_species *name, qv_error *error) {
+static qv_status read_word(reader *r, qv_species *name, qv_error *error) {
   char word[24];
   int id = 0;
   snprintf(word, sizeof word, "%.*s", (int)word_length(r->at), r->at);
@@ -74,6 +74,16 @@ static qv_status read_name(reader *r, qv_species *name, qv_error *error) {
                  "unknown particle '%s'. The particles are g a z w+ w- h, d u s c b t and ve vm vt "
                  "(with ~ for the antiparticle), e- e+ mu- mu+ ta- ta+",
                  word);
+}
+
+// "e-:mu-:ta-" stands for any of these.
+static qv_status read_name(reader *r, qv_species *name, qv_error *error) {
+  QV_TRY(read_word(r, name, error));
+  for (qv_species more = 0; *r->at == ':'; *name |= more) {
+    r->at++;
+    QV_TRY(read_word(r, &more, error));
+  }
+  return QV_OK;
 }
 
 // "3j" is "j j j".
@@ -249,7 +259,8 @@ static qv_status read_step(reader *r, int owner, qv_error *error) {
     return QV_FAIL(error, QV_BAD_INPUT, "it has more than %d decays, which is the limit",
                    QV_MAX_PARTS - 1);
   qv_step *step = &r->spelling->steps[r->spelling->count];
-  *step = (qv_step){.owner = owner, .source = r->spelling->count++};
+  *step =
+      (qv_step){.owner = owner, .source = r->spelling->count++, .five_flavours = r->five_flavours};
   order_bounds bounds = {.most = {UNBOUNDED, UNBOUNDED, UNBOUNDED}};
   int incoming = -1;
   while (take(r, "") && !strchr(",()", *r->at))
@@ -284,10 +295,11 @@ static qv_status match_decays(qv_spelling *spelling, int owner, qv_error *error)
     unmatched &= ~decays;
   }
   if (unmatched)
-    return QV_FAIL(error, QV_BAD_INPUT,
-                   "there is no final %s for its decay. The decay of a decay product needs "
-                   "parentheses: (t > b w+, w+ > e+ ve)",
-                   qv_name_of(spelling->steps[__builtin_ctz(unmatched)].names[0], false));
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "there is no final %s for its decay. The decay of a decay product needs "
+        "parentheses: (t > b w+, w+ > e+ ve)",
+        qv_name_of(spelling->steps[__builtin_ctz(unmatched)].names[0], false, false).text);
   if (pairs_up && !left)
     *step = paired;
   return QV_OK;

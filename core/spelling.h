@@ -11,6 +11,7 @@ typedef struct {
   int count;
   qv_species names[QV_MAX_PART_LEGS]; // a particle, or those of a label; the incoming come first
   unsigned decays[QV_MAX_PART_LEGS];  // by name: the steps by which it may decay, as bits
+  bool five_flavours;                 // whether p and j hold the b
   unsigned antiprotons;               // the names that are spelt p~, as bits
   qv_part rules;                      // but for its legs and its parent
 } qv_step;

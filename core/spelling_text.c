@@ -21,7 +21,11 @@ static void add_names(char *text, const qv_step *step) {
   for (int k = 0; k < step->count; k++) {
     if (k == incoming)
       add_species(text, " >", step->rules.required);
-    add(text, k == incoming ? " > " : k ? " " : "", qv_name_of(step->names[k], k < incoming));
+    add(text,
+        k == incoming ? " > "
+        : k           ? " "
+                      : "",
+        qv_name_of(step->names[k], k < incoming, step->five_flavours).text);
     if (k < incoming && step->antiprotons >> k & 1 && qv_is_label(step->names[k]))
       add(text, "", "~");
   }

@@ -52,6 +52,10 @@ static double complex ckm_element(const qv_parameters *p, int up, int down) {
   return matrix[up][down];
 }
 
+double qv_mixing_squared(const qv_parameters *parameters, int up, int down) {
+  return pow(cabs(ckm_element(parameters, up / 2 - 1, down / 2)), 2);
+}
+
 static void add_charged_current(qv_vertex_table *table, int up, int down, double complex coupling,
                                 qv_parameter_set needs) {
   add(table, QV_FFV, -up, down, W, coupling, 0, needs);

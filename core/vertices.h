@@ -37,6 +37,9 @@ typedef struct {
   } fusions[QV_SPECIES][QV_SPECIES]; // by the places of two particles in qv_particles
 } qv_vertex_table;
 
+// |V|^2 of the CKM matrix, by the PDG codes of two quarks.
+double qv_mixing_squared(const qv_parameters *parameters, int up, int down);
+
 // `table` must be all zero.
 void qv_fill_vertex_table(const qv_parameters *parameters, qv_vertex_table *table);
 

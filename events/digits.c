@@ -30,7 +30,7 @@ char *qv_put_integer(char *text, int number, int width) {
 
 char *qv_put_real(char *text, double number, int decimals, bool with_sign) {
   const double size = fabs(number);
-  if (size != 0 && !(size >= 1e-7 && size < POWERS[decimals]))
+  if (size != 0 && !(size * POWERS[EXACT_POWERS - 2 - decimals] >= 1 && size < POWERS[decimals]))
     return text + snprintf(text, QV_LONGEST_NUMBER, with_sign ? "%+.*e" : "%.*e", decimals, number);
   // The power of two gives that of ten, or one less.
   int exponent = size == 0 ? 0 : (int)floor(ilogb(size) * (M_LN2 / M_LN10));

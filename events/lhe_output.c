@@ -1,14 +1,15 @@
 #include "events/lhe_output.h"
 
 #include "events/digits.h"
-#include "events/escapes.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MEAN_WEIGHT_IS_CROSS_SECTION = -4 };
+enum { EQUAL_WEIGHTS = -3, MEAN_WEIGHT_IS_CROSS_SECTION = -4 };
 
 // Every parameter, as --param-card reads them, and the W mass that follows from them.
-static void print_card(FILE *out, const qv_parameters *parameters) {
+void qv_print_lhe_card(FILE *out, const qv_parameters *parameters) {
+  fputs("<slha>\n", out);
   static const qv_block order[] = {QV_SMINPUTS, QV_MASS, QV_YUKAWA, QV_WOLFENSTEIN, QV_DECAY};
   for (int b = 0; b < QV_COUNT(order); b++) {
     if (order[b] == QV_WOLFENSTEIN && parameters->ckm_lambda == 0)
@@ -23,27 +24,46 @@ static void print_card(FILE *out, const qv_parameters *parameters) {
     if (order[b] == QV_MASS)
       fprintf(out, "  %2d %.15e # MW\n", QV_W_CODE, qv_mass(parameters, qv_particle_of(QV_W_CODE)));
   }
+  fputs("</slha>\n", out);
 }
 
-void qv_print_lhe_start(FILE *out, const qv_lhe_start *start) {
-  const qv_lhe_start *s = start;
-  fprintf(out, "<LesHouchesEvents version=\"3.0\">\n<header>\n<quiver version=\"%s\">\ncommand ",
-          qv_version());
-  qv_write_xml_text(out, s->command);
-  for (const char *const *line = s->settings; *line; line++) {
-    fputc('\n', out);
-    qv_write_xml_text(out, *line);
-  }
-  fputs("\n</quiver>\n<slha>\n", out);
-  print_card(out, &s->parameters);
-  fputs("</slha>\n</header>\n<init>\n", out);
-  fprintf(out, "%d %d %.14e %.14e 0 0 %d %d %d %d\n", s->beams[0], s->beams[1], s->energies[0],
-          s->energies[1], s->pdf_number, s->pdf_number, MEAN_WEIGHT_IS_CROSS_SECTION,
-          s->process_count);
-  for (const qv_lhe_process *p = s->processes; p < s->processes + s->process_count; p++)
+void qv_print_lhe_init(FILE *out, const qv_lhe_init *init) {
+  const qv_lhe_init *s = init;
+  fprintf(out, "<init>\n%d %d %.14e %.14e 0 0 %d %d %d %d\n", s->beams[0], s->beams[1],
+          s->energies[0], s->energies[1], s->pdf_number, s->pdf_number,
+          s->has_equal_weights ? EQUAL_WEIGHTS : MEAN_WEIGHT_IS_CROSS_SECTION, s->process_count);
+  qv_print_lhe_processes(out, s->processes, s->process_count);
+}
+
+void qv_print_lhe_processes(FILE *out, const qv_lhe_process *processes, int count) {
+  for (const qv_lhe_process *p = processes; p < processes + count; p++)
     fprintf(out, "%.10e %.10e %.10e %d\n", p->cross_section, p->error, p->greatest_weight,
             p->number);
   fputs("</init>\n", out);
+}
+
+// CMS reads the attributes in their order, one for each final particle, and no exponents.
+static char *put_scales(char *text, const qv_lhe_event *event) {
+  text = stpcpy(text, "<scales");
+  for (int k = 0; k < event->count; k++) {
+    const int64_t digits = llround(1e5 * event->particles[k].cluster_scale);
+    if (event->particles[k].status != QV_LHE_FINAL)
+      continue;
+    text = stpcpy(qv_put_integer(stpcpy(text, " pt_clust_"), k + 1, 1), "=\"");
+    char *point = qv_put_integer(text, (int)(digits / 100000), 1);
+    text = stpcpy(qv_put_integer(point, 100000 + (int)(digits % 100000), 1), "\"");
+    *point = '.';
+  }
+  return stpcpy(text, "></scales>\n");
+}
+
+static char *put_weights(char *text, const qv_lhe_event *event) {
+  text = stpcpy(text, "<rwgt>\n");
+  for (int k = 0; k < event->weight_count; k++) {
+    text = stpcpy(qv_put_integer(stpcpy(text, "<wgt id=\""), QV_FIRST_WEIGHT_ID + k, 1), "\"> ");
+    text = stpcpy(qv_put_real(text, event->weights[k], k ? 7 : 10, true), " </wgt>\n");
+  }
+  return stpcpy(text, "</rwgt>\n");
 }
 
 static char *put_particle(char *text, const qv_lhe_particle *p) {
@@ -67,6 +87,10 @@ char *qv_put_lhe_event(char *text, const qv_lhe_event *event) {
   *text++ = '\n';
   for (const qv_lhe_particle *p = event->particles; p < event->particles + event->count; p++)
     text = put_particle(text, p);
+  if (event->particles[event->count - 1].cluster_scale > 0)
+    text = put_scales(text, event);
+  if (event->weight_count)
+    text = put_weights(text, event);
   return stpcpy(text, "</event>\n");
 }
 

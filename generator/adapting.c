@@ -129,6 +129,11 @@ static qv_status take_step(adapter *a, qv_error *error) {
     QV_TRY(run_trials(a, trials, &found, error));
     if (found.passing >= SCOUTED_WEIGHTS)
       break;
+    if (trials == QV_LONGEST_ROUND && found.passing == 0 && a->line->steps == 0 &&
+        a->sample->collision->line_count > 1) {
+      a->line->steps = 1;
+      return QV_OK;
+    }
     if (trials == QV_LONGEST_ROUND)
       return QV_FAIL(error, QV_BAD_INPUT,
                      "of %d trials, %.0f pass the cuts and have a weight: the cross section of %s "
@@ -145,11 +150,16 @@ static qv_status take_step(adapter *a, qv_error *error) {
   return a->saver.save ? a->saver.save(a->saver.context, error) : QV_OK;
 }
 
-// The trials that adapting a line may take, by what a run with its present grid would waste.
-static double allowance(const qv_sample *sample, const qv_line_grid *line, qv_goal goal) {
+static double first_total(const qv_sample *sample) {
   double total = 0;
   for (int k = 0; k < sample->collision->line_count; k++)
     total += sample->grid.lines[k].first_mean;
+  return total;
+}
+
+// The trials that adapting a line may take, by what a run with its present grid would waste.
+static double allowance(const qv_sample *sample, const qv_line_grid *line, qv_goal goal) {
+  const double total = first_total(sample);
   const double events = (double)goal.events * line->first_mean / total;
   const double for_events = events * (line->ceiling / line->mean - 1);
   const double for_error =
@@ -159,6 +169,8 @@ static double allowance(const qv_sample *sample, const qv_line_grid *line, qv_go
 
 static bool wants_step(const adapter *a, const qv_goal *goal) {
   const qv_line_grid *line = a->line;
+  if (line->steps && line->mean == 0)
+    return false;
   return line->steps < LEAST_STEPS ||
          (goal && line->steps < MOST_STEPS &&
           line->trials + step_trials(a, line->steps) / 2 < allowance(a->sample, line, *goal));
@@ -219,6 +231,9 @@ qv_status qv_adapt_grid(qv_sample *sample, qv_watcher *watcher, qv_goal goal, qv
     goal = (qv_goal){.events = QV_LEAST_ADAPTED_EVENTS, .accuracy = goal.accuracy};
   for (int k = 0; k < sample->collision->line_count; k++)
     QV_TRY(adapt_line(a, k, NULL, error));
+  if (first_total(sample) == 0)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "no trial of any process passes the cuts, so the cross section is zero");
   for (int k = 0; k < sample->collision->line_count; k++)
     QV_TRY(adapt_line(a, k, &goal, error));
   return QV_OK;

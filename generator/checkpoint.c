@@ -15,7 +15,7 @@ enum { VERSION = 2, GRID = 1, ROUND = 2 }; // the latter are the first word of a
 
 _Static_assert(
     sizeof(qv_fingerprint) == 4800 && sizeof(qv_production) == 46160 && sizeof(qv_moments) == 40 &&
-        sizeof(qv_line_grid) == 64 && offsetof(qv_record, momenta) == 152,
+        sizeof(qv_line_grid) == 64 && offsetof(qv_record, momenta) == 160,
     "these are stored as they are: a change needs a new version, and a reader for the old");
 
 typedef struct {

@@ -14,9 +14,14 @@ static bool is_taken(const qv_collision *c, int number) {
 }
 
 static qv_status find_lines(const qv_job *job, qv_collision *c, qv_error *error) {
-  for (int k = job->added_count && !job->process_given ? 0 : -1; k < job->added_count; k++) {
+  for (const qv_job_line *typed = job->lines; typed < job->lines + job->line_count; typed++) {
     qv_reaction *line = c->lines + c->line_count++;
-    QV_TRY(qv_find_reaction(k < 0 ? job->process : job->added[k], &c->card, line, error));
+    qv_error cause;
+    const qv_status status =
+        qv_find_reaction(typed->text, &c->card, c->cuts.last_jet == 4, line, &cause);
+    if (status != QV_OK)
+      return QV_FAIL(error, status, "%s%s%s", typed->place, *typed->place ? ": " : "",
+                     cause.message);
     qv_process *all =
         realloc(c->processes, (size_t)(c->process_count + line->process_count) * sizeof *all);
     if (!all)
@@ -30,7 +35,8 @@ static qv_status find_lines(const qv_job *job, qv_collision *c, qv_error *error)
     for (int number = k + 1; c->lines[k].number < 0; number++)
       c->lines[k].number = is_taken(c, number) ? -1 : number;
   for (int k = 0; k < c->process_count; k++)
-    c->most_legs = c->processes[k].leg_count > c->most_legs ? c->processes[k].leg_count : c->most_legs;
+    c->most_legs =
+        c->processes[k].leg_count > c->most_legs ? c->processes[k].leg_count : c->most_legs;
   return QV_OK;
 }
 
@@ -41,7 +47,7 @@ static qv_status check_beams(const qv_collision *c, const qv_reaction *line, qv_
     return QV_FAIL(error, QV_BAD_INPUT, "a beam that is spelt p or j needs a pdf");
   for (int leg = 0; leg < QV_INCOMING; leg++) {
     const qv_particle *beam = line->processes->particle[leg];
-    if (c->pdf.densities && qv_kind_of(beam, &c->parameters) != QV_JET)
+    if (c->pdf.densities && qv_kind_of(beam, &c->parameters, &(qv_cuts){0}) != QV_JET)
       return QV_FAIL(error, QV_BAD_INPUT,
                      "a pdf needs gluons or massless quarks to come in, not %s", beam->name);
     if (c->pdf.densities ? line->antiprotons[leg] != c->lines->antiprotons[leg]
@@ -75,6 +81,8 @@ static bool is_same_subprocess(const qv_reaction *one, const qv_subprocess *a,
 }
 
 static qv_status check_overlap(const qv_reaction *one, const qv_reaction *other, qv_error *error) {
+  if (one->processes->leg_count != other->processes->leg_count && one->processes->part_count == 1)
+    return QV_OK;
   for (int a = 0; a < one->subprocess_count; a++)
     for (int b = 0; b < other->subprocess_count; b++)
       if (is_same_subprocess(one, one->subprocesses + a, other, other->subprocesses + b))
@@ -83,30 +91,115 @@ static qv_status check_overlap(const qv_reaction *one, const qv_reaction *other,
   return QV_OK;
 }
 
-static double scale_of(const qv_job *job, const qv_collision *c) {
-  const qv_particle *const *beams = c->processes->particle;
-  const bool leptons = beams[0]->family == QV_LEPTON && beams[1]->family == QV_LEPTON;
-  return leptons && !job->scale_given ? QV_PARTON_ENERGY : job->scale;
+static qv_status open_beams(const qv_job *job, const qv_callbacks *callbacks, qv_collision *c,
+                            qv_error *error) {
+  const double codes[] = {job->run.lpp1, job->run.lpp2};
+  const qv_family family = c->processes->particle[0]->family;
+  const bool is_idle =
+      job->pdf_is_cards && codes[0] == QV_UNSTATED && family != QV_QUARK && family != QV_GLUON;
+  QV_TRY(qv_open_pdf(is_idle ? "" : job->pdf, callbacks, &c->pdf, error));
+  for (int beam = 0; beam < QV_INCOMING; beam++) {
+    c->antiprotons[beam] = c->lines->antiprotons[beam] || codes[beam] == -1;
+    if ((codes[beam] == 1 && c->antiprotons[beam]) || (fabs(codes[beam]) == 1 && !c->pdf.densities))
+      return QV_FAIL(error, QV_BAD_INPUT, "%s: lpp%d is %g, which %s", job->run.beams.message,
+                     beam + 1, codes[beam], c->pdf.densities ? "does not suit p~" : "needs a pdf");
+  }
+  c->running = c->pdf.densities && c->pdf.alpha_s && job->alpha_s == 0;
+  return QV_OK;
 }
 
-// With a running coupling, the parameters hold its value at the fixed scale, or else at MZ.
-qv_status qv_find_collision(const qv_job *job, const qv_callbacks *callbacks,
-                            qv_collision *collision, qv_error *error) {
-  qv_collision *c = collision;
-  *c = (qv_collision){.card = qv_job_preview(job), .energy = job->energy, .cuts = job->cuts};
-  QV_TRY(find_lines(job, c, error));
-  QV_TRY(qv_open_pdf(job->pdf, callbacks, &c->pdf, error));
-  c->scale = scale_of(job, c);
-  c->running = c->pdf.densities && c->pdf.alpha_s && job->alpha_s == 0;
-  c->cuts.widths = c->cuts.widths > 0 ? c->cuts.widths : QV_USUAL_WIDTHS;
-  qv_drop_idle_defaults(&c->cuts, c->processes, c->process_count);
-  QV_TRY(qv_job_parameters(job, c->processes, c->running, &c->parameters, error));
+static int choice_of(const qv_job *job, const qv_collision *c) {
+  const qv_particle *const *beams = c->processes->particle;
+  const bool leptons = beams[0]->family == QV_LEPTON && beams[1]->family == QV_LEPTON;
+  const int stated = job->scale_choice ? job->scale_choice : (int)job->run.dynamical_scale_choice;
+  if (stated == QV_UNSTATED && job->run.ickkw == 0)
+    return leptons ? QV_PARTON_ENERGY : QV_HALF_HT;
+  if (stated == QV_UNSTATED || stated == QV_CLUSTERED_SCALE)
+    return c->pdf.densities || job->scale_choice ? QV_CLUSTERED_SCALE : QV_PARTON_ENERGY;
+  return stated;
+}
+
+static qv_status find_scales(const qv_job *job, qv_collision *c, qv_error *error) {
+  const qv_run_card *run = &job->run;
+  const bool is_keyed = job->scale_choice;
+  c->scales = (qv_scales){
+      .choice = choice_of(job, c),
+      .factor = run->scalefact,
+      .fixed_coupling = is_keyed ? job->scale : run->fixed_ren_scale * run->scale,
+      .fixed_densities = {is_keyed ? job->scale : run->fixed_fac_scale1 * run->dsqrt_q2fact1,
+                          is_keyed ? job->scale : run->fixed_fac_scale2 * run->dsqrt_q2fact2},
+      .xqcut = fmax(run->xqcut, 0),
+      .matches = run->ickkw != 0,
+      .follows_densities = run->ickkw != 0 && run->pdfwgt != 0,
+      .last_jet = c->cuts.last_jet > 0       ? (int)c->cuts.last_jet
+                  : c->card.bottom_mass == 0 ? QV_BOTTOM
+                                             : 4,
+      .last_radiating = (int)run->asrwgtflavor,
+      .widths = c->cuts.widths};
+  if (qv_clusters(&c->scales) && !c->pdf.densities)
+    return QV_FAIL(error, QV_BAD_INPUT, "ickkw, xqcut and a clustered scale need proton beams");
+  if (c->scales.matches && !c->running)
+    return QV_FAIL(error, QV_BAD_INPUT, "ickkw needs a running alpha_s, so it cannot be fixed");
+  return QV_OK;
+}
+
+// With a running coupling, the parameters hold its value at the fixed scale, or else at MZ. Without
+// protons it is one number, which a run card has run to its scale.
+static qv_status find_coupling(const qv_job *job, qv_collision *c, qv_error *error) {
+  const qv_scales *s = &c->scales;
+  double *alpha_s = &c->parameters.alpha_s;
   if (c->running)
-    QV_TRY(c->pdf.alpha_s(c->pdf.set, c->scale > 0 ? c->scale : c->parameters.z_mass,
-                          &c->parameters.alpha_s, error));
+    return c->pdf.alpha_s(c->pdf.set,
+                          s->fixed_coupling > 0 ? s->fixed_coupling : c->parameters.z_mass, alpha_s,
+                          error);
+  const bool has_card = *job->card_paths[QV_RUN_CARD] || job->run.fixed_ren_scale != 0;
+  if (!has_card || job->alpha_s > 0 || c->pdf.densities ||
+      !(c->processes->needed >> QV_ALPHA_S & 1))
+    return QV_OK;
+  if (s->fixed_coupling == 0 && job->run.dynamical_scale_choice != QV_PARTON_ENERGY &&
+      job->scale_choice != QV_PARTON_ENERGY)
+    return QV_FAIL(
+        error, QV_BAD_INPUT,
+        "%s: without protons, alpha_s is the same for all events: fixed_ren_scale must be "
+        "true, or dynamical_scale_choice 4",
+        job->card_paths[QV_RUN_CARD]);
+  *alpha_s =
+      qv_run_coupling(*alpha_s, s->fixed_coupling > 0 ? s->fixed_coupling : s->factor * c->energy);
+  return qv_check_parameter(QV_ALPHA_S, *alpha_s, error);
+}
+
+// MadSpin's decays need the masses, the widths and the mixing too.
+static qv_status find_parameters(const qv_job *job, qv_collision *c, qv_error *error) {
+  const qv_parameter_set for_decays = QV_WEAK_PARAMETERS | 1U << QV_TOP_MASS | 1U << QV_TOP_WIDTH |
+                                      1U << QV_Z_WIDTH | 1U << QV_W_WIDTH | 1U << QV_TAU_MASS |
+                                      (c->card.ckm_lambda != 0 ? QV_MIXING : 0);
+  c->processes->needed |= job->decay_count ? for_decays : 0;
+  QV_TRY(qv_job_parameters(job, c->processes, c->running, &c->parameters, error));
+  QV_TRY(find_coupling(job, c, error));
   for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
     if (k == QV_ALPHA_S || c->processes->needed >> k & 1)
       qv_set_parameter(&c->card, k, qv_get_parameter(&c->parameters, k));
+  QV_TRY(qv_find_decay_channels(job, &c->card, &c->decays, error));
+  for (int k = 0, legs = 0; k < c->process_count; k++) {
+    QV_TRY(qv_count_decayed_legs(&c->decays, c->processes + k, &legs, error));
+    c->most_decayed_legs = legs > c->most_decayed_legs ? legs : c->most_decayed_legs;
+  }
+  return QV_OK;
+}
+
+qv_status qv_find_collision(const qv_job *job, const qv_callbacks *callbacks,
+                            qv_collision *collision, qv_error *error) {
+  qv_collision *c = collision;
+  *c = (qv_collision){.card = qv_job_preview(job),
+                      .energy = job->energy,
+                      .cuts = job->cuts,
+                      .event_norm = (qv_event_norm)job->run.event_norm};
+  c->cuts.widths = c->cuts.widths > 0 ? c->cuts.widths : QV_USUAL_WIDTHS;
+  QV_TRY(find_lines(job, c, error));
+  QV_TRY(open_beams(job, callbacks, c, error));
+  QV_TRY(find_scales(job, c, error));
+  qv_drop_idle_defaults(&c->cuts, c->processes, c->process_count);
+  QV_TRY(find_parameters(job, c, error));
   for (int k = 0; k < c->line_count; k++) {
     QV_TRY(check_beams(c, c->lines + k, error));
     for (int before = 0; before < k; before++)
@@ -119,6 +212,7 @@ void qv_free_collision(qv_collision *collision) {
   for (int k = 0; k < collision->line_count; k++)
     qv_free_reaction(collision->lines + k);
   free(collision->processes);
+  free(collision->decays.all);
   if (collision->pdf.close)
     collision->pdf.close(collision->pdf.set);
 }
@@ -126,10 +220,16 @@ void qv_free_collision(qv_collision *collision) {
 int qv_beam_code(const qv_collision *collision, int beam) {
   if (!collision->pdf.densities)
     return collision->processes->particle[beam]->id;
-  return collision->lines->antiprotons[beam] ? -PROTON : PROTON;
+  return collision->antiprotons[beam] ? -PROTON : PROTON;
 }
 
-int qv_place_of_leg(const qv_collision *collision, const qv_subprocess *subprocess, int leg) {
-  const int beam = leg ^ subprocess->swapped, id = subprocess->ids[beam];
-  return qv_parton_place(collision->lines->antiprotons[beam] && id != QV_GLUON_CODE ? -id : id);
+qv_flavours qv_flavours_of(const qv_collision *collision, const qv_reaction *line,
+                           const qv_subprocess *subprocess) {
+  const qv_process *process = line->processes + subprocess->process;
+  qv_flavours f = {.weight = subprocess->factor * qv_process_ratio(&collision->decays, process)};
+  for (int leg = 0; leg < process->leg_count; leg++)
+    f.ids[leg] = (int8_t)subprocess->ids[leg < QV_INCOMING ? leg ^ subprocess->swapped : leg];
+  for (int leg = 0; leg < QV_INCOMING; leg++)
+    f.signs[leg] = collision->antiprotons[leg ^ subprocess->swapped] ? -1 : 1;
+  return f;
 }

@@ -8,6 +8,8 @@ static qv_status next_raw_event(qv_generator *g, qv_record *record, qv_error *er
   const int64_t ceiling = g->production->ceiling;
   QV_TRY(qv_next_record(&g->checkpoint, &g->sample, ceiling, record, error));
   record->weight = fmax(record->weight, record->surplus * qv_level_weight((int)ceiling));
+  if (g->collision.event_norm != QV_AVERAGE_WEIGHTS)
+    record->weight = 1;
   record->is_inherited &= g->goal.weighted;
   return QV_OK;
 }
@@ -23,9 +25,13 @@ static qv_status weigh_events(qv_generator *g, qv_error *error) {
     counts[r.is_inherited]++;
     greatest[r.line][r.is_inherited] = fmax(greatest[r.line][r.is_inherited], r.weight);
   }
+  const qv_event_norm norm = g->collision.event_norm;
   const double sigma = qv_cross_section(&g->sample, g->production, -1).mean;
+  const double mean = norm == QV_UNIT_WEIGHTS     ? 1
+                      : norm == QV_SUMMED_WEIGHTS ? sigma / (double)g->goal.events
+                                                  : sigma;
   for (int k = 0; k < 2; k++)
-    g->to_picobarns[k] = counts[k] > 0 ? sigma * counts[k] / sums[k] : 0;
+    g->to_picobarns[k] = counts[k] > 0 ? mean * counts[k] / sums[k] : 0;
   for (int k = 0; k < g->collision.line_count; k++)
     g->greatest_weights[k] =
         fmax(g->to_picobarns[0] * greatest[k][0], g->to_picobarns[1] * greatest[k][1]);
@@ -62,7 +68,7 @@ qv_status qv_take_event(qv_generator *generator, qv_record *record, qv_error *er
 // A record has zeros beyond its own legs.
 static void copy_event(const qv_generator *g, const qv_record *r, size_t number,
                        const qv_events *to) {
-  const size_t legs = (size_t)g->collision.most_legs;
+  const size_t legs = (size_t)g->collision.most_decayed_legs;
   if (to->momenta)
     memcpy(to->momenta + 4 * legs * number, r->momenta, legs * sizeof(double[4]));
   for (size_t leg = 0, at = number * legs; leg < legs; leg++, at++) {
@@ -96,8 +102,11 @@ static qv_status next_events(qv_generator *g, size_t room, const qv_events *thei
   if (!g->is_weighed)
     QV_TRY(qv_rewind_events(g, error));
   while (*count < room && g->taken < g->goal.events) {
-    qv_record record;
-    const qv_status status = qv_take_event(g, &record, error);
+    qv_record record = {0};
+    qv_status status = qv_take_event(g, &record, error);
+    if (status == QV_OK && g->collision.decays.count)
+      status = qv_decay_event(&g->decayer, &g->sample, 0, g->goal.seed, &record,
+                              (double[QV_MAX_LEGS]){0}, error);
     g->is_complete = status == QV_OK; // or a later call would skip some events
     QV_TRY(status);
     copy_event(g, &record, (*count)++, &arrays);

@@ -20,6 +20,14 @@ static double value_at(const qv_density_table *table, int axis, size_t step) {
   return exp(table->first[axis] + (double)step * STEPS[axis]);
 }
 
+// The one scale of all densities and couplings, or 0.
+static double sole_scale(const qv_scales *s) {
+  return !s->matches && s->fixed_densities[0] == s->fixed_coupling &&
+                 s->fixed_densities[1] == s->fixed_coupling
+             ? s->fixed_coupling
+             : 0;
+}
+
 static float greatest_of(const float *rows, size_t count) {
   float greatest = 0;
   for (size_t k = 0; k < count * QV_TABLE_WIDTH; k++)
@@ -32,7 +40,8 @@ static qv_status fill_scale(void *context, int thread, size_t step, qv_error *er
   const tabulation *t = context;
   const qv_pdf *pdf = &t->collision->pdf;
   const size_t count = t->table->counts[0];
-  const double scale = t->collision->scale > 0 ? t->collision->scale : value_at(t->table, 1, step);
+  const double sole = sole_scale(&t->collision->scales),
+               scale = sole > 0 ? sole : value_at(t->table, 1, step);
   float *const rows = (float *)t->table->rows + step * count * QV_TABLE_WIDTH;
   for (size_t k = 0; k < count; k++) {
     double xf[QV_PARTONS];
@@ -60,16 +69,23 @@ static void set_axis(qv_density_table *table, int axis, double least, double gre
   table->counts[axis] = 2 + (uint32_t)(log(fmax(greatest / least, 1)) / STEPS[axis]);
 }
 
-qv_status qv_tabulate_densities(const qv_collision *collision, const qv_setup *setup, double least_s,
-                                qv_density_table *table, qv_error *error) {
+qv_status qv_tabulate_densities(const qv_collision *collision, const qv_setup *setup,
+                                double least_s, qv_density_table *table, qv_error *error) {
   const qv_collision *c = collision;
-  set_axis(table, 0, fmax(least_s / (c->energy * c->energy), LEAST_X), GREATEST_X / (1 - GREATEST_X));
-  set_axis(table, 1, LEAST_SCALE, c->scale > 0 ? 0 : c->energy);
+  least_s *= c->scales.follows_densities ? 1e-3 : 1; // an emission leaves less
+  set_axis(table, 0, fmax(least_s / (c->energy * c->energy), LEAST_X),
+           GREATEST_X / (1 - GREATEST_X));
+  set_axis(table, 1, LEAST_SCALE,
+           sole_scale(&c->scales) > 0
+               ? 0
+               : fmax(fmax(c->energy * c->scales.factor, c->energy),
+                      fmax(c->scales.fixed_coupling,
+                           fmax(c->scales.fixed_densities[0], c->scales.fixed_densities[1]))));
   table->rows = calloc((size_t)table->counts[0] * table->counts[1], sizeof(float[QV_TABLE_WIDTH]));
   if (!table->rows)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the parton densities");
-  return qv_share_out(setup,
-                      (qv_work){fill_scale, &(tabulation){c, table}, table->counts[1],
-                                .alone = !c->pdf.is_shared},
-                      error);
+  return qv_share_out(
+      setup,
+      (qv_work){fill_scale, &(tabulation){c, table}, table->counts[1], .alone = !c->pdf.is_shared},
+      error);
 }

@@ -7,7 +7,7 @@ static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
   const qv_collision *c = &g->collision;
   char cuts[QV_CUTS_TEXT], scale[QV_SCALE_TEXT];
   qv_format_cuts(c->cuts, cuts);
-  qv_format_scale(c->scale, scale);
+  qv_format_scale(&c->scales, " GeV", scale);
   int subprocesses = 0;
   for (const qv_reaction *line = c->lines; line < c->lines + c->line_count; line++) {
     subprocesses += line->subprocess_count;
@@ -16,12 +16,21 @@ static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
   }
   if (subprocesses > 1)
     fprintf(out, "Subprocesses = %d, with %d plans\n", subprocesses, c->process_count);
-  fprintf(out, "Energy = %.15g GeV\nPDF = %s\nCuts = %s\nScale = %s%s%s\nalpha_s = %.6g%s\n",
-          c->energy, pdf, cuts, scale, c->scale > 0 ? " GeV" : "",
-          c->pdf.densities ? "" : " (only recorded in the events)", c->parameters.alpha_s,
-          !c->running    ? " (fixed)"
-          : c->scale > 0 ? " (the set's, at that scale)"
-                         : " at MZ (the set's, running with the scale)");
+  for (const qv_decay_channel *d = c->decays.all; d < c->decays.all + c->decays.count; d++)
+    if (d == c->decays.all || d->parent != d[-1].parent)
+      fprintf(out, "Decay = %s, with a branching ratio of %.5f\n", d->parent->name,
+              qv_branching_ratio(&c->decays, d->parent));
+  fprintf(out, "Energy = %.15g GeV\nPDF = %s\nCuts = %s\nScale = %s%s\nalpha_s = %.6g%s\n",
+          c->energy, pdf, cuts, scale, c->pdf.densities ? "" : " (only recorded in the events)",
+          c->parameters.alpha_s,
+          !c->running                    ? " (fixed)"
+          : c->scales.fixed_coupling > 0 ? " (the set's, at that scale)"
+                                         : " at MZ (the set's, running with the scale)");
+  if (c->event_norm != QV_AVERAGE_WEIGHTS)
+    fprintf(out, "EventNorm = %s (all weights are equal, so the overweight excess is cut off)\n",
+            qv_event_norms[c->event_norm]);
+  if (g->variations.count)
+    fprintf(out, "Variations = %d weights for each event\n", g->variations.count);
 }
 
 static void print_backend(const qv_generator *g, const char *pdf, FILE *out) {
@@ -85,7 +94,7 @@ qv_status qv_get_results(const qv_generator *generator, qv_results *results, qv_
     return QV_FAIL(error, QV_BAD_INPUT, "qv_get_results needs a generator and results, not NULL");
   qv_results r = {.physics = g->physics,
                   .backend = g->backend,
-                  .particles = g->collision.most_legs,
+                  .particles = g->collision.most_decayed_legs,
                   .phase_space_seconds = seconds_of(&g->sample, QV_MAPPING_TIME),
                   .density_seconds = seconds_of(&g->sample, QV_PDF_TIME),
                   .matrix_element_seconds = seconds_of(&g->sample, QV_MATRIX_TIME),
@@ -96,6 +105,7 @@ qv_status qv_get_results(const qv_generator *generator, qv_results *results, qv_
     const qv_estimate sigma = qv_cross_section(&g->sample, g->production, -1);
     const qv_unweighting unweighting =
         g->goal.weighted ? (qv_unweighting){0, 0} : qv_rate_unweighting(&g->sample, g->production);
+    r.events = g->goal.events;
     r.cross_section = sigma.mean;
     r.error = sigma.error;
     r.trials = (uint64_t)(g->production->trials + g->production->heritage.trials);

@@ -98,6 +98,12 @@ static qv_status take_run(qv_generator *g, const qv_run *theirs, qv_run *run, qv
                    run->accuracy, QV_FINEST_ACCURACY);
   if (run->resume && !run->checkpoint)
     return QV_FAIL(error, QV_BAD_INPUT, "resume needs a checkpoint");
+  if (run->weighted && g->collision.event_norm != QV_AVERAGE_WEIGHTS)
+    return QV_FAIL(error, QV_BAD_INPUT, "weighted events need event_norm to be average");
+  if (run->adapting < QV_ADAPT_AS_NEEDED || run->adapting > QV_ONLY_ADAPT)
+    return QV_FAIL(error, QV_BAD_INPUT, "adapting: %d is none of the choices", run->adapting);
+  if (run->adapting == QV_NEVER_ADAPT && !(g->grid && ((const qv_line_grid *)g->grid)->steps))
+    return QV_FAIL(error, QV_BAD_INPUT, "a run that never adapts needs a grid of today's version");
   qv_end_run(g);
   note_cross_sections(g);
   g->goal = (qv_goal){run->seed, run->events, run->accuracy, run->weighted};
@@ -139,14 +145,22 @@ static qv_status adapt_for_run(qv_generator *g, const qv_run *run, qv_error *err
   const qv_saver saver = {save_step, g};
   qv_goal for_events = g->goal;
   for_events.accuracy = 0;
-  if (g->production->trials == 0)
+  const bool adapts = g->production->trials == 0 && run->adapting != QV_NEVER_ADAPT;
+  if (adapts)
     QV_TRY(qv_adapt_grid(&g->sample, &watcher, for_events, saver, error));
   if (run->grid)
     QV_TRY(write_grid(g, run->grid, error));
-  if (g->production->trials > 0)
-    return QV_OK;
-  QV_TRY(qv_adapt_grid(&g->sample, &watcher, g->goal, saver, error));
-  return save_step(g, error); // a loaded grid may have needed no step
+  if (adapts)
+    QV_TRY(qv_adapt_grid(&g->sample, &watcher, g->goal, saver, error));
+  for (int k = 0; k < g->collision.line_count; k++) {
+    qv_error text;
+    qv_describe(&text, "note: no trial of %s passes the cuts, so it adds nothing",
+                g->collision.lines[k].spelling);
+    if (g->sample.grid.lines[k].mean == 0)
+      qv_notice(g, text.message);
+  }
+  return g->production->trials > 0 ? QV_OK
+                                   : save_step(g, error); // a loaded grid may have needed no step
 }
 
 static qv_status run_rounds(qv_generator *g, qv_records *events, qv_error *error) {
@@ -171,6 +185,8 @@ static qv_status start_run(qv_generator *g, const qv_run *theirs, qv_error *erro
   qv_crew_share(&g->crew, 0, g->sample.grid.lines, g->sample.grid.bytes);
   qv_crew_share(&g->crew, 0, g->production, qv_production_size(&g->sample));
   QV_TRY(adapt_for_run(g, &run, error));
+  if (run.adapting == QV_ONLY_ADAPT)
+    return keep_grid(g, error);
 
   qv_records events = {qv_record_size(g->collision.most_legs), 0, NULL};
   const qv_status status = run_rounds(g, &events, error);

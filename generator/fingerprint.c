@@ -19,19 +19,50 @@ static void set_line(char line[QV_FINGERPRINT_WIDTH], const char *name, const ch
              qv_hash(value, strlen(value)));
 }
 
-void qv_format_scale(double scale, char text[QV_SCALE_TEXT]) {
-  if (scale > 0)
-    snprintf(text, QV_SCALE_TEXT, "%.15g", scale);
+static void add_setting(char *text, const char *name, double value, bool is_shown) {
+  if (is_shown)
+    snprintf(text + strlen(text), QV_SCALE_TEXT - strlen(text), ", %s=%.15g", name, value);
+}
+
+void qv_format_scale(const qv_scales *scales, const char *unit, char text[QV_SCALE_TEXT]) {
+  const qv_scales *s = scales;
+  const bool is_lone = qv_is_fixed(s) && s->fixed_coupling == s->fixed_densities[0] &&
+                       s->fixed_coupling == s->fixed_densities[1];
+  if (is_lone)
+    snprintf(text, QV_SCALE_TEXT, "%.15g%s", s->fixed_coupling, unit);
   else
-    snprintf(text, QV_SCALE_TEXT, "%s", scale == QV_HALF_HT ? "ht/2" : "sqrt(s)");
+    snprintf(text, QV_SCALE_TEXT, "%s", qv_is_fixed(s) ? "fixed" : qv_scale_names[s->choice + 1]);
+  add_setting(text, "scalefact", s->factor, s->factor != 1 && !qv_is_fixed(s));
+  add_setting(text, "scale", s->fixed_coupling, !is_lone && s->fixed_coupling > 0);
+  add_setting(text, "dsqrt_q2fact1", s->fixed_densities[0], !is_lone && s->fixed_densities[0] > 0);
+  add_setting(text, "dsqrt_q2fact2", s->fixed_densities[1], !is_lone && s->fixed_densities[1] > 0);
+  add_setting(text, "xqcut", s->xqcut, s->xqcut > 0);
+  add_setting(text, "ickkw", 1, s->matches);
+  add_setting(text, "pdfwgt", s->follows_densities, s->matches);
+  add_setting(text, "asrwgtflavor", s->last_radiating, s->matches);
 }
 
 static void set_processes(char line[QV_FINGERPRINT_WIDTH], const qv_collision *c) {
-  char all[QV_MOST_PROCESSES * (QV_SPELLING_SIZE + 16)];
+  char all[QV_MOST_PROCESSES * (QV_SPELLING_SIZE + 17)];
   size_t used = 0;
   for (int k = 0; k < c->line_count; k++)
     used += (size_t)snprintf(all + used, sizeof all - used, c->line_count > 1 ? "%s%s @%d" : "%s%s",
                              k ? "; " : "", c->lines[k].spelling, c->lines[k].number);
+  uint64_t decays = 0;
+  for (const qv_decay_channel *d = c->decays.all; d < c->decays.all + c->decays.count; d++) {
+    const int64_t words[] = {(int64_t)decays,
+                             d->parent->id,
+                             d->products[0]->id,
+                             d->products[1]->id,
+                             d->w_products[0] ? d->w_products[0]->id : 0,
+                             d->w_products[1] ? d->w_products[1]->id : 0};
+    decays = qv_hash((const char *)words, sizeof words);
+  }
+  if (c->decays.count)
+    used += (size_t)snprintf(all + used, sizeof all - used, "; decays %016" PRIx64, decays);
+  for (int beam = 0; beam < QV_INCOMING; beam++)
+    if (c->antiprotons[beam] && !c->lines->antiprotons[beam])
+      used += (size_t)snprintf(all + used, sizeof all - used, "; lpp%d=-1", beam + 1);
   set_line(line, "process", all);
 }
 
@@ -41,7 +72,7 @@ void qv_take_fingerprint(const qv_sample *sample, const char *pdf, qv_fingerprin
   qv_format_cuts(c->cuts, cuts);
   qv_format_parameters(&c->parameters, c->processes->needed & ~((unsigned)c->running << QV_ALPHA_S),
                        parameters);
-  qv_format_scale(c->scale, scale);
+  qv_format_scale(&c->scales, "", scale);
   *fingerprint = (qv_fingerprint){0};
   char(*line)[QV_FINGERPRINT_WIDTH] = fingerprint->lines;
   set_processes(*line++, c);

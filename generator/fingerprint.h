@@ -11,8 +11,9 @@ typedef struct {
   char lines[QV_FINGERPRINT_LINES][QV_FINGERPRINT_WIDTH];
 } qv_fingerprint;
 
-enum { QV_SCALE_TEXT = 32 };
-void qv_format_scale(double scale, char text[QV_SCALE_TEXT]);
+enum { QV_SCALE_TEXT = 300 };
+// A lone number, or the choice with what differs from its plain form. `unit` follows a lone number.
+void qv_format_scale(const qv_scales *scales, const char *unit, char text[QV_SCALE_TEXT]);
 
 // All but the lines of the goal, which the second adds.
 void qv_take_fingerprint(const qv_sample *sample, const char *pdf, qv_fingerprint *fingerprint);

@@ -34,7 +34,7 @@ qv_status qv_write_grid(const char *path, const qv_fingerprint *fingerprint,
     fprintf(file.stream, "\n%s", fingerprint->lines[k]);
   for (int line = 0; line < sample->collision->line_count; line++) {
     fprintf(file.stream, "\nline %" PRId64, sample->grid.lines[line].steps);
-    for (int k = 0; k < QV_COUNT(FIELDS); k++)
+    for (int k = 0; k < QV_COUNT(FIELDS) && sample->grid.lines[line].mean > 0; k++)
       fprintf(file.stream, " %.17g", *field_of(sample->grid.lines + line, k));
     for (int k = sample->first_strata[line]; k < sample->first_strata[line + 1]; k++) {
       fprintf(file.stream, "\nstratum %.17g", sample->grid.shares[k]);
@@ -129,7 +129,7 @@ static qv_status read_line(reader *r, qv_sample *sample, int line, qv_error *err
   QV_TRY(expect_word(r, "line", error));
   QV_TRY(next_positive(r, MOST_STEPS, &steps, error));
   sample->grid.lines[line].steps = (int64_t)steps;
-  for (int k = 0; k < QV_COUNT(FIELDS); k++)
+  for (int k = 0; k < QV_COUNT(FIELDS) && steps > 1; k++)
     QV_TRY(next_positive(
         r, FIELDS[k] == offsetof(qv_line_grid, passing) ? 1 : qv_level_weight(QV_LEVELS - 2),
         field_of(sample->grid.lines + line, k), error));

@@ -35,6 +35,14 @@ qv_status densities(void *handle, double x, double scale, double *xf, qv_error *
   });
 }
 
+qv_status density(void *handle, int place, double x, double scale, double *xf, qv_error *error) {
+  const Set &set = *static_cast<Set *>(handle);
+  return guarded(error, [&] {
+    *xf = set.pdf->xfxQ2(place - QV_GLUON_PLACE, std::clamp(x, set.least_x, set.greatest_x),
+                         std::clamp(scale * scale, set.least_q2, set.greatest_q2));
+  });
+}
+
 qv_status alpha_s(void *handle, double scale, double *value, qv_error *error) {
   const Set &set = *static_cast<Set *>(handle);
   return guarded(error, [&] { *value = set.pdf->alphasQ2(std::max(scale * scale, set.least_q2)); });
@@ -59,6 +67,10 @@ qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
     const size_t slash = name.find('/');
     if (slash != std::string::npos && !is_count(name.substr(slash + 1)))
       throw LHAPDF::UserError("'" + name.substr(slash + 1) + "' is not the number of a member");
+    const std::string set_name =
+        is_number ? LHAPDF::lookupPDF(std::stoi(name)).first : name.substr(0, slash);
+    if (LHAPDF::findpdfsetinfopath(set_name).empty())
+      throw LHAPDF::UserError("the set " + set_name + " is not installed");
     auto set = std::make_unique<Set>();
     set->pdf.reset(is_number ? LHAPDF::mkPDF(std::stoi(name)) : LHAPDF::mkPDF(name));
     if (set->pdf->info().get_entry_as<int>("Particle", 2212) != 2212)
@@ -77,7 +89,22 @@ qv_status open_set(const char *text, qv_pdf *opened, qv_error *error) {
     unsigned absent = 0;
     for (int place = 0; place < QV_PARTONS; place++)
       absent |= unsigned(!set->pdf->hasFlavor(place - QV_GLUON_PLACE)) << place;
-    *opened = {set.release(), number, absent, densities, alpha_s, close_set, LHAPDF_VERSION_CODE >= 60500};
+    const LHAPDF::PDFSet &whole = set->pdf->set();
+    *opened = {nullptr,
+               number,
+               absent,
+               densities,
+               alpha_s,
+               close_set,
+               LHAPDF_VERSION_CODE >= 60500,
+               density,
+               "",
+               "",
+               set->pdf->memberID(),
+               whole.get_entry_as<int>("NumMembers", 1)};
+    std::snprintf(opened->name, sizeof opened->name, "%s", whole.name().c_str());
+    std::snprintf(opened->error_type, sizeof opened->error_type, "%s", whole.errorType().c_str());
+    opened->set = set.release();
   });
 }
 

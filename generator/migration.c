@@ -49,7 +49,7 @@ static qv_status note_values(void *context, const qv_survivor *survivor, qv_reco
     const qv_subprocess *s = m->stratum->subprocesses[n];
     if (s->swapped == survivor->subprocess->swapped)
       m->contributions[k * line->subprocess_count + (s - line->subprocesses)] =
-          record->weight * qv_density_of(m->sample, m->partons + k, s);
+          record->weight * qv_density_of(m->partons + k, m->stratum->flavours + n);
   }
   return QV_OK;
 }
@@ -77,12 +77,8 @@ static qv_status take_up(migration *m, size_t event, const qv_subprocess *subpro
   qv_survivor *s = m->survivors + place;
   *s = (qv_survivor){{.trial = old->trial, .rapidity = turn * old->rapidity},
                      .subprocess = subprocess};
-  for (int leg = 0; leg < m->stratum->process->leg_count; leg++) {
-    const double *p =
-        old->momenta + (size_t)4 * (leg < QV_INCOMING ? leg ^ subprocess->swapped : leg);
-    memcpy(s->point.momenta + (size_t)4 * leg, (double[]){p[0], p[1], turn * p[2], turn * p[3]},
-           sizeof(double[4]));
-  }
+  qv_move_momenta(old->momenta, m->stratum->process->leg_count, 0, subprocess->swapped,
+                  s->point.momenta);
   m->places[place] = event;
   QV_TRY(qv_find_partons(m->sample, m->stratum, &s->point, m->partons + place, error));
   s->scale = m->partons[place].scale;
@@ -186,6 +182,12 @@ static qv_status take_rounds(migration *m, qv_checkpoint *old, qv_checkpoint *ne
 
 qv_status qv_migrate(qv_checkpoint *checkpoint, const qv_fingerprint *fingerprint, qv_goal goal,
                      qv_sample *sample, qv_error *error) {
+  const qv_collision *c = sample->collision;
+  if (c->parameters.ckm_lambda != 0 && qv_has_w(c->processes))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "%s: a checkpoint of version 1 with CKM mixing cannot be resumed. To start "
+                   "again, remove it",
+                   checkpoint->path);
   char path[PATH_MAX + 32];
   snprintf(path, sizeof path, "%s.%ld.part", checkpoint->path, (long)getpid());
   qv_checkpoint newer = {0};

@@ -1,4 +1,5 @@
 // The public functions that open and close a generator.
+#include "cards/settling.h"
 #include "core/growing.h"
 #include "generator/state.h"
 
@@ -43,7 +44,8 @@ static qv_status open_sample(qv_generator *g, const qv_job *job, qv_error *error
     setup.team(&setup, qv_host_threads(&setup, setup.workers), start_thread,
                &(thread_start){&g->callbacks, &setup});
   QV_TRY(qv_open_sample(&g->collision, &setup, g->crew, &g->sample, error));
-  const char *pdf = *job->pdf ? job->pdf : g->collision.pdf.densities ? "the caller's" : "none";
+  QV_TRY(qv_open_variations(job, &g->collision, &g->variations, error));
+  const char *pdf = !g->collision.pdf.densities ? "none" : *job->pdf ? job->pdf : "the caller's";
   qv_take_fingerprint(&g->sample, pdf, &g->fingerprint);
   return qv_describe_generator(g, pdf, error);
 }
@@ -56,8 +58,12 @@ static void warn_of_protons(const qv_generator *g, const qv_job *job) {
     qv_notice(g, text.message);
   unsigned taken = 0;
   for (const qv_stratum *s = g->sample.strata; s < g->sample.strata + g->sample.stratum_count; s++)
-    for (uint32_t k = 0; k < s->sieve.pair_count; k++)
-      taken |= 1U << s->sieve.pairs[k].places[0] | 1U << s->sieve.pairs[k].places[1];
+    for (int k = 0; k < QV_INCOMING * s->subprocess_count; k++) {
+      const int8_t leg = (int8_t)(k % QV_INCOMING);
+      taken |= 1U << qv_place_in(
+                   s->flavours + k / QV_INCOMING,
+                   &(qv_density_factor){leg, s->sieve.topologies.leg_ids[leg], leg, 0, 0, 0});
+    }
   for (unsigned absent = taken & g->collision.pdf.absent; absent; absent &= absent - 1) {
     const int id = __builtin_ctz(absent) - QV_GLUON_PLACE;
     qv_describe(&text, "warning: %s has no density for %s, so its subprocesses add nothing",
@@ -66,8 +72,12 @@ static void warn_of_protons(const qv_generator *g, const qv_job *job) {
   }
 }
 
-static qv_status open_generator(qv_generator *g, const qv_job *job, qv_error *error) {
-  QV_TRY(qv_crew_agree(&g->crew, open_sample(g, job, error), error));
+// `settled` is the caller's to free.
+static qv_status open_generator(qv_generator *g, const qv_job *given, qv_job **settled,
+                                qv_error *error) {
+  const qv_status status = qv_settle_job(given, settled, error);
+  const qv_job *job = *settled;
+  QV_TRY(qv_crew_agree(&g->crew, status == QV_OK ? open_sample(g, job, error) : status, error));
   if (g->callbacks.notice && g->crew.rank == 0)
     qv_tell_card(job, g->collision.processes, g->collision.running,
                  &(qv_card_listener){g->callbacks.notice, g->callbacks.context, 0});
@@ -99,7 +109,9 @@ qv_status qv_open_generator(const qv_job *job, const qv_callbacks *callbacks,
     g->callbacks = ours;
     g->crew = crew;
     const qv_locale locale = qv_enter_c_locale();
-    status = open_generator(g, job, error);
+    qv_job *settled = NULL;
+    status = open_generator(g, job, &settled, error);
+    free(settled);
     qv_leave_c_locale(locale);
   }
   if (status == QV_OK)
@@ -113,6 +125,8 @@ void qv_close_generator(qv_generator *generator) {
   if (!generator)
     return;
   qv_end_run(generator);
+  qv_close_decayer(&generator->decayer);
+  qv_close_variations(&generator->variations);
   qv_close_sample(&generator->sample);
   qv_free_collision(&generator->collision);
   void *buffers[] = {generator->physics, generator->backend,    generator->subprocesses,

@@ -75,7 +75,8 @@ static bool fits(const qv_record *r, qv_legs legs, int id) {
   return true;
 }
 
-static void add_resonance(qv_record *r, qv_legs legs, int id) {
+void qv_add_resonance(qv_record *record, qv_legs legs, int id) {
+  qv_record *r = record;
   int k = r->resonance_count++;
   for (; k && qv_leg_total(r->resonance_legs[k - 1]) < qv_leg_total(legs); k--) {
     r->resonance_legs[k] = r->resonance_legs[k - 1];
@@ -104,7 +105,7 @@ static double distance_of(const qv_plan *plan, const qv_pole *pole, double width
 void qv_find_resonances(const qv_plan *plan, double widths, qv_record *record) {
   const qv_process *process = &plan->process;
   for (int k = 1; k < process->part_count; k++)
-    add_resonance(record, process->parts[k].legs, process->parts[k].parent->id);
+    qv_add_resonance(record, process->parts[k].legs, process->parts[k].parent->id);
   for (;;) {
     const qv_pole *best = NULL;
     double least = INFINITY;
@@ -115,7 +116,7 @@ void qv_find_resonances(const qv_plan *plan, double widths, qv_record *record) {
     }
     if (!best)
       return;
-    add_resonance(record, best->legs, particle_of(plan, best));
+    qv_add_resonance(record, best->legs, particle_of(plan, best));
   }
 }
 
@@ -129,7 +130,7 @@ static void set_mothers(const qv_record *r, int count, qv_legs legs, int mothers
 }
 
 void qv_unfold_record(const qv_record *record, const qv_parameters *parameters,
-                      qv_lhe_event *event) {
+                      const double *jet_scales, double exempt, qv_lhe_event *event) {
   const qv_record *r = record;
   event->count = r->leg_count + r->resonance_count;
   event->weight = r->weight;
@@ -154,7 +155,8 @@ void qv_unfold_record(const qv_record *record, const qv_parameters *parameters,
                                   p[1],
                                   p[2],
                                   p[3],
-                                  qv_mass(parameters, qv_particle_of(r->ids[leg]))};
+                                  qv_mass(parameters, qv_particle_of(r->ids[leg])),
+                                  jet_scales[leg] > 0 ? jet_scales[leg] : exempt};
     for (int side = 0; side < 2; side++)
       particle->tags[side] = qv_tag_of(r, leg, side);
     if (!is_beam)

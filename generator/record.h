@@ -1,4 +1,4 @@
-// An event as a checkpoint stores it. It needs no plan to be written.
+// An event as a checkpoint stores it.
 #ifndef QV_GENERATOR_RECORD_H
 #define QV_GENERATOR_RECORD_H
 
@@ -14,7 +14,8 @@ typedef struct {
   double weight;
   double surplus; // 1, unless the first stage let it through too rarely
   double scale, alpha_s;
-  int16_t level; // the highest ceiling under which it is an event
+  uint64_t subprocess; // its place among those of its line
+  int16_t level;       // the highest ceiling under which it is an event
   uint8_t line, leg_count, resonance_count;
   uint8_t is_inherited; // from a checkpoint of version 1
   uint16_t resonance_legs[QV_MAX_FINALS];
@@ -51,12 +52,16 @@ static inline void qv_put_record(qv_records *records, const qv_record *record) {
 // Sorts them by their `order`.
 qv_status qv_shuffle_records(qv_records *records, qv_error *error);
 
+// Keeps mothers before their daughters.
+void qv_add_resonance(qv_record *record, qv_legs legs, int id);
+
 // Lists the resonances of a record that has all else. Those of a decay chain always count, and
 // other s-channel poles within so many widths.
 void qv_find_resonances(const qv_plan *plan, double widths, qv_record *record);
 
-// With the resonances as mothers. It takes the record's weight as it is, and sets no process.
+// With the resonances as mothers. It takes the weight as it is, and sets no process. A leg whose
+// `jet_scales` is 0 gets `exempt`.
 void qv_unfold_record(const qv_record *record, const qv_parameters *parameters,
-                      qv_lhe_event *event);
+                      const double *jet_scales, double exempt, qv_lhe_event *event);
 
 #endif

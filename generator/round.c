@@ -52,19 +52,23 @@ static uint32_t block_length(const qv_round *r, const qv_stratum *s) {
   const qv_setup *setup = &r->sample->setup;
   const double longest = (double)qv_longest_block(setup);
   const double usual = fmax((double)r->trials.count / USUAL_BLOCKS, SHORTEST_BLOCK);
-  return (uint32_t)(setup->queues_work ? longest
-                                       : fmax(fmin(fmin(usual, longest), BLOCK_COST / s->cost), QV_CHUNK));
+  return (uint32_t)(setup->queues_work
+                        ? longest
+                        : fmax(fmin(fmin(usual, longest), BLOCK_COST / s->cost), QV_CHUNK));
 }
 
 // Counts the blocks, and lists them if there is room. A random offset makes each stratum's
 // expected number of trials its exact share.
 static size_t list_blocks(const qv_round *r, block *blocks) {
-  const double offset = qv_uniform(qv_philox(r->trials.seed, r->trials.first, QV_FOR_CHOICES, 1).word[0]);
+  const double offset =
+      qv_uniform(qv_philox(r->trials.seed, r->trials.first, QV_FOR_CHOICES, 1).word[0]);
   double reached = 0;
   size_t count = 0;
   uint32_t at = 0;
   for (int k = 0; k < r->sample->stratum_count; k++) {
     const qv_stratum *s = r->sample->strata + k;
+    if (r->shares[k] == 0)
+      continue;
     reached += r->shares[k];
     const uint32_t end = (uint32_t)fmin(reached * r->trials.count + offset, r->trials.count);
     for (uint32_t left = (end - at + block_length(r, s) - 1) / block_length(r, s); left; left--) {
@@ -87,11 +91,12 @@ static size_t own_block(const run *u, size_t item) {
 }
 
 // Of a survivor. `term` is what it adds to the cross section.
-static qv_status note_weight(const run *u, int thread, const block *b, uint64_t trial, double weight,
-                             double term, qv_error *error) {
+static qv_status note_weight(const run *u, int thread, const block *b, uint64_t trial,
+                             double weight, double term, qv_error *error) {
   if (!(weight < qv_level_weight(QV_LEVELS - 1) && isfinite(term)))
     return QV_FAIL(error, QV_BAD_RESULT, "trial %" PRIu64 " of %s has the weight %g pb", trial,
-                   u->round->sample->strata[b->stratum].process->spelling, isfinite(term) ? weight : term);
+                   u->round->sample->strata[b->stratum].process->spelling,
+                   isfinite(term) ? weight : term);
   qv_add_moments(u->moments + (b - u->blocks), (qv_moments){0, 1, term, term * term, 0});
   if (weight > u->round->trials.threshold)
     qv_add_weight(u->spectra + thread, weight);
@@ -160,7 +165,8 @@ static qv_status judge_survivor(void *context, const qv_survivor *survivor, qv_r
   block *b = j->block;
   const double rough = point->weight, chance = fmin(1, rough / b->trials.threshold);
   const double weight = record->weight *= b->trials.factor * point->volume * survivor->luminosity;
-  QV_TRY(note_weight(j->run, j->thread, b, point->trial, weight, rough + (weight - rough) / chance, error));
+  QV_TRY(note_weight(j->run, j->thread, b, point->trial, weight, rough + (weight - rough) / chance,
+                     error));
   if (chance < 1)
     j->run->moments[b - j->run->blocks].misjudged += fmax(weight - MARGIN * rough, 0) / chance;
   record->surplus = fmax(weight / (MARGIN * rough), 1);
@@ -182,8 +188,9 @@ static qv_status complete_block(void *context, int thread, size_t item, qv_error
     if (!b->events.data)
       return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events of a round");
   }
-  return qv_complete(r->sample, r->sample->strata + b->stratum, thread, b->trials.seed, b->survivors,
-                     b->count, (qv_taker){judge_survivor, &(judge){u, thread, b}}, error);
+  return qv_complete(r->sample, r->sample->strata + b->stratum, thread, b->trials.seed,
+                     b->survivors, b->count, (qv_taker){judge_survivor, &(judge){u, thread, b}},
+                     error);
 }
 
 static qv_status run_own_blocks(run *u, qv_error *error) {
@@ -197,8 +204,9 @@ static qv_status run_own_blocks(run *u, qv_error *error) {
     return QV_OK;
   for (const block *b = u->blocks; b < u->blocks + u->count; b++)
     u->has_survivors[b->stratum] |= b->count > 0;
-  QV_TRY(qv_share_out(&sample->setup,
-                      (qv_work){plan_stratum, u, (size_t)sample->stratum_count, .watcher = r->watcher}, error));
+  QV_TRY(qv_share_out(
+      &sample->setup,
+      (qv_work){plan_stratum, u, (size_t)sample->stratum_count, .watcher = r->watcher}, error));
   work.task = choose_in_block;
   work.alone = sample->collision->pdf.densities && !sample->collision->pdf.is_shared;
   QV_TRY(qv_share_out(&sample->setup, work, error));
@@ -220,9 +228,11 @@ static qv_status collect_events(const run *u, qv_records *events, qv_error *erro
              b->events.count * events->size;
   const qv_status status = qv_crew_gather(&u->round->sample->crew, &all, &bytes, error);
   *events = (qv_records){events->size, status == QV_OK ? bytes / events->size : 0, all};
-  return status == QV_OK ? qv_crew_agree(&u->round->sample->crew,
-                                         u->round->sample->crew.rank ? QV_OK : qv_shuffle_records(events, error), error)
-                         : status;
+  return status == QV_OK
+             ? qv_crew_agree(
+                   &u->round->sample->crew,
+                   u->round->sample->crew.rank ? QV_OK : qv_shuffle_records(events, error), error)
+             : status;
 }
 
 static qv_status sum_up(const run *u, qv_error *error) {
@@ -251,9 +261,10 @@ qv_status qv_run_round(const qv_round *round, qv_error *error) {
   const bool made = u.blocks && u.moments && u.spectra && u.has_survivors;
   if (made)
     list_blocks(round, u.blocks);
-  qv_status status = qv_crew_agree(
-      &sample->crew,
-      made ? run_own_blocks(&u, error) : QV_FAIL(error, QV_NO_MEMORY, "out of memory for a round"), error);
+  qv_status status = qv_crew_agree(&sample->crew,
+                                   made ? run_own_blocks(&u, error)
+                                        : QV_FAIL(error, QV_NO_MEMORY, "out of memory for a round"),
+                                   error);
   if (made && status == QV_OK)
     status = sum_up(&u, error);
   for (size_t k = 0; u.blocks && k < u.count; k++) {

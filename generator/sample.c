@@ -4,6 +4,7 @@
 #include "run/engine.h"
 #include "sampling/channels/bounds.h"
 #include "sampling/divergences.h"
+#include "sampling/scales/topologies.h"
 
 #include <stdlib.h>
 
@@ -11,19 +12,23 @@
 static const double LEAST_WIDTH = 1e-9;
 static const double NODE_COST = 60; // in operations of a matrix element
 
+// Clustering keeps jets as far from the poles as these cuts would.
 static qv_status check_poles(const qv_collision *c, const qv_plan *plan, qv_error *error) {
+  qv_cuts cuts = c->cuts;
+  cuts.pt[QV_JET].least = fmax(cuts.pt[QV_JET].least, c->scales.xqcut);
+  cuts.mass[QV_JET].least = fmax(cuts.mass[QV_JET].least, c->scales.xqcut);
   const char *spelling = plan->process.spelling;
   const bool fixed = !c->pdf.densities;
   char lacks[QV_DIVERGENCE_TEXT];
-  if (qv_find_divergence(plan, c->cuts, c->energy, fixed, lacks))
+  if (qv_find_divergence(plan, cuts, c->energy, fixed, lacks))
     return QV_FAIL(error, QV_BAD_INPUT, "the cross section of %s diverges: it needs %s", spelling,
                    lacks);
-  if (qv_find_divergence(plan, qv_resolved_cuts(c->cuts, c->energy), c->energy, fixed, lacks))
+  if (qv_find_divergence(plan, qv_resolved_cuts(cuts, c->energy), c->energy, fixed, lacks))
     return QV_FAIL(error, QV_BAD_INPUT,
                    "the cuts are too fine to integrate %s: it needs %s, with pT and masses from "
                    "%g GeV, distances from %g and eta up to %d",
                    spelling, lacks, QV_FINEST_CUT * c->energy, QV_FINEST_CUT, QV_WIDEST_ETA);
-  const qv_pole *pole = qv_find_narrow_peak(plan, c->cuts, c->energy, fixed, LEAST_WIDTH);
+  const qv_pole *pole = qv_find_narrow_peak(plan, cuts, c->energy, fixed, LEAST_WIDTH);
   return pole ? QV_FAIL(error, QV_BAD_INPUT,
                         "%s has a resonance at %g GeV with a width of %g GeV, and the limit is %g "
                         "of the mass",
@@ -31,34 +36,41 @@ static qv_status check_poles(const qv_collision *c, const qv_plan *plan, qv_erro
               : QV_OK;
 }
 
+// The sieve needs only the flavours that densities are asked for.
+static void add_to_sieve(const qv_collision *c, qv_flavours f, qv_flavours *list, qv_sieve *sieve) {
+  for (int leg = 0; leg < QV_MAX_LEGS; leg++)
+    if (!c->pdf.densities || abs(f.ids[leg]) > QV_TOP ||
+        !(sieve->topologies.produced & qv_leg(leg)) ||
+        (leg >= QV_INCOMING && !c->scales.follows_densities))
+      f.ids[leg] = 0;
+  qv_flavours *same = list;
+  while (same < list + sieve->flavour_count && (memcmp(same->ids, f.ids, sizeof f.ids) != 0 ||
+                                                memcmp(same->signs, f.signs, sizeof f.signs) != 0))
+    same++;
+  f.weight += same->weight;
+  sieve->flavour_count += same == list + sieve->flavour_count;
+  *same = f;
+}
+
 static qv_status list_subprocesses(const qv_collision *c, int process, qv_stratum *s,
                                    qv_error *error) {
   const qv_reaction *line = c->lines + s->line;
-  qv_sieve *sieve = &s->sieve;
-  if (!(s->subprocesses = calloc((size_t)line->subprocess_count, sizeof(qv_subprocess *))))
+  size_t count = 0;
+  for (int k = 0; k < line->subprocess_count; k++)
+    count += line->subprocesses[k].process == process;
+  s->subprocesses = calloc(count + 1, sizeof(qv_subprocess *));
+  s->flavours = calloc(2 * count + 1, sizeof *s->flavours);
+  if (!s->subprocesses || !s->flavours)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the subprocesses");
+  s->sieve.flavours = s->flavours + count;
   for (int k = 0; k < line->subprocess_count; k++) {
     if (line->subprocesses[k].process != process)
       continue;
-    s->subprocesses[s->subprocess_count++] = line->subprocesses + k;
-    qv_parton_pair pair = {{0}, 0}, *same = sieve->pairs;
-    for (int leg = 0; c->pdf.densities && leg < QV_INCOMING; leg++)
-      pair.places[leg] = (uint8_t)qv_place_of_leg(c, line->subprocesses + k, leg);
-    sieve->pairs[sieve->pair_count] = pair;
-    while (memcmp(same->places, pair.places, sizeof pair.places) != 0)
-      same++;
-    sieve->pair_count += same->count++ == 0;
+    s->subprocesses[s->subprocess_count] = line->subprocesses + k;
+    s->flavours[s->subprocess_count] = qv_flavours_of(c, line, line->subprocesses + k);
+    add_to_sieve(c, s->flavours[s->subprocess_count++], s->flavours + count, &s->sieve);
   }
   return QV_OK;
-}
-
-static qv_status plan(const qv_process *process, const qv_parameters *parameters, bool details,
-                      qv_evaluator *e, qv_error *error) {
-  if (!(e->workers = calloc((size_t)qv_threads(&e->setup), sizeof(void *))))
-    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the workers");
-  return qv_plan_for(process, parameters, &e->setup,
-                     (qv_plan_options){.details = details, .bare_exchanges = true}, &e->plan,
-                     error);
 }
 
 // In QCD alone a top is never resonant. Its width then makes the work complex, and changes little
@@ -82,9 +94,10 @@ static qv_status open_stratum(void *context, int thread, size_t item, qv_error *
       s->process, &c->parameters, c->energy, false, c->cuts, &space, error));
   s->rough.setup = sample->setup;
   s->rough.setup.settings.precision = QV_IN_FLOAT;
-  QV_TRY(plan(s->process, &rough, false, &s->rough, error));
+  QV_TRY(qv_plan_evaluator(s->process, &rough, false, &s->rough, error));
   QV_TRY(check_poles(c, s->rough.plan, error));
-  s->sieve.scale = c->scale;
+  s->sieve.scales = c->scales;
+  QV_TRY(qv_list_topologies(s->rough.plan, &c->scales, &s->sieve.topologies, error));
   s->sieve.alpha_s = c->running ? 0 : c->parameters.alpha_s;
   QV_TRY(list_subprocesses(c, (int)item - sample->first_strata[s->line], s, error));
   QV_TRY(qv_make_channels(s->rough.plan, &space, protons, &s->sieve.channels, error));
@@ -96,13 +109,12 @@ qv_status qv_plan_exactly(const qv_sample *sample, qv_stratum *stratum, qv_error
   qv_evaluator *e = &stratum->exact;
   if (e->plan)
     return QV_OK;
-  free((void *)e->workers);
   e->setup = sample->setup;
   if (e->setup.queues_work) // few trials survive
     qv_set_batch(&e->setup, e->setup.batch_events < 4096 ? e->setup.batch_events : 4096,
                  e->setup.random_page);
   e->setup = qv_setup_for_details(stratum->rough.plan, e->setup);
-  return plan(stratum->process, &sample->collision->parameters, true, e, error);
+  return qv_plan_evaluator(stratum->process, &sample->collision->parameters, true, e, error);
 }
 
 static void widen(uint32_t *most, uint32_t count) {
@@ -122,6 +134,9 @@ static qv_status make_grid(qv_sample *sample, qv_error *error) {
     widen(&largest->child_count, c->child_count);
     widen(&largest->cluster_count, c->cluster_count);
     widen(&largest->edge_count, c->edge_count);
+    widen(&sample->largest.topologies.set_count, s->sieve.topologies.set_count);
+    widen(&sample->largest.topologies.word_count, s->sieve.topologies.word_count);
+    widen(&sample->largest.flavour_count, s->sieve.flavour_count);
   }
   grid->bytes = lines * sizeof *grid->lines + strata * sizeof *grid->shares +
                 grid->edge_count * sizeof(float);
@@ -195,27 +210,6 @@ qv_status qv_open_hand(const qv_sample *sample, int thread, qv_error *error) {
   return hand->points ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the trials");
 }
 
-qv_status qv_find_worker(const qv_evaluator *evaluator, int thread, void **worker,
-                         qv_error *error) {
-  const qv_worker_calls *calls = evaluator->setup.calls;
-  if ((*worker = evaluator->workers[thread]))
-    return QV_OK;
-  const qv_status status = calls->open(evaluator->plan, &evaluator->setup, worker, error);
-  if (status == QV_OK)
-    evaluator->workers[thread] = *worker;
-  else if (*worker)
-    calls->close(*worker);
-  return status;
-}
-
-static void close_evaluator(qv_evaluator *e) {
-  for (int k = 0; e->workers && k < qv_threads(&e->setup); k++)
-    if (e->workers[k])
-      e->setup.calls->close(e->workers[k]);
-  free((void *)e->workers);
-  qv_plan_destroy(e->plan);
-}
-
 void qv_close_sample(qv_sample *sample) {
   for (int k = 0; sample->hands && k < qv_threads(&sample->setup); k++) {
     if (sample->hands[k].sifter)
@@ -224,12 +218,14 @@ void qv_close_sample(qv_sample *sample) {
   }
   for (int k = 0; k < sample->stratum_count; k++) {
     qv_stratum *s = sample->strata + k;
-    close_evaluator(&s->rough);
-    close_evaluator(&s->exact);
+    qv_close_evaluator(&s->rough);
+    qv_close_evaluator(&s->exact);
     if (sample->grid.lines)
       s->sieve.channels.edges = NULL;
     qv_free_channels(&s->sieve.channels);
+    qv_free_topologies(&s->sieve.topologies);
     free((void *)s->subprocesses);
+    free(s->flavours);
   }
   free((void *)sample->largest.table.rows);
   free(sample->grid.lines);

@@ -4,26 +4,22 @@
 #define QV_GENERATOR_SAMPLE_H
 
 #include "generator/collision.h"
-#include "generator/team.h"
+#include "generator/evaluator.h"
 #include "run/crew.h"
-
-typedef struct {
-  qv_plan *plan;
-  qv_setup setup;
-  void **workers; // by thread; each opens its own when it first needs it
-} qv_evaluator;
 
 typedef struct {
   const qv_process *process;
   int line;
   int subprocess_count;
   const qv_subprocess **subprocesses;
+  qv_flavours *flavours; // by subprocess, and then those of the sieve
   qv_sieve sieve;
   qv_evaluator rough, exact; // the second has details, and is planned when a trial first survives
   double cost;               // of a trial that passes the cuts, in operations
 } qv_stratum;
 
-// What adapting has found out about a line. Its weights are in pb for each of its trials.
+// What adapting has found out about a line. Its weights are in pb for each of its trials. If no
+// trial passes its cuts, it has one step and all else is zero.
 typedef struct {
   int64_t steps;
   double trials;     // that they took
@@ -74,7 +70,6 @@ static inline size_t qv_longest_block(const qv_setup *setup) {
 }
 
 qv_status qv_open_hand(const qv_sample *sample, int thread, qv_error *error);
-qv_status qv_find_worker(const qv_evaluator *evaluator, int thread, void **worker, qv_error *error);
 
 // Does nothing if the stratum has its exact plan.
 qv_status qv_plan_exactly(const qv_sample *sample, qv_stratum *stratum, qv_error *error);

@@ -4,6 +4,8 @@
 
 #include "core/text/locale.h"
 #include "generator/checkpoint.h"
+#include "generator/decayer.h"
+#include "generator/variations.h"
 
 #include <stdlib.h>
 
@@ -12,6 +14,8 @@ struct qv_generator {
   qv_crew crew;
   qv_collision collision;
   qv_sample sample;
+  qv_variations variations;
+  qv_decayer decayer;
   qv_fingerprint fingerprint;
   char *physics, *backend, *subprocesses; // as text
   qv_process_result processes[QV_MOST_PROCESSES];
@@ -65,6 +69,8 @@ static inline void qv_end_run(qv_generator *g) {
 
 // Writes the generator's texts.
 qv_status qv_describe_generator(qv_generator *generator, const char *pdf, qv_error *error);
+
+void qv_print_header(const qv_generator *generator, FILE *out);
 
 // On rank 0: finds the events' weights unless it has them, and goes back to the first event.
 qv_status qv_rewind_events(qv_generator *generator, qv_error *error);

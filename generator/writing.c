@@ -3,7 +3,7 @@
 #include "events/output_file.h"
 #include "generator/state.h"
 
-enum { PARCEL_EVENTS = 256, BATCH_PARCELS = 64 };
+enum { BATCH_PARCELS = 64 };
 
 typedef struct {
   qv_generator *generator;
@@ -11,54 +11,59 @@ typedef struct {
   qv_output_file file;
   qv_watcher watcher;
   qv_records batch;
+  size_t parcel_events;
   size_t first_parcel; // of this rank
   qv_parcel *parcels[BATCH_PARCELS];
 } writer;
 
-// Lines with the same number are one process of the file.
-static void print_start(const qv_generator *g, FILE *out) {
+// Gives an event its variations, the scales of its jets and its decays, and writes it at `*end`.
+static qv_status put_event(qv_generator *g, int thread, qv_record *record, double *weights,
+                           char **end, qv_error *error) {
   const qv_collision *c = &g->collision;
-  const char *lines[QV_FINGERPRINT_LINES + 1] = {NULL};
-  for (int k = 0; k < QV_FINGERPRINT_LINES; k++)
-    lines[k] = g->fingerprint.lines[k];
-  qv_lhe_process processes[QV_MOST_PROCESSES] = {{0}};
-  qv_lhe_start start = {.command = g->command,
-                        .settings = lines,
-                        .parameters = c->card,
-                        .beams = {qv_beam_code(c, 0), qv_beam_code(c, 1)},
-                        .energies = g->sample.strata->sieve.channels.space.beam_energy,
-                        .pdf_number = c->pdf.number,
-                        .processes = processes};
-  for (int k = 0; k < c->line_count; k++) {
-    qv_lhe_process *p = processes;
-    while (p < processes + start.process_count && p->number != g->processes[k].number)
-      p++;
-    start.process_count += p == processes + start.process_count;
-    *p = (qv_lhe_process){g->processes[k].number, p->cross_section + g->processes[k].cross_section,
-                          hypot(p->error, g->processes[k].error),
-                          fmax(p->greatest_weight, g->greatest_weights[k])};
+  double jet_scales[QV_MAX_LEGS] = {0};
+  if (g->variations.count || c->scales.matches) {
+    qv_origin origin;
+    qv_find_origin(&g->sample, record, &origin);
+    QV_TRY(qv_vary(&g->variations, &g->sample, &origin, record->weight, weights, error));
+    memcpy(jet_scales, origin.history.jet_scales,
+           c->scales.matches * sizeof(double) * record->leg_count);
   }
-  qv_print_lhe_start(out, &start);
+  if (c->decays.count)
+    QV_TRY(
+        qv_decay_event(&g->decayer, &g->sample, thread, g->goal.seed, record, jet_scales, error));
+  qv_lhe_event event;
+  qv_unfold_record(record, &c->card, jet_scales, c->scales.matches ? c->energy : 0, &event);
+  event.process = c->lines[record->line].number;
+  event.alpha_qed = 1 / c->parameters.inverse_alpha;
+  event.weight_count = g->variations.count;
+  event.weights = weights;
+  *end = qv_put_lhe_event(*end, &event);
+  return QV_OK;
 }
 
 static qv_status make_parcel(void *context, int thread, size_t item, qv_error *error) {
-  (void)thread;
   writer *w = context;
-  const qv_collision *c = &w->generator->collision;
-  char *const text = malloc((size_t)PARCEL_EVENTS * QV_LHE_EVENT_TEXT), *end = text;
-  const size_t first = (w->first_parcel + item) * PARCEL_EVENTS;
-  for (size_t k = first; text && k < first + PARCEL_EVENTS && k < w->batch.count; k++) {
+  const size_t variations = (size_t)w->generator->variations.count,
+               first = (w->first_parcel + item) * w->parcel_events;
+  char *const text =
+                  malloc(w->parcel_events * (QV_LHE_EVENT_TEXT + variations * QV_LHE_WEIGHT_TEXT)),
+              *end = text;
+  double *weights = calloc(variations + 1, sizeof *weights);
+  qv_status status = QV_OK;
+  for (size_t k = first;
+       text && weights && status == QV_OK && k < first + w->parcel_events && k < w->batch.count;
+       k++) {
     qv_record record;
-    qv_lhe_event event;
     qv_get_record(&w->batch, k, &record);
-    qv_unfold_record(&record, &c->parameters, &event);
-    event.process = c->lines[record.line].number;
-    event.alpha_qed = 1 / c->parameters.inverse_alpha;
-    end = qv_put_lhe_event(end, &event);
+    status = put_event(w->generator, thread, &record, weights, &end, error);
   }
-  w->parcels[item] = text ? qv_make_parcel(text, (size_t)(end - text), w->gzip) : NULL;
+  if (status == QV_OK &&
+      !(text && weights &&
+        (w->parcels[item] = qv_make_parcel(text, (size_t)(end - text), w->gzip))))
+    status = QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events");
   free(text);
-  return w->parcels[item] ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events");
+  free(weights);
+  return status;
 }
 
 // Frees this rank's parcels, and gives them one after the other; or NULL.
@@ -98,11 +103,15 @@ static qv_status write_batch(writer *w, size_t count, qv_error *error) {
   QV_TRY(qv_crew_agree(crew, crew->rank ? QV_OK : read_batch(w, count, error), error));
   w->batch.count = count;
   qv_crew_share(crew, 0, w->batch.data, count * w->batch.size);
-  const size_t parcels = (count + PARCEL_EVENTS - 1) / PARCEL_EVENTS;
+  const size_t parcels = (count + w->parcel_events - 1) / w->parcel_events;
   w->first_parcel = parcels * (size_t)crew->rank / (size_t)crew->size;
   const size_t own = parcels * (size_t)(crew->rank + 1) / (size_t)crew->size - w->first_parcel;
-  qv_status status = qv_share_out(&w->generator->sample.setup,
-                                  (qv_work){make_parcel, w, own, .watcher = &w->watcher}, error);
+  qv_status status = qv_share_out(
+      &w->generator->sample.setup,
+      (qv_work){make_parcel, w, own,
+                w->generator->variations.count && !w->generator->collision.pdf.is_shared,
+                &w->watcher},
+      error);
   size_t bytes = 0;
   void *all = join_parcels(w, &bytes);
   if ((status = qv_crew_agree(crew, status, error)) == QV_OK)
@@ -123,12 +132,13 @@ static qv_status start_file(writer *w, const char *path, qv_error *error) {
   qv_output_file file;
   QV_TRY(qv_output_open(path, &file, error));
   w->file = file;
-  print_start(g, file.stream);
+  qv_print_header(g, file.stream);
   return QV_OK;
 }
 
 static qv_status write_events(writer *w, const char *path, qv_error *error) {
-  const uint64_t events = w->generator->goal.events, most = (uint64_t)PARCEL_EVENTS * BATCH_PARCELS;
+  const uint64_t events = w->generator->goal.events,
+                 most = (uint64_t)w->parcel_events * BATCH_PARCELS;
   const qv_crew *crew = &w->generator->crew;
   qv_status status = (w->batch.data = malloc(most * w->batch.size))
                          ? qv_tell_progress(&w->watcher, 0, error)
@@ -153,6 +163,9 @@ static qv_status write_events(writer *w, const char *path, qv_error *error) {
 static qv_status write_file(qv_generator *g, const char *path, qv_error *error) {
   writer w = {.generator = g,
               .watcher = qv_watch(g, "writing"),
+              .parcel_events = g->collision.decays.count
+                                   ? 16
+                                   : 8 + 248 * 16 / (16 + (size_t)g->variations.count),
               .batch.size = qv_record_size(g->collision.most_legs)};
   qv_status status = write_events(&w, path, error);
   const bool has_failed = status != QV_OK;

@@ -6,9 +6,11 @@
 // MadGraph makes no cut on a heavier particle.
 static const double HEAVIEST_CUT = 20;
 
-qv_kind qv_kind_of(const qv_particle *particle, const qv_parameters *parameters) {
-  const double mass = qv_mass(parameters, particle);
-  if (particle->family == QV_GLUON || (particle->family == QV_QUARK && mass == 0))
+qv_kind qv_kind_of(const qv_particle *particle, const qv_parameters *parameters,
+                   const qv_cuts *cuts) {
+  const bool is_light =
+      cuts->last_jet > 0 ? abs(particle->id) <= cuts->last_jet : qv_mass(parameters, particle) == 0;
+  if (particle->family == QV_GLUON || (particle->family == QV_QUARK && is_light))
     return QV_JET;
   if (abs(particle->id) == QV_BOTTOM)
     return QV_B_JET;
@@ -59,7 +61,7 @@ static void cut_groups(const qv_process *process, const qv_parameters *parameter
   const qv_cuts *given = &by_leg->given;
   qv_legs all[QV_KINDS + 1] = {0};
   for (int a = QV_INCOMING; a < process->leg_count; a++)
-    all[qv_kind_of(process->particle[a], parameters)] |= qv_leg(a);
+    all[qv_kind_of(process->particle[a], parameters, given)] |= qv_leg(a);
   const qv_legs neutrinos = all[QV_KINDS] & process->leptons;
   const qv_legs leptons = neutrinos | all[QV_CHARGED_LEPTON];
   if (neutrinos)
@@ -91,7 +93,7 @@ qv_leg_cuts qv_cuts_by_leg(const qv_process *process, const qv_parameters *param
   qv_leg_cuts by_leg = {.given = cuts};
   const qv_legs spared = cuts.cuts_decays != 0 ? 0 : qv_decay_products(process);
   for (int a = QV_INCOMING; a < process->leg_count; a++) {
-    const qv_kind kind = qv_kind_of(process->particle[a], parameters);
+    const qv_kind kind = qv_kind_of(process->particle[a], parameters, &cuts);
     const double mass = qv_mass(parameters, process->particle[a]);
     if (kind == QV_KINDS || mass > HEAVIEST_CUT || spared & qv_leg(a))
       continue;

@@ -23,6 +23,7 @@ typedef struct {
   qv_window ht, inclusive_ht;             // the sum of the jets' pT; and with the b quarks'
   double widths;                          // that a forced decay may be off its mass shell by
   double cuts_decays;                     // 1 if the first four act on decay products too
+  double last_jet; // the heaviest flavour of a jet, 4 or 5; or 0 for any that is massless
 } qv_cuts;
 
 // The least angle, or share of the energy, that integration resolves: 1 - cos(theta) has four
@@ -77,7 +78,8 @@ QV_KERNEL qv_pair_cuts qv_cuts_on_pair(const qv_leg_cuts *cuts, uint32_t a, uint
 }
 
 // QV_KINDS if it has none.
-qv_kind qv_kind_of(const qv_particle *particle, const qv_parameters *parameters);
+qv_kind qv_kind_of(const qv_particle *particle, const qv_parameters *parameters,
+                   const qv_cuts *cuts);
 
 // The legs that come from decays.
 qv_legs qv_decay_products(const qv_process *process);

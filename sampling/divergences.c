@@ -86,7 +86,7 @@ static bool leaves_the_beam(const setting *s, qv_legs leg) {
 
 // Of a leg, or QV_KINDS.
 static qv_kind kind_of(const setting *s, qv_legs leg) {
-  return qv_kind_of(s->process->particle[qv_first_leg(leg)], s->parameters);
+  return qv_kind_of(s->process->particle[qv_first_leg(leg)], s->parameters, &s->cuts.given);
 }
 
 static unsigned reach_of(const setting *s, qv_legs legs) {
@@ -228,7 +228,8 @@ const qv_pole *qv_find_narrow_peak(const qv_plan *plan, qv_cuts cuts, double ene
 }
 
 bool qv_has_narrow_peaks(const qv_plan *plan, double energy) {
-  return qv_find_narrow_peak(plan, (qv_cuts){0}, energy, true, plan->process.part_count > 1 ? INFINITY : 1e-3);
+  return qv_find_narrow_peak(plan, (qv_cuts){0}, energy, true,
+                             plan->process.part_count > 1 ? INFINITY : 1e-3);
 }
 
 bool qv_find_divergence(const qv_plan *plan, qv_cuts cuts, double energy, bool fixed_energy,

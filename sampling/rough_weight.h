@@ -2,38 +2,24 @@
 #ifndef QV_SAMPLING_ROUGH_WEIGHT_H
 #define QV_SAMPLING_ROUGH_WEIGHT_H
 
-#include "sampling/channels/light_cone.h"
+#include "sampling/scales/history.h"
 #include "sampling/sieve.h"
-
-QV_KERNEL qv_double qv_scale_of(const qv_sieve *sieve, qv_event event) {
-  const qv_phase_space *space = &sieve->channels.space;
-  if (sieve->scale == QV_PARTON_ENERGY)
-    return qv_load_momentum(event, 0).e + qv_load_momentum(event, 1).e;
-  qv_double scale = qv_splat_double(sieve->scale);
-  for (uint32_t leg = QV_INCOMING; sieve->scale == QV_HALF_HT && leg < space->leg_count; leg++) {
-    const qv_momentum p = qv_load_momentum(event, leg);
-    scale += qv_splat_double(0.5) *
-             qv_sqrt(p.x * p.x + p.y * p.y + qv_splat_double(space->mass[leg] * space->mass[leg]));
-  }
-  return scale;
-}
 
 // Writes the partons' shares of the protons' momenta. Returns 1 / (x1 x2)^2, since the flux and the
 // densities each bring one such factor.
-QV_KERNEL qv_double qv_find_shares(const qv_sieve *sieve, qv_event event, qv_double rapidity,
-                                   qv_double *x) {
-  const qv_double one = qv_splat_double(1.0), forward = qv_exp(rapidity);
-  const qv_double mean = qv_load_momentum(event, 0).e * qv_splat_double(2 / sieve->channels.space.energy);
-  x[0] = qv_min(mean * forward, one);
-  x[1] = qv_min(mean / forward, one);
-  return one / (mean * mean * mean * mean);
+QV_KERNEL double qv_find_shares(const qv_sieve *sieve, const double *momenta, double rapidity,
+                                double *x) {
+  const double forward = exp(rapidity), mean = 2 * momenta[0] / sieve->channels.space.energy;
+  x[0] = fmin(mean * forward, 1.0);
+  x[1] = fmin(mean / forward, 1.0);
+  return 1 / (mean * mean * mean * mean);
 }
 
 // Where a value lies along an axis of the table, which is frozen beyond its ends.
-QV_KERNEL qv_double qv_table_position(const qv_density_table *table, int axis, qv_double value) {
-  const qv_double at = (qv_log(qv_positive(value)) - qv_splat_double(table->first[axis])) *
-                       qv_splat_double(table->per_step[axis]);
-  return qv_min(qv_max(at, qv_splat_double(0.0)), qv_splat_double(table->counts[axis] - 1.000001));
+QV_KERNEL double qv_table_position(const qv_density_table *table, int axis, double value) {
+  const double at = (log(value) - table->first[axis]) * table->per_step[axis],
+               most = table->counts[axis] - 1.000001;
+  return at > 0 ? (at < most ? at : most) : 0;
 }
 
 QV_KERNEL void qv_interpolate(const qv_density_table *table, double x, double scale, float *row) {
@@ -46,28 +32,51 @@ QV_KERNEL void qv_interpolate(const qv_density_table *table, double x, double sc
              up * ((1 - along) * high[k] + along * high[k + QV_TABLE_WIDTH]);
 }
 
-// The sum over the subprocesses of their rough densities, with the flux. Also writes alpha_s.
-QV_KERNEL qv_double qv_rough_luminosity(const qv_sieve *sieve, qv_event event, qv_double rapidity,
-                                        qv_double *alpha_s) {
-  *alpha_s = qv_splat_double(sieve->alpha_s);
+QV_KERNEL double qv_rough_coupling(const qv_density_table *table, double scale) {
+  float row[QV_TABLE_WIDTH];
+  qv_interpolate(table, 0, qv_table_position(table, 1, scale), row);
+  return row[QV_COUPLING_PLACE];
+}
+
+QV_KERNEL void qv_rough_factor(const qv_density_table *table, const qv_density_factor *factor,
+                               double *values) {
+  const double x = qv_table_position(table, 0, factor->x / (1 + 1e-12 - factor->x));
+  float row[QV_TABLE_WIDTH];
+  qv_interpolate(table, x, qv_table_position(table, 1, factor->scale), row);
+  for (int k = 0; k < QV_PARTONS; k++)
+    values[k] = row[k];
+  if (factor->below == 0)
+    return;
+  qv_interpolate(table, x, qv_table_position(table, 1, factor->below), row);
+  for (int k = 0; k < QV_PARTONS; k++)
+    values[k] /= fmax((double)row[k], QV_LEAST_DENSITY);
+}
+
+// The sum over the subprocesses of their rough densities, with the flux and the emissions'
+// couplings; or 0 if clustering rejects the trial. Also writes alpha_s. It works on one event,
+// whose numbers stand `stride` apart.
+QV_KERNEL double qv_rough_luminosity(const qv_sieve *sieve, const double *momenta, size_t stride,
+                                     double rapidity, double *alpha_s) {
+  *alpha_s = sieve->alpha_s;
   if (!sieve->channels.protons)
-    return qv_splat_double(sieve->pairs->count);
-  qv_double x[QV_INCOMING], luminosity = qv_find_shares(sieve, event, rapidity, x);
-  qv_double scale = qv_table_position(&sieve->table, 1, qv_scale_of(sieve, event));
-  for (int beam = 0; beam < QV_INCOMING; beam++)
-    x[beam] = qv_table_position(&sieve->table, 0, x[beam] / qv_positive(qv_splat_double(1.0) - x[beam]));
-  for (int lane = 0; lane < QV_LANES; lane++) {
-    float rows[QV_INCOMING][QV_TABLE_WIDTH];
-    for (int beam = 0; beam < QV_INCOMING; beam++)
-      qv_interpolate(&sieve->table, qv_lanes(x + beam)[lane], qv_lanes(&scale)[lane], rows[beam]);
-    double sum = 0;
-    for (const qv_parton_pair *p = sieve->pairs; p < sieve->pairs + sieve->pair_count; p++)
-      sum += (double)rows[0][p->places[0]] * (double)rows[1][p->places[1]] * p->count;
-    qv_lanes(&luminosity)[lane] *= sum;
-    if (sieve->alpha_s == 0)
-      qv_lanes(alpha_s)[lane] = rows[0][QV_COUPLING_PLACE];
-  }
-  return luminosity;
+    return sieve->flavours->weight;
+  qv_history h;
+  qv_find_history(&sieve->scales, &sieve->topologies, &sieve->channels.space, momenta, stride, &h);
+  if (sieve->alpha_s == 0)
+    *alpha_s = qv_rough_coupling(&sieve->table, h.coupling_scale);
+  if (!h.passes)
+    return 0;
+  double x[QV_INCOMING], weight = qv_find_shares(sieve, momenta, rapidity, x), sum = 0;
+  for (int k = 0; k < h.emission_count; k++)
+    weight *= qv_rough_coupling(&sieve->table, h.emissions[k]) / *alpha_s;
+  qv_density_factor factors[QV_MOST_FACTORS];
+  double values[QV_MOST_FACTORS * QV_PARTONS];
+  const int count = qv_list_factors(&h, sieve->topologies.leg_ids, x, 1, factors);
+  for (int k = 0; k < count; k++)
+    qv_rough_factor(&sieve->table, factors + k, values + (size_t)k * QV_PARTONS);
+  for (uint32_t k = 0; k < sieve->flavour_count; k++)
+    sum += qv_density_product(sieve->flavours + k, factors, count, values);
+  return weight * sum;
 }
 
 // What one trial adds to the counts. A weight that is not a number survives, to be reported.

@@ -5,13 +5,11 @@
 #define QV_SAMPLING_SIEVE_H
 
 #include "sampling/channels/channels.h"
+#include "sampling/scales/densities.h"
 
 enum {
-  QV_PARTONS = 13,
-  QV_GLUON_PLACE = 6,     // a quark's place is that plus its PDG code
   QV_COUPLING_PLACE = 13, // of alpha_s, in a row of the table
-  QV_TABLE_WIDTH = 16,
-  QV_MOST_TRIALS = 1 << 20 // in one call
+  QV_TABLE_WIDTH = 16
 };
 
 // x f(x) at even steps of ln(x / (1 - x)) and then of ln(scale).
@@ -21,22 +19,14 @@ typedef struct {
   double first[2], per_step[2];
 } qv_density_table;
 
-// So many subprocesses take these partons, for the first and the second leg.
-typedef struct {
-  uint8_t places[QV_INCOMING];
-  uint16_t count;
-} qv_parton_pair;
-
-// What a scale that is not positive stands for.
-enum { QV_HALF_HT = 0, QV_PARTON_ENERGY = -1 };
-
 typedef struct qv_sieve {
   qv_channels channels;
   qv_density_table table; // with proton beams
-  double scale;           // in GeV
-  double alpha_s;         // 0 for the table's
-  uint32_t pair_count;
-  qv_parton_pair pairs[QV_PARTONS * QV_PARTONS];
+  qv_scales scales;
+  qv_topologies topologies; // if those cluster
+  double alpha_s;           // 0 for the table's
+  uint32_t flavour_count;
+  const qv_flavours *flavours; // subprocesses with the same densities are one
 } qv_sieve;
 
 // Trials are numbered, and each depends on its number, the seed, the purpose and the grids alone.

@@ -86,7 +86,7 @@ Test(channels, every_backend_sifts_the_same_points) {
     problem *p = open_problem(keys, true, &setups[k].setup);
     uint64_t state = 1;
     roughen(&p->sample.strata->sieve.channels, &state);
-    qv_trials trials = {9, (uint64_t)1 << 40, QV_FOR_CHANNELS, QV_COUNT(first), 1, 1e5};
+    qv_trials trials = {9, (uint64_t)1 << 40, QV_FOR_CHANNELS, QV_COUNT(first), 1, 1e9};
     const qv_sifted found = sift(p, trials);
     const qv_point *points = p->sample.hands->points;
     if (k == 0) {

@@ -164,7 +164,7 @@ Test(generate, bad_input_is_refused_with_its_cause) {
       {"--process gg_tt --energy 300", "threshold"},
       {"--cuts drll=0.4,etal=1e-9", "the cuts leave too little"},
       {"--pdf absent", "pdf"},
-      {"--scale ht", "neither ht/2 nor"},
+      {"--scale hat", "neither ht/2 nor"},
       {"--accuracy 0", "--accuracy"},
       {"--events 1.5", "--events"},
       {"--events 99999999999", "limit"},

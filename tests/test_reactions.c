@@ -54,7 +54,7 @@ Test(reactions, subprocesses_are_counted_once) {
   for (int k = 0; k < QV_COUNT(cases); k++) {
     const qv_parameters parameters = parameters_of(cases[k].model);
     qv_reaction reaction;
-    MUST(qv_find_reaction(cases[k].spelling, &parameters, &reaction, &error));
+    MUST(qv_find_reaction(cases[k].spelling, &parameters, false, &reaction, &error));
     cr_expect(reaction.subprocess_count == cases[k].subprocesses &&
                   reaction.process_count == cases[k].processes,
               "%s: %d, %d", cases[k].spelling, reaction.subprocess_count, reaction.process_count);
@@ -69,12 +69,12 @@ Test(reactions, the_lowest_order_is_that_of_all_subprocesses) {
       {"p p > t t~ QCD=2", "p p > t t~ QED<=2"}, {"p p > z z, z > l+ l-", "p p > z z, z > l+ l-"}};
   qv_reaction reaction;
   for (int k = 0; k < QV_COUNT(cases); k++) {
-    MUST(qv_find_reaction(cases[k][0], NULL, &reaction, &error));
+    MUST(qv_find_reaction(cases[k][0], NULL, false, &reaction, &error));
     cr_expect_str_eq(reaction.spelling, cases[k][1]);
     qv_free_reaction(&reaction);
   }
   // The W's c s~ > u d~ is found before the gluon's c s~ > c s~.
-  MUST(qv_find_reaction("c s~ > j j", NULL, &reaction, &error));
+  MUST(qv_find_reaction("c s~ > j j", NULL, false, &reaction, &error));
   cr_expect(reaction.subprocess_count == 1);
   cr_expect_str_eq(reaction.processes->spelling, "c s~ > c s~");
   qv_free_reaction(&reaction);
@@ -93,7 +93,7 @@ Test(reactions, refusals_give_the_reason) {
   for (int k = 0; k < QV_COUNT(cases); k++) {
     qv_reaction reaction;
     qv_error error = {""};
-    cr_expect(qv_find_reaction(cases[k][0], NULL, &reaction, &error) == QV_BAD_INPUT);
+    cr_expect(qv_find_reaction(cases[k][0], NULL, false, &reaction, &error) == QV_BAD_INPUT);
     expect_text(error.message, cases[k][1]);
     qv_free_reaction(&reaction);
   }
@@ -103,7 +103,7 @@ Test(reactions, refusals_give_the_reason) {
 static void check_sharing(const char *spelling, const char *form, int model) {
   const qv_parameters parameters = parameters_of(model);
   qv_reaction reaction;
-  MUST(qv_find_reaction(spelling, &parameters, &reaction, &error));
+  MUST(qv_find_reaction(spelling, &parameters, false, &reaction, &error));
   for (const qv_subprocess *s = reaction.subprocesses;
        s < reaction.subprocesses + reaction.subprocess_count; s++) {
     char text[QV_SPELLING_SIZE], *end = text;
@@ -117,7 +117,7 @@ static void check_sharing(const char *spelling, const char *form, int model) {
     for (size_t leg = 0; leg < (size_t)legs; leg++)
       memcpy(momenta + 4 * leg, events.momenta + 4 * (leg < QV_INCOMING ? leg ^ s->swapped : leg),
              sizeof(double[4]));
-    cr_expect(deviation(value_of(&shared, momenta), events.values[0]) < 1e-10, "%s",
+    cr_expect(deviation(s->factor * value_of(&shared, momenta), events.values[0]) < 1e-10, "%s",
               own.plan->process.spelling);
     cr_expect((own.plan->process.needed & ~reaction.processes->needed) == 0);
     free_sample(&events);

@@ -54,5 +54,6 @@ qv_status qv_run_app(const qv_app *app, int argc, char **argv, qv_command *comma
     status = run(app, command, &ranks, &error);
   status = qv_ranks_finish(&ranks, status, &error);
   qv_free_job(command->job);
+  free((void *)command->words);
   return status;
 }

@@ -3,6 +3,7 @@
 #include "core/text/values.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 qv_status qv_read_count_flag(const char *text, void *field, qv_error *error) {
@@ -26,6 +27,7 @@ static qv_status read_binding(const char *text, void *field, qv_error *error) {
 
 // In the help, the program's own flags follow the first few of these.
 enum { LEADING_FLAGS = 4 };
+enum { LEAST_WORDS = 4 }; // that a program may look at, given or not
 static const qv_flag shared_flags[] = {
     {"--process P", "ee_mumu (default), gg_ttgg, \"u u~ > t t~ g\", ...", .kind = QV_JOB_KEY},
     {"--model M", "sm (default), sm-ckm, sm-no_b_mass, sm-ckm_no_b_mass", .kind = QV_JOB_KEY},
@@ -158,12 +160,14 @@ qv_status qv_parse_command(const qv_app *app, int argc, char **argv, qv_command 
       argv[c->argc++] = argv[at];
   }
   c->argv = argv;
+  if (!(c->words = calloc((size_t)argc + LEAST_WORDS, sizeof(char *))))
+    return QV_FAIL(error, QV_NO_MEMORY, "out of memory for the command line");
   const char *earlier[QV_COUNT(shared_flags) + 8 * sizeof c->given] = {NULL};
   for (int at = 1; at < c->argc; at++) {
     if (argv[at][0] == '-' && !strchr("0123456789>", argv[at][1]))
       QV_TRY(read_flag(app, &at, earlier, c, error));
-    else if (c->word_count++ < QV_COUNT(c->words))
-      c->words[c->word_count - 1] = argv[at];
+    else
+      c->words[c->word_count++] = argv[at];
   }
   return QV_OK;
 }

@@ -49,7 +49,7 @@ typedef struct {
   int help, list, version, unbound;
   uint64_t given; // a bit for each flag of the program's table
   int word_count; // of the words without a flag
-  const char *words[24];
+  const char **words;
   char warnings[2048]; // they wait until it is known which rank this is
 } qv_command;
 

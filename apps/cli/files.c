@@ -1,7 +1,6 @@
 #include "apps/cli/files.h"
 
 #include "core/text/text_file.h"
-#include "events/escapes.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #define QV_APPS_CLI_FILES_H
 
 #include "apps/cli/command.h"
+#include "events/escapes.h"
 #include "events/output_file.h"
 
 // Refuses an output, or the `checkpoint` unless that is NULL, that names another file of the run.

@@ -4,7 +4,7 @@
 #include "apps/cli/placement.h"
 #include "apps/cli/progress.h"
 #include "apps/cli/signals.h"
-#include "apps/generate/options.h"
+#include "apps/generate/pack.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -19,6 +19,7 @@ typedef struct {
   const qv_ranks *ranks;
   qv_share share;
   qv_generator *generator;
+  qv_pack pack;
   FILE *report; // standard output, unless the events go there
   qv_progress progress;
   int step;
@@ -58,13 +59,12 @@ static void bind_thread(void *context, int thread, int threads, const char *bus_
 
 static void print_settings(const session *s) {
   const qv_generate_options *o = s->options;
-  const qv_app app = qv_generate_app();
   qv_results r = {.size = sizeof r};
   qv_get_results(s->generator, &r, NULL);
   fprintf(s->report, "%sSeed = %" PRIu64 "\n%s", r.physics, o->run.seed, r.backend);
   fputs(o->explain ? r.subprocesses : "", s->report);
   fflush(s->report);
-  if (o->run.events && !o->explain && !qv_is_given(&app, &o->command, "--seed"))
+  if (o->run.events && !o->explain && !o->pack_path && !o->has_seed)
     on_notice((void *)s, "note: without --seed, every run repeats the same events");
 }
 
@@ -125,7 +125,39 @@ static qv_status look_at_files(const session *s, bool *has_grid, qv_error *error
   qv_status status = leads && o->grid_path && !found ? qv_try_output(o->grid_path, error) : QV_OK;
   if (leads && o->output_path && status == QV_OK)
     status = qv_try_output(o->output_path, error);
+  if (leads && o->pack_path && status == QV_OK)
+    status = qv_try_output(o->pack_path, error);
+  if (o->run.adapting && !found)
+    status =
+        QV_FAIL(error, QV_BAD_INPUT, "--frozen needs a grid, but there is no %s", o->grid_path);
   return qv_agree(s->ranks, status, error);
+}
+
+static qv_status pack(session *s, qv_run run, qv_error *error) {
+  const qv_generate_options *o = s->options;
+  const bool leads = s->ranks->rank == 0;
+  QV_TRY(qv_agree(s->ranks, leads ? qv_start_pack(o, &s->pack, error) : QV_OK, error));
+  run.adapting = QV_ONLY_ADAPT;
+  QV_TRY(qv_start_run(s->generator, &run, error));
+  QV_TRY(qv_save_grid(s->generator, s->pack.grid, error));
+  QV_TRY(qv_agree(s->ranks, leads ? qv_finish_pack(&s->pack, o->pack_path, error) : QV_OK, error));
+  if (leads)
+    fprintf(s->report, "Tarball = %s, adapted for %" PRIu64 " events in %.1f s\n", o->pack_path,
+            run.events, qv_now() - o->command.start);
+  return QV_OK;
+}
+
+static qv_status merge(const session *s, qv_error *error) {
+  const qv_generate_options *o = s->options;
+  qv_results r = {.size = sizeof r};
+  signal(SIGXFSZ, SIG_IGN);
+  if (s->ranks->rank)
+    return QV_OK;
+  QV_TRY(qv_merge_events(o->command.words, (size_t)o->command.word_count, o->output_path,
+                         "generate --merge", &r, error));
+  fprintf(s->report, "CrossSection = ( %.6e +- %.6e ) pb\nEvents = %" PRIu64 ", in %s\n",
+          r.cross_section, r.error, r.events, o->output_path);
+  return QV_OK;
 }
 
 static qv_status generate(session *s, qv_error *error) {
@@ -143,6 +175,8 @@ static qv_status generate(session *s, qv_error *error) {
     return QV_OK;
   qv_run run = o->run;
   run.grid = has_grid ? NULL : o->grid_path;
+  if (o->pack_path)
+    return pack(s, run, error);
   QV_TRY(qv_start_run(s->generator, &run, error));
   return o->output_path ? qv_write_events(s->generator, o->output_path, error) : QV_OK;
 }
@@ -158,10 +192,12 @@ static qv_status run(qv_command *command, const qv_ranks *ranks, qv_error *error
                              : stdout,
                .progress = {.enabled = ranks->rank == 0, .logs = true},
                .since = command->start};
-  const qv_status status = generate(&s, error);
+  const qv_status status =
+      o->merge ? qv_agree(ranks, merge(&s, error), error) : generate(&s, error);
+  qv_remove_pack(&s.pack);
   qv_hide_progress(&s.progress);
   enter_step(&s, WRITING);
-  if (status == QV_OK && ranks->rank == 0 && !o->explain)
+  if (status == QV_OK && ranks->rank == 0 && !o->explain && !o->merge && !o->pack_path)
     print_results(&s);
   qv_close_generator(s.generator);
   qv_close_binding(s.share.binding);

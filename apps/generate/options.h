@@ -11,7 +11,10 @@ typedef struct {
   qv_run run;
   const char *output_path; // NULL without --events
   const char *grid_path;
-  int explain;
+  const char *pack_path;
+  int explain, merge;
+  bool has_seed;
+  char words[1024]; // a process that stands without its flag
   char checkpoint_path[PATH_MAX];
 } qv_generate_options;
 

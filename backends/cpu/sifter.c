@@ -14,14 +14,15 @@ typedef struct {
   const qv_worker_calls *calls;
   size_t count;
   uint64_t trials[QV_CHUNK];
-  double lucks[QV_CHUNK], rapidities[QV_CHUNK], volumes[QV_CHUNK], weights[QV_CHUNK];
+  double lucks[QV_CHUNK], rapidities[QV_CHUNK], volumes[QV_CHUNK], luminosities[QV_CHUNK];
   double alpha_s[QV_CHUNK], momenta[QV_CHUNK * 4 * QV_MAX_LEGS];
   qv_double values[]; // for the density
 } cpu_sifter;
 
 static qv_status open_sifter(const qv_setup *setup, const qv_sieve *largest, void **sifter,
                              qv_error *error) {
-  const size_t bytes = sizeof(cpu_sifter) + qv_density_values(&largest->channels) * sizeof(qv_double);
+  const size_t bytes =
+      sizeof(cpu_sifter) + qv_density_values(&largest->channels) * sizeof(qv_double);
   cpu_sifter *s = *sifter = aligned_alloc(128, (bytes + 127) / 128 * 128);
   if (!s)
     return QV_FAIL(error, QV_NO_MEMORY, "out of memory for a thread");
@@ -31,7 +32,7 @@ static qv_status open_sifter(const qv_setup *setup, const qv_sieve *largest, voi
 
 // Of the vector that starts at `first`. The last trial fills its empty lanes.
 static __attribute__((noinline)) void weigh(cpu_sifter *s, const qv_sieve *sieve, size_t first) {
-  qv_double momenta[4 * QV_MAX_LEGS], rapidity = qv_splat_double(0.0), alpha_s;
+  qv_double momenta[4 * QV_MAX_LEGS], rapidity = qv_splat_double(0.0);
   const size_t width = 4 * (size_t)sieve->channels.space.leg_count;
   for (size_t lane = 0; lane < QV_LANES; lane++) {
     const size_t k = first + lane < s->count ? first + lane : s->count - 1;
@@ -42,10 +43,7 @@ static __attribute__((noinline)) void weigh(cpu_sifter *s, const qv_sieve *sieve
   const qv_event event = {momenta, 1};
   const qv_double volume =
       qv_channel_weight(&sieve->channels, event, rapidity, (qv_event){s->values, 1}, NULL);
-  const qv_double weight = volume * qv_rough_luminosity(sieve, event, rapidity, &alpha_s);
   memcpy(s->volumes + first, &volume, sizeof volume);
-  memcpy(s->weights + first, &weight, sizeof weight);
-  memcpy(s->alpha_s + first, &alpha_s, sizeof alpha_s);
 }
 
 static qv_status sift_waiting(cpu_sifter *s, qv_sifting *job, qv_error *error) {
@@ -59,7 +57,8 @@ static qv_status sift_waiting(cpu_sifter *s, qv_sifting *job, qv_error *error) {
   QV_TRY(s->calls->wait(job->worker, &fetched, error));
   job->matrix_seconds += qv_now() - start;
   for (size_t k = 0; k < s->count; k++) {
-    const double weight = job->trials.factor * s->weights[k] * fetched.values[k];
+    const double weight =
+        job->trials.factor * s->volumes[k] * s->luminosities[k] * fetched.values[k];
     const qv_sifted one = qv_sift_one(weight, s->lucks[k], job->trials.threshold);
     job->sifted.others += one.others;
     job->sifted.sum += one.sum;
@@ -72,6 +71,12 @@ static qv_status sift_waiting(cpu_sifter *s, qv_sifting *job, qv_error *error) {
   }
   s->count = 0;
   return QV_OK;
+}
+
+// Of the trial that is about to wait.
+static __attribute__((noinline)) double luminosity_of(cpu_sifter *s, const qv_sieve *sieve) {
+  return qv_rough_luminosity(sieve, s->momenta + s->count * 4 * sieve->channels.space.leg_count, 1,
+                             s->rapidities[s->count], s->alpha_s + s->count);
 }
 
 static qv_status sift(void *sifter, qv_sifting *job, qv_error *error) {
@@ -91,7 +96,8 @@ static qv_status sift(void *sifter, qv_sifting *job, qv_error *error) {
       s->rapidities[s->count] = qv_lanes(&rapidity)[lane];
       qv_copy_event(qv_plain_pages(s->momenta, width), s->count,
                     (qv_pages){qv_lanes(momenta), width, QV_LANES}, lane);
-      if (++s->count == QV_CHUNK)
+      s->luminosities[s->count] = luminosity_of(s, job->sieve);
+      if (s->luminosities[s->count] != 0 && ++s->count == QV_CHUNK)
         QV_TRY(sift_waiting(s, job, error));
     }
   }

@@ -23,7 +23,7 @@ typedef enum {
   QV_WITH_MOMENTA
 } qv_chain_end;
 
-// What `map`, `weigh` and `sift` take besides the batch.
+// What `map`, `fold`, `weigh` and `sift` take besides the batch.
 typedef struct {
   const qv_sieve *sieve;
   qv_trials trials;
@@ -69,7 +69,7 @@ typedef void qv_device_function(qv_launch launch);
 
 // Each is launched with a thread for each of `count` events, unless it says otherwise.
 typedef struct {
-  qv_device_function *draw, *sample, *compact, *copy, *map, *weigh, *sift;
+  qv_device_function *draw, *sample, *compact, *copy, *map, *fold, *weigh, *sift;
   const char *compiler;
 } qv_sampling_kernels;
 

@@ -46,9 +46,19 @@ static __global__ void map(qv_launch launch) {
   const qv_sieve_launch s = launch.sifting;
   const uint32_t event = qv_thread_number();
   if (event < launch.count)
-    launch.weights[event] = qv_draw_trial(&s.sieve->channels, s.trials.seed, s.trials.purpose,
-                                          s.trials.first + event, qv_event_at(launch.momenta, event),
-                                          s.rapidities + event, s.lucks + event);
+    launch.weights[event] =
+        qv_draw_trial(&s.sieve->channels, s.trials.seed, s.trials.purpose, s.trials.first + event,
+                      qv_event_at(launch.momenta, event), s.rapidities + event, s.lucks + event);
+}
+
+// So does one that clustering rejects.
+static __global__ void fold(qv_launch launch) {
+  const qv_sieve_launch s = launch.sifting;
+  const uint32_t event = qv_thread_number();
+  if (event < launch.count && launch.weights[event] != 0)
+    launch.weights[event] =
+        qv_rough_luminosity(s.sieve, qv_event_start(launch.momenta, event), launch.momenta.page,
+                            s.rapidities[event], s.alpha_s + event);
 }
 
 // This and the next work on the list that `compact` has made.
@@ -59,9 +69,8 @@ static __global__ void weigh(qv_launch launch) {
   const uint32_t event = launch.survivors[1 + qv_thread_number()];
   const qv_event momenta = qv_event_at(launch.momenta, event),
                  values = {s.values + qv_thread_number(), launch.count};
-  s.volumes[event] = qv_channel_weight(&s.sieve->channels, momenta, s.rapidities[event], values, NULL);
-  launch.weights[event] =
-      s.volumes[event] * qv_rough_luminosity(s.sieve, momenta, s.rapidities[event], s.alpha_s + event);
+  s.volumes[event] =
+      qv_channel_weight(&s.sieve->channels, momenta, s.rapidities[event], values, NULL);
 }
 
 static __global__ void sift(qv_launch launch) {
@@ -69,7 +78,8 @@ static __global__ void sift(qv_launch launch) {
   if (qv_thread_number() >= *launch.survivors)
     return;
   const uint32_t event = launch.survivors[1 + qv_thread_number()];
-  const double weight = s.trials.factor * launch.weights[event] * launch.values[event];
+  const double weight =
+      s.trials.factor * s.volumes[event] * launch.weights[event] * launch.values[event];
   const qv_sifted one = qv_sift_one(weight, s.lucks[event], s.trials.threshold);
   if (!one.survivors) {
     atomicAdd(&s.sifted->others, one.others);
@@ -86,4 +96,5 @@ static __global__ void sift(qv_launch launch) {
   qv_copy_event(qv_plain_pages(point->momenta, launch.momenta.width), 0, launch.momenta, event);
 }
 
-const qv_sampling_kernels qv_cuda_sampling = {draw, sample, compact, copy, map, weigh, sift, QV_CUDA_COMPILER};
+const qv_sampling_kernels qv_cuda_sampling = {draw,  sample, compact,         copy, map, fold,
+                                              weigh, sift,   QV_CUDA_COMPILER};

@@ -33,6 +33,12 @@ static qv_status open_sifter(const qv_setup *setup, const qv_sieve *largest, voi
   s->copy.channels.clusters = qv_add_buffer(memory, c->cluster_count, sizeof *c->clusters);
   s->copy.channels.edges = qv_add_buffer(memory, c->edge_count, sizeof *c->edges);
   s->copy.table.rows = qv_add_buffer(memory, numbers, sizeof *table->rows);
+  const qv_topologies *t = &largest->topologies;
+  s->copy.topologies.sets = qv_add_buffer(memory, t->set_count, sizeof *t->sets);
+  s->copy.topologies.members =
+      qv_add_buffer(memory, (size_t)t->set_count * t->word_count, sizeof *t->members);
+  s->copy.topologies.ids = qv_add_buffer(memory, (size_t)t->set_count * t->word_count, 64);
+  s->copy.flavours = qv_add_buffer(memory, largest->flavour_count, sizeof *largest->flavours);
   s->launch.sieve = qv_add_buffer(memory, 1, sizeof *largest);
   s->launch.sifted = qv_add_buffer(memory, 1, sizeof(qv_sifted));
   s->launch.points = qv_add_buffer(memory, batch, sizeof(qv_point));
@@ -73,6 +79,13 @@ static void upload_sieve(const cuda_sifter *s, qv_cuda_worker *w, qv_sieve sieve
   c->children = upload(w, room->children, c->children, c->child_count * sizeof *c->children);
   c->clusters = upload(w, room->clusters, c->clusters, c->cluster_count * sizeof *c->clusters);
   c->edges = upload(w, room->edges, c->edges, c->edge_count * sizeof *c->edges);
+  qv_topologies *t = &sieve.topologies;
+  const size_t words = (size_t)t->set_count * t->word_count;
+  t->sets = upload(w, s->copy.topologies.sets, t->sets, t->set_count * sizeof *t->sets);
+  t->members = upload(w, s->copy.topologies.members, t->members, words * sizeof *t->members);
+  t->ids = upload(w, s->copy.topologies.ids, t->ids, 64 * words);
+  sieve.flavours =
+      upload(w, s->copy.flavours, sieve.flavours, sieve.flavour_count * sizeof *sieve.flavours);
   sieve.table.rows = s->copy.table.rows;
   upload(w, s->launch.sieve, &sieve, sizeof sieve);
   upload(w, s->launch.sifted, &(qv_sifted){0}, sizeof(qv_sifted));
@@ -92,6 +105,7 @@ static qv_status sift(void *sifter, qv_sifting *job, qv_error *error) {
   w->batch.sifting.trials = job->trials;
   w->batch.running_alpha_s = w->batch.sifting.alpha_s = w->device.alpha_s;
   qv_cuda_launch(w, qv_cuda_sampling.map, &w->batch, w->batch.count);
+  qv_cuda_launch(w, qv_cuda_sampling.fold, &w->batch, w->batch.count);
   qv_cuda_calls.compact(w);
   qv_cuda_launch(w, qv_cuda_sampling.weigh, &w->batch, w->batch.count);
   qv_fetched fetched;

@@ -24,6 +24,9 @@ QV_API void qv_free_job(qv_job *job); // NULL is allowed
 // Sets one key. Keys and values are those of the flags of `generate`, without the dashes:
 //   physics  process, model, energy, cuts, alphas, pdf, scale; add-process, once for each further
 //            process of the sample
+//   cards    cards, proc-card, run-card, madspin-card; set, once for each KEY=VALUE of a run card.
+//            The files are read when the generator opens, and the keys above override them
+//   weights  pdf-weights, weight-labels
 //   backend  backend, precision, layout, batch; isa, threads for a CPU; and device, mapping,
 //            maxregcount, block-events, tile for a GPU
 QV_API qv_status qv_set_job(qv_job *job, const char *key, const char *value, qv_error *error);
@@ -85,6 +88,8 @@ QV_API qv_status qv_load_grid(qv_generator *generator, const char *path, qv_erro
 #define QV_MOST_EVENTS 10000000000
 #define QV_FINEST_ACCURACY 1e-5
 
+enum { QV_ADAPT_AS_NEEDED, QV_NEVER_ADAPT, QV_ONLY_ADAPT };
+
 typedef struct {
   size_t size;
   uint64_t seed;   // for one instruction set and job, the same run gives the same events
@@ -97,7 +102,13 @@ typedef struct {
   const char *checkpoint;
   const char *command; // any text for the header of the event file
   const char *grid;    // a file to save the grid in, as soon as it is adapted for so many events
+  // QV_NEVER_ADAPT takes the generator's grid as it is. QV_ONLY_ADAPT draws no events, but makes
+  // the grid for so many the generator's.
+  int adapting;
 } qv_run;
+
+// Sets `events` and `seed` to a run card's nevents and iseed, as far as the job has those.
+QV_API qv_status qv_get_card_run(const qv_job *job, qv_run *run, qv_error *error);
 
 // Draws trials until there are enough events and the cross section is accurate enough. It ends any
 // earlier run of the generator.
@@ -129,6 +140,7 @@ typedef struct {
       *subprocesses; // lines of text: each matrix element, and the subprocesses that share it
   const qv_process_result *processes;
   size_t process_count;
+  uint64_t events; // of the run
 } qv_results;
 
 // Set the field `size` first.
@@ -143,7 +155,8 @@ typedef struct {
   int *pdg_codes;  // [event][particle]
   int *helicities; // [event][particle], in the rest frame of the incoming two
   int *tags;       // [event][particle][colour, anticolour], as in an LHE file
-  double *weights; // in pb; their mean over the whole run is the cross section
+  double *weights; // in pb; their mean over the whole run is the cross section, unless event_norm
+                   // says otherwise
   double *scales, *alpha_s;
   int *process_numbers;
 } qv_events;
@@ -155,6 +168,11 @@ QV_API qv_status qv_next_events(qv_generator *generator, size_t room, const qv_e
 // Writes all of the run's events as a Les Houches file, which appears only when it is whole. A name
 // that ends in ".gz" gets gzip, and "-" is standard output.
 QV_API qv_status qv_write_events(qv_generator *generator, const char *path, qv_error *error);
+
+// Joins files of qv_write_events whose jobs differ only in their seeds, and refuses any others.
+// `command` is as in qv_run. `results`, unless it is NULL, gets the cross section and the events.
+QV_API qv_status qv_merge_events(const char *const *paths, size_t count, const char *output,
+                                 const char *command, qv_results *results, qv_error *error);
 
 #ifdef __cplusplus
 }

@@ -6,7 +6,13 @@
 #include "core/kernels/memory.h"
 
 // What random numbers are for. Each purpose has its own stream.
-enum { QV_FOR_PHASE_SPACE = 0, QV_FOR_CHANNELS = 1, QV_FOR_ADAPTING = 2, QV_FOR_CHOICES = 3 };
+enum {
+  QV_FOR_PHASE_SPACE = 0,
+  QV_FOR_CHANNELS = 1,
+  QV_FOR_ADAPTING = 2,
+  QV_FOR_CHOICES = 3,
+  QV_FOR_DECAYS = 4
+};
 
 // Only the low 32 bits of each word count.
 typedef struct {

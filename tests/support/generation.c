@@ -1,5 +1,6 @@
 #include "tests/support/generation.h"
 
+#include "cards/settling.h"
 #include "tests/support/events.h"
 #include "tests/support/shell.h"
 
@@ -18,8 +19,11 @@ problem *open_problem(const char *const *keys, bool protons, const qv_setup *set
   qv_job *job = qv_new_job();
   for (; *keys; keys += 2)
     MUST(qv_set_job(job, keys[0], keys[1], &error));
-  MUST(qv_find_collision(job, &(qv_callbacks){.densities = protons ? toy_densities : NULL},
+  qv_job *settled = NULL;
+  MUST(qv_settle_job(job, &settled, &error));
+  MUST(qv_find_collision(settled, &(qv_callbacks){.densities = protons ? toy_densities : NULL},
                          &p->collision, &error));
+  free(settled);
   qv_free_job(job);
   const named_setup simd = configure(p->collision.processes, (qv_settings){.backend = "simd"});
   MUST(qv_open_sample(&p->collision, setup ? setup : &simd.setup, (qv_crew){.size = 1}, &p->sample,
