@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHAINS = 20000 };
+enum { MOST_CHAINS = 100000 };
 
 typedef struct {
   qv_arena arena;
@@ -30,7 +30,7 @@ static void exchange(qv_species *names, int a, int b) {
 }
 
 typedef struct {
-  qv_symmetry symmetry;
+  qv_exchange symmetry;
   bool may_swap;
   qv_step production; // the best so far, with its beams as they came
   bool swapped;
@@ -70,7 +70,7 @@ typedef struct {
   qv_exchange_kind kinds[QV_MAX_PARTS];
 } key;
 
-static key key_of(const qv_spelling *chain, const qv_symmetries *s) {
+static key key_of(const qv_spelling *chain, const qv_exchanges *s) {
   key made = {.sources = {0}};
   int count = 0;
   for (int step = 0; step < chain->count; step++) {
@@ -88,7 +88,7 @@ static key key_of(const qv_spelling *chain, const qv_symmetries *s) {
 }
 
 // The first subprocess with a key gives the process for all.
-static qv_status add_subprocess(expansion *e, qv_spelling *chain, const qv_symmetries *s,
+static qv_status add_subprocess(expansion *e, qv_spelling *chain, const qv_exchanges *s,
                                 qv_error *error) {
   const qv_step *typed = e->spelling.steps;
   ordering best = {s->steps[0], .may_swap = is_jet(typed->names[0]) && is_jet(typed->names[1])};
@@ -192,8 +192,8 @@ static qv_status try_chain(void *context, qv_spelling *chain, qv_error *error) {
   if (!exists || e->is_stale || !is_new(e, chain))
     return QV_OK;
   e->needed |= process.needed;
-  const qv_symmetries symmetries =
-      qv_find_symmetries(chain, &process, e->visitor.parameters, e->b_apart);
+  const qv_exchanges symmetries =
+      qv_find_exchanges(chain, &process, e->visitor.parameters, e->b_apart);
   return add_subprocess(e, chain, &symmetries, error);
 }
 

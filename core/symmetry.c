@@ -15,7 +15,7 @@ static bool filters_flavours(const qv_process *process, const qv_parameters *par
 }
 
 // For QCD alone, or with one photon, Z or W on its quarks; otherwise there is no exchange.
-static qv_symmetry step_symmetry(const qv_step *step, int last_quark) {
+static qv_exchange step_symmetry(const qv_step *step, int last_quark) {
   int leptons = 0, bosons = 0, quarks = 0, net[QV_TOP + 1] = {0};
   for (int k = 0; k < step->count; k++) {
     const qv_particle *p = qv_first_particle(step->names[k]);
@@ -25,7 +25,7 @@ static qv_symmetry step_symmetry(const qv_step *step, int last_quark) {
     if (p->family == QV_QUARK)
       net[abs(p->id)] += (p->id > 0) == (k < qv_incoming_count(step)) ? 1 : -1;
   }
-  qv_symmetry s = {QV_LIKE_CHARGES, last_quark, {0, 0}};
+  qv_exchange s = {QV_LIKE_CHARGES, last_quark, {0, 0}};
   const int order = step->rules.most_order;
   if (order == 0 || (!quarks && step->count == 3))
     s.kind = QV_ANY_QUARKS;
@@ -49,13 +49,13 @@ static bool has_twins(const qv_spelling *chain) {
 }
 
 // A plain W without mixing keeps its generations, since stored events follow that order of legs.
-qv_symmetries qv_find_symmetries(const qv_spelling *chain, const qv_process *process,
+qv_exchanges qv_find_exchanges(const qv_spelling *chain, const qv_process *process,
                                  const qv_parameters *parameters, bool b_apart) {
   if (filters_flavours(process, parameters))
-    return (qv_symmetries){.mixing = 1};
+    return (qv_exchanges){.mixing = 1};
   const bool mixes = parameters->ckm_lambda != 0;
   b_apart |= parameters->bottom_mass > 0 || process->needed >> QV_BOTTOM_YUKAWA & 1;
-  qv_symmetries s = {.by_step = !has_twins(chain) &&
+  qv_exchanges s = {.by_step = !has_twins(chain) &&
                                 (mixes || !qv_is_plain(process) || !qv_has_w(process)),
                      .mixing = 1};
   for (int k = 0; k < chain->count; k++) {
@@ -66,12 +66,12 @@ qv_symmetries qv_find_symmetries(const qv_spelling *chain, const qv_process *pro
   }
   if (s.by_step)
     return s;
-  return (qv_symmetries){
+  return (qv_exchanges){
       false, {{mixes ? QV_ONLY_LEPTONS : QV_GENERATIONS, mixes ? 0 : CHARM, {0, 0}}}, 1};
 }
 
-void qv_rename_flavours(qv_symmetry symmetry, int *ids, int count) {
-  const qv_symmetry s = symmetry;
+void qv_rename_flavours(qv_exchange symmetry, int *ids, int count) {
+  const qv_exchange s = symmetry;
   int renamed[MUON_NEUTRINO + 1] = {0}, used[2] = {0}, leptons = ELECTRON;
   for (int k = 0; s.kind != QV_NO_EXCHANGE && k < count; k++) {
     const int flavour = abs(ids[k]), is_up = flavour % 2 == 0;

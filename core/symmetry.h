@@ -20,19 +20,19 @@ typedef struct {
   qv_exchange_kind kind;
   int last_quark; // that takes part
   int changed[2]; // by the one W: the down-type flavour, and the up-type one
-} qv_symmetry;
+} qv_exchange;
 
 typedef struct {
   bool by_step; // whether each step has its own flavours, or else the first holds for all together
-  qv_symmetry steps[QV_MAX_PARTS];
+  qv_exchange steps[QV_MAX_PARTS];
   double mixing; // the product of |V|^2 over the steps with one W
-} qv_symmetries;
+} qv_exchanges;
 
 // Of a chain that has been built into `process`. `b_apart` keeps even a massless b out.
-qv_symmetries qv_find_symmetries(const qv_spelling *chain, const qv_process *process,
+qv_exchanges qv_find_exchanges(const qv_spelling *chain, const qv_process *process,
                                  const qv_parameters *parameters, bool b_apart);
 
 // Renames the flavours in the order in which they appear.
-void qv_rename_flavours(qv_symmetry symmetry, int *ids, int count);
+void qv_rename_flavours(qv_exchange symmetry, int *ids, int count);
 
 #endif

@@ -64,7 +64,7 @@ static bool choose_channels(event *e, const qv_process *process, char *spelling,
     *c = *(e->chosen.of[leg] = chosen);
     e->standing_in.of[leg] = c;
     if (c->parent->family == QV_QUARK)
-      c->products[0] = qv_weak_partner(c->parent);
+      c->products[0] = qv_particle_of(c->parent->id > 0 ? QV_BOTTOM : -QV_BOTTOM);
     else
       stand_in_for(c->parent, c->products);
     used += (size_t)snprintf(spelling + used, size - used, ", (%s > %s %s", c->parent->name,
