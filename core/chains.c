@@ -109,6 +109,16 @@ static qv_status choose_particle(walk *w, int step, int name, qv_error *error) {
   return QV_OK;
 }
 
+// Of the many choices that labels and mixing leave for a Z's two products, few are a pair.
+static bool is_idle_choice(const qv_step *typed, const qv_step *made) {
+  const qv_particle *parent = qv_first_particle(made->names[0]);
+  return made->count == 3 && made->owner >= 0 && parent->thirds == 0 && !qv_is_fermion(parent) &&
+         qv_is_label(typed->names[1]) &&
+         qv_first_particle(made->names[1]) != qv_antiparticle(qv_first_particle(made->names[2])) &&
+         qv_is_fermion(qv_first_particle(made->names[1])) &&
+         qv_is_fermion(qv_first_particle(made->names[2]));
+}
+
 // Makes the choices from this name of this step on.
 static qv_status choose(walk *w, int step, int name, qv_error *error) {
   if (step == w->chain.count) {
@@ -117,7 +127,9 @@ static qv_status choose(walk *w, int step, int name, qv_error *error) {
   }
   const qv_step *typed = &w->spelling->steps[w->chain.steps[step].source];
   if (name == typed->count)
-    return keeps_laws(&w->chain, step, w->visitor) ? choose(w, step + 1, 0, error) : QV_OK;
+    return keeps_laws(&w->chain, step, w->visitor) && !is_idle_choice(typed, w->chain.steps + step)
+               ? choose(w, step + 1, 0, error)
+               : QV_OK;
   if (qv_is_label(typed->names[name]))
     return choose_particle(w, step, name, error);
   return typed->decays[name] ? choose_decay(w, step, name, error)

@@ -42,7 +42,7 @@ function(quiver_test name)
 endfunction()
 
 foreach(name cards command_line drivers gcheck generate laws lhe_files long long_generate madgraph_files momenta_files
-    reactions resume samples unweighting numerics planner processes reference shortcuts spelling standard_model timing tuner waves)
+    reactions resume run_cards samples unweighting numerics planner processes reference shortcuts spelling standard_model timing tuner waves)
   quiver_test(${name})
 endforeach()
 
@@ -107,8 +107,11 @@ if(TARGET quiver-mpi)
 endif()
 set(QUIVER_HEP "" CACHE PATH "An environment as setup.sh makes it, with a PDF set and readers")
 if(QUIVER_HEP)
-  quiver_test(hep)
-  target_compile_definitions(test_hep PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
+  foreach(name hep production)
+    quiver_test(${name})
+    target_compile_definitions(test_${name} PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
+  endforeach()
+  target_compile_definitions(test_long_generate PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
 endif()
 set_tests_properties(long long_generate PROPERTIES LABELS long)
 set_tests_properties(gcheck generate resume command_line PROPERTIES COST 100) # the longest go first

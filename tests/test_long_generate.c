@@ -67,3 +67,15 @@ Test(long_generate, memory_does_not_grow_with_the_events) {
                      "Peak", 0);
   cr_expect(peaks[1] < 1.2 * peaks[0], "%g, %g kB", peaks[0], peaks[1]);
 }
+
+#ifdef QV_HEP
+// Matching should leave about the cross section without jets, 3117 pb for these two leptons.
+Test(long_generate, pythia_takes_the_matching_from_the_header) {
+  const char *report =
+      output_of("LHAPDF_DATA_PATH=" QV_HEP
+                "/sets generate --cards \"$DATA/cards\" --events 3000 --seed 1 > log && "
+                "python3 -B \"$DATA/../../bench/matched.py\" " QV_HEP " events.lhe");
+  expect_text(report, "Matching scale = 10 GeV\n");
+  cr_expect(fabs(table_number(report, "events", 0) / 3117 - 1) < 0.25, "%s", report);
+}
+#endif

@@ -37,11 +37,12 @@ Test(reactions, subprocesses_are_counted_once) {
                {"p p > l+ l-", 2 * 10, 2, FIVE},
                {"p p > vl vl~", 3 * 8, 4, 0},
                {"p p > e+ ve", 4, 1, 0},
-               {"p p > l+ vl", 2 * 8, 4, CKM},
-               {"p p > e+ ve", 12, 6, CKM | FIVE},
-               {"p p > e+ ve b", 4, 2, CKM},
+               {"p p > l+ vl", 2 * 8, 1, CKM},
+               {"p p > e+ ve", 12, 1, CKM | FIVE},
+               {"p p > e+ ve b", 4, 1, CKM},
                {"p p > t j", 12, 3, FIVE},
                {"p p > h", 2, 1, FIVE},
+               {"e+ e- > u:u~ u:u~:d", 1, 1, 0},
                {"e+ e- > j j", 4, 2, 0},
                {"p g > t t~ j", 9, 3, 0},
                {"u d~ > j j", 1, 1, 0},
@@ -50,7 +51,7 @@ Test(reactions, subprocesses_are_counted_once) {
                {"e+ e- > z z, z > l+ l-", 3, 3, 0},
                {"e+ e- > z z, z > l+ l-, z > e+ e-", 2, 2, 0},
                {"e+ e- > z z z, z > u u~, z > b b~", 4, 4, 0},
-               {"p p > t t~, (t > b w+, w+ > j j), t~ > b~ l- vl~", 9 * 2 * 2, 1 + 4, 0}};
+               {"p p > t t~, (t > b w+, w+ > j j), t~ > b~ l- vl~", 9 * 2 * 2, 2, 0}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     const qv_parameters parameters = parameters_of(cases[k].model);
     qv_reaction reaction;
@@ -138,6 +139,11 @@ Test(reactions, a_shared_plan_gives_the_value_of_each_subprocess) {
                {"p p > c j j", "?? > ???", 0},
                {"p p > l+ l- j", "?? > ???", CKM | FIVE},
                {"p p > l+ vl j", "?? > ???", CKM | FIVE},
+               {"p p > e- ve~ j j", "?? > ????", CKM | FIVE},
+               {"p p > ta+ ta- j / h", "?? > ??? / h", CKM | FIVE},
+               {"p p > b:b~ j j", "?? > ???", FIVE},
+               {"p p > t j", "?? > ??", CKM | FIVE},
+               {"p p > j z, z > j j", "?? > ? z, z > ??", CKM | FIVE},
                {"p p > j j QED=2", "?? > ?? QED=2", FIVE},
                {"p p > w+ w-", "?? > ??", CKM | FIVE},
                {"p p > z h", "?? > ??", FIVE},

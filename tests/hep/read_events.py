@@ -1,5 +1,6 @@
-"""read_events.py READER FILE: prints the number of events that a real reader gets, and their sum
-of weights. Pythia showers and hadronises them, and lists its own errors."""
+"""read_events.py READER FILE: prints the number of events that a real reader gets, their sum of
+weights, and the number of an event's further weights. Pythia showers and hadronises them, and lists
+its own errors."""
 
 import sys
 
@@ -7,7 +8,7 @@ import sys
 def with_pylhe(path):
     import pylhe
 
-    return [event.eventinfo.weight for event in pylhe.LHEFile.fromfile(path).events]
+    return [(e.eventinfo.weight, len(e.weights)) for e in pylhe.LHEFile.fromfile(path).events]
 
 
 def with_hepmc3(path):
@@ -19,7 +20,7 @@ def with_hepmc3(path):
         reader.read_event(event)
         if reader.failed() and not event.particles():
             return weights
-        weights.append(event.weight())
+        weights.append((event.weight(), len(event.weights()) - 1))
 
 
 def with_pythia(path):
@@ -32,11 +33,13 @@ def with_pythia(path):
     weights = []
     while pythia.next():
         assert pythia.event.size() > 50
-        weights.append(pythia.infoPython().weight())
+        info = pythia.infoPython()
+        weights.append((info.weight(), info.getWeightsDetailedSize()))
     assert pythia.infoPython().atEndOfFile()
     pythia.stat()
     return weights
 
 
-weights = globals()[f"with_{sys.argv[1]}"](sys.argv[2])
-print(f"\nEvents = {len(weights)} {sum(weights)}")
+found = globals()[f"with_{sys.argv[1]}"](sys.argv[2])
+print(f"\nVariations = {max((count for _, count in found), default=0)}")
+print(f"Events = {len(found)} {sum(weight for weight, _ in found)}")

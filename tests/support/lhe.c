@@ -52,6 +52,8 @@ lhe_file open_lhe(const char *path) {
 }
 
 static bool has_its_helicity(const lhe_particle *q) {
+  if (q->helicity == 9 && q->mothers[0] > 2) // as MadSpin's decays may have it
+    return true;
   if (q->status == 2 || q->id == 25)
     return q->helicity == (q->status == 2 ? 9 : 0);
   return fabs(q->helicity) == 1 || (q->helicity == 0 && (q->id == 23 || abs(q->id) == 24));
@@ -60,7 +62,7 @@ static bool has_its_helicity(const lhe_particle *q) {
 // Of the daughters of a resonance, or for 1 of the beams. They stand behind their mother.
 static bool conserves(const lhe_file *file, int mother) {
   double total[4] = {0};
-  int flow[16] = {0}, uses[16] = {0};
+  int flow[32] = {0}, uses[32] = {0};
   const double scale = file->particles[0].p[0] + file->particles[1].p[0];
   bool sound = true;
   for (int row = 1; row <= file->count; row++) {
@@ -70,11 +72,11 @@ static bool conserves(const lhe_file *file, int mother) {
     for (int mu = 0; mu < 4; mu++)
       total[mu] += sign * q->p[mu];
     for (int side = 0; sign && side < 2; side++) {
-      flow[q->tags[side] ? (q->tags[side] - 500) & 15 : 0] += sign * (1 - 2 * side);
-      uses[q->tags[side] ? (q->tags[side] - 500) & 15 : 0]++;
+      flow[q->tags[side] ? (q->tags[side] - 500) & 31 : 0] += sign * (1 - 2 * side);
+      uses[q->tags[side] ? (q->tags[side] - 500) & 31 : 0]++;
     }
   }
-  for (int k = 1; k < 16; k++)
+  for (int k = 1; k < 32; k++)
     sound &= flow[k] == 0 && (uses[k] == 0 || uses[k] == 2) && fabs(total[k % 4]) < 1e-11 * scale;
   return sound;
 }
@@ -88,13 +90,31 @@ static bool is_sound(const lhe_file *file) {
              1e-12 * scale * scale;
     for (int side = 0; side < 2; side++) {
       const int tag = q->tags[side] ? q->tags[side] - 500 : 0;
-      sound &= tag >= 0 && tag < 16 &&
+      sound &= tag >= 0 && tag < 32 &&
                !!tag == (q->id == 21 || (abs(q->id) <= 6 && (q->id < 0) == side));
     }
     sound &= (q->tags[0] != q->tags[1] || !q->tags[0]) && has_its_helicity(q) &&
              (q->status != 2 || conserves(file, (int)(q - file->particles) + 1));
   }
   return sound;
+}
+
+// Up to the end of the event.
+static void read_extras(lhe_file *file) {
+  char line[LINE] = "", *at = NULL;
+  while (fgets(line, LINE, file->stream) && strcmp(line, "</event>\n") != 0) {
+    const bool is_weight = strncmp(line, "<wgt id=", strlen("<wgt id=")) == 0;
+    if (!is_weight && !strstr(line, "rwgt>") && !strstr(line, "<scales pt_clust_"))
+      cr_assert_fail("%s", line);
+    if (is_weight) {
+      const long k = strtol(line + strlen("<wgt id=\""), &at, 10) - 1001;
+      file->weights[k % MOST_WEIGHTS] = strtod(at + 2, NULL);
+    }
+    for (at = line; (at = strstr(at, "pt_clust_"));) {
+      const long row = strtol(at + strlen("pt_clust_"), &at, 10) - 1;
+      file->cluster_scales[row % MOST_PARTICLES] = strtod(at + 2, NULL);
+    }
+  }
 }
 
 // Criterion's assertions that pass take time too, so there are few for an event.
@@ -122,7 +142,7 @@ bool next_event(lhe_file *file) {
                                         x[10],
                                         x[12]};
   }
-  expect_line(file->stream, "</event>\n");
+  read_extras(file);
   if (!is_sound(file))
     cr_assert_fail("a faulty event ends at byte %ld", ftell(file->stream));
   return true;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { MOST_PARTICLES = 32 };
+enum { MOST_PARTICLES = 32, MOST_WEIGHTS = 64 };
 
 typedef struct {
   int id, status, mothers[2], tags[2];
@@ -25,6 +25,7 @@ typedef struct {
   int count, process; // of the last event
   double weight, scale, alpha_s;
   lhe_particle particles[MOST_PARTICLES];
+  double cluster_scales[MOST_PARTICLES], weights[MOST_WEIGHTS]; // by row, and by variation
 } lhe_file;
 
 lhe_file open_lhe(const char *path);

@@ -2,6 +2,7 @@
 #ifndef QV_BACKENDS_CUDA_WALKS_STANDARD_H
 #define QV_BACKENDS_CUDA_WALKS_STANDARD_H
 
+typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
