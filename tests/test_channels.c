@@ -73,11 +73,24 @@ Test(channels, the_volume_is_that_of_rambo) {
   }
 }
 
-// On a GPU, the sums and the survivors are all that comes back.
+// Returns the sums, and gathers the survivors.
+static qv_sifted sift_in_chunks(const problem *p, qv_point *points, uint32_t count) {
+  qv_sifted all = {0};
+  for (uint32_t first = 0; first < count; first += QV_CHUNK - 1) {
+    const qv_sifted found =
+        sift(p, (qv_trials){9, ((uint64_t)1 << 40) + first, QV_FOR_CHANNELS, QV_CHUNK - 1, 1, 1e9});
+    memcpy(points + all.survivors, p->sample.hands->points, found.survivors * sizeof *points);
+    all = (qv_sifted){all.survivors + found.survivors, all.others + found.others,
+                      all.sum + found.sum, 0};
+  }
+  return all;
+}
+
+// xqcut makes each of them cluster the trials too.
 Test(channels, every_backend_sifts_the_same_points) {
-  static qv_point first[251];
+  static qv_point first[6 * (QV_CHUNK - 1)], points[QV_COUNT(first)];
   const char *const keys[] = {"process", "u d~ > e+ ve g g", "cuts", "madgraph", "energy", "13600",
-                              NULL};
+                              "set",     "xqcut=25",         NULL};
   const qv_process process = process_of(keys[1]);
   named_setup setups[MOST_SETUPS];
   const int count = list_setups(&process, false, setups);
@@ -86,12 +99,10 @@ Test(channels, every_backend_sifts_the_same_points) {
     problem *p = open_problem(keys, true, &setups[k].setup);
     uint64_t state = 1;
     roughen(&p->sample.strata->sieve.channels, &state);
-    qv_trials trials = {9, (uint64_t)1 << 40, QV_FOR_CHANNELS, QV_COUNT(first), 1, 1e9};
-    const qv_sifted found = sift(p, trials);
-    const qv_point *points = p->sample.hands->points;
+    const qv_sifted found = sift_in_chunks(p, points, QV_COUNT(points));
     if (k == 0) {
       truth = found;
-      memcpy(first, points, found.survivors * sizeof *first);
+      memcpy(first, points, sizeof first);
     }
     cr_assert(found.survivors == truth.survivors && found.others == truth.others &&
                   found.survivors > 5 && found.others > 5 &&

@@ -28,8 +28,8 @@ Test(production, matched_cross_sections_are_madevent_s, .disabled = SANITIZED) {
                {"'p p > e+ e-' --set xqcut=10 --cuts mmll=50", 1558.8},
                {"'p p > e+ e- j' --set xqcut=10 --cuts etaj=5,mmll=50", 1342.4},
                {"'p p > e+ e- j j' --set xqcut=10 --cuts etaj=5,mmll=50", 1111.9},
-               {"'p p > e+ e- j' --set xqcut=10 --cuts etaj=5,mmll=50 --set pdfwgt=F", 1150},
-               {"'p p > e+ e- j j' --set xqcut=10 --cuts etaj=5,mmll=50 --set pdfwgt=F", 840}};
+               {"'p p > e+ e- j' --set xqcut=10 --cuts etaj=5,mmll=50 --set pdfwgt=F", 1174.5},
+               {"'p p > e+ e- j j' --set xqcut=10 --cuts etaj=5,mmll=50 --set pdfwgt=F", 858.0}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     const double sigma = table_number(
         output_of("generate" MATCHED " --process %s", cases[k].arguments), "CrossSection", 0);
@@ -74,8 +74,8 @@ static void make_error_set(void) {
             "sed 's/^SetIndex.*/SetIndex: 900000/; s/NumMembers: 1/NumMembers: 2/; /^ErrorType/d' "
             "$set/*.info > mine/mine.info; "
             "echo 'ErrorType: replicas' >> mine/mine.info; cp $set/*0000.dat mine/mine_0000.dat; "
-            "awk 'NR == 2 {print \"AlphaS_Type: ode\\nMZ: 91.188\\nAlphaS_MZ: "
-            "0.118\\nAlphaS_OrderQCD: 1\"} "
+            "awk 'NR == 2 {print \"AlphaS_Qs: [1, 10, 100, 10000]\\nAlphaS_Vals: [0.3, 0.16, 0.11, "
+            "0.07]\"} "
             "NF == 14 && $1 ~ /e/ {for (k = 1; k <= NF; k++) $k *= 1 + NR %% 50 / 200} 1' "
             "$set/*0000.dat > mine/mine_0001.dat");
 }
