@@ -1,5 +1,5 @@
 // MadGraph's run card. Each key is honoured, ignored because it has no meaning here, or refused.
-// docs/production.md lists them.
+// docs/cards.md lists them.
 #ifndef QV_CARDS_RUN_CARD_H
 #define QV_CARDS_RUN_CARD_H
 
