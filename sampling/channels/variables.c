@@ -54,7 +54,8 @@ static int add_node(qv_builder *b, qv_channel_node node) {
   return (int)b->nodes.count - 1;
 }
 
-int qv_add_parent(qv_builder *b, qv_node_kind kind, uint64_t kin, const int *children, size_t count) {
+int qv_add_parent(qv_builder *b, qv_node_kind kind, uint64_t kin, const int *children,
+                  size_t count) {
   qv_channel_node node = {.kind = kind,
                           .children = (uint32_t)b->children.count,
                           .owns_edges = kind == QV_SUM_NODE,
@@ -88,8 +89,8 @@ static int add_variable(qv_builder *b, qv_channel_node node, uint64_t variant, q
       &b->arena, (qv_key){{map, qv_content(b, part, false), qv_content(b, other, false)}});
   node.owns_edges = !tie->known;
   if (!tie->known)
-    qv_remember(tie, memcpy(qv_allocate(&b->arena, 1, sizeof(uint32_t)), &b->edge_count,
-                            sizeof(uint32_t)));
+    qv_remember(
+        tie, memcpy(qv_allocate(&b->arena, 1, sizeof(uint32_t)), &b->edge_count, sizeof(uint32_t)));
   node.edges = *(const uint32_t *)tie->value;
   return add_node(b, node);
 }
@@ -168,7 +169,8 @@ int qv_add_mass(qv_builder *b, qv_legs legs) {
     is_covered |= high - low < 3 * PEAK_REACH * scale;
   }
   maps[count++] = is_covered ? QV_NO_NODE : add_continuum(b, legs, low, high);
-  return qv_add_parent(b, QV_SUM_NODE, qv_mix(QV_MASS_ROLE, qv_content(b, legs, true)), maps, count);
+  return qv_add_parent(b, QV_SUM_NODE, qv_mix(QV_MASS_ROLE, qv_content(b, legs, true)), maps,
+                       count);
 }
 
 // Where nothing bounds the transverse mass, the rapidity reaches far below its typical value.
@@ -205,7 +207,8 @@ int qv_add_split(qv_builder *b, qv_node_kind kind, qv_legs part, qv_legs other) 
   const uint64_t one = qv_content(b, part, true), two = qv_content(b, other, true);
   if (one != two ? one > two : qv_content(b, part, false) > qv_content(b, other, false))
     return qv_add_split(b, kind, other, part);
-  const qv_legs *of_kind = b->space->cuts.of_kind, light = of_kind[QV_JET] | of_kind[QV_HARD_PHOTON];
+  const qv_legs *of_kind = b->space->cuts.of_kind,
+                light = of_kind[QV_JET] | of_kind[QV_HARD_PHOTON];
   const bool soft = !(part & ~light) || !(other & ~light);
   if (kind == QV_DECAY_NODE)
     return add_angle(b, kind, part, other, soft ? SOFT_SPLIT : FLAT_SPLIT, 0);
@@ -214,7 +217,7 @@ int qv_add_split(qv_builder *b, qv_node_kind kind, qv_legs part, qv_legs other) 
   const double scale =
       fmax(typical_transverse_mass_squared(b, part), typical_transverse_mass_squared(b, other));
   const int usual = add_angle(b, kind, part, other, 0, 2 * scale);
-  const int grazing = b->grazes && qv_set_of(b, part)->spacelike | qv_set_of(b, other)->spacelike
+  const int grazing = b->grazes && (qv_set_of(b, part)->spacelike || qv_set_of(b, other)->spacelike)
                           ? add_angle(b, kind, part, other, QV_GRAZING_MARGIN / 100, 0)
                           : QV_NO_NODE;
   return qv_add_parent(b, QV_SUM_NODE, qv_mix(one, two), (int[]){usual, grazing}, 2);
