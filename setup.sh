@@ -25,16 +25,16 @@ install() {
   $root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
 }
 
-# LHAPDF, a PDF set and the readers of event files, for the tests that need them.
+# LHAPDF, a PDF set, the readers of event files and Python's packages, for the tests that need them.
 install_hep() {
   if ! command -v micromamba >/dev/null; then
-    echo "Without micromamba, the tests with LHAPDF, Pythia, HepMC3 and pylhe are left out" >&2
+    echo "Without micromamba, the tests with LHAPDF, Pythia, HepMC3 and Python's packages are left out" >&2
     return
   fi
   hep=$PWD/build/hep
   [ -d "$hep/sets" ] && return
   micromamba create --yes --quiet --prefix "$hep" --channel conda-forge lhapdf pythia8 hepmc3 pip
-  "$hep/bin/python" -m pip install --quiet 'pylhe>=1'
+  "$hep/bin/python" -m pip install --quiet --no-compile 'pylhe>=2' hist matplotlib pytest scipy
   tests/hep/make_set.sh "$hep/share/Pythia8/pdfdata" "$hep/sets"
 }
 

@@ -38,10 +38,11 @@ def read_lines(path: Path) -> list[str]:
         if not text.lstrip().startswith("{"):
             return text.splitlines()
         record = json.loads(text)
-        if record.get("quiver_record") != 1:
-            sys.exit(f"{path} is not a record of version 1 from --json-file")
-        return [str(line) for line in record["table"]]
-    except (OSError, KeyError, TypeError, ValueError) as error:
+        runs = record["runs"] if record.get("quiver_suite") == 1 else [record]
+        if any(run.get("quiver_record") != 1 for run in runs):
+            sys.exit(f"{path} is not a record of version 1 from check --json-file")
+        return [str(line) for run in runs for line in run["table"]]
+    except (AttributeError, OSError, KeyError, TypeError, ValueError) as error:
         sys.exit(f"cannot read {path}: {error}")
 
 

@@ -1,6 +1,7 @@
 // The public functions that give parameters.
 #include "cards/card.h"
 #include "core/growing.h"
+#include "core/text/values.h"
 
 // A card that is read for no process in particular must have these.
 enum { BASIC_ENTRIES = (1 << QV_TAU_MASS) - 1 };
@@ -13,6 +14,28 @@ static void give_parameters(qv_parameters ours, qv_parameters *theirs, size_t si
 void qv_init_parameters(qv_parameters *parameters, size_t size) {
   memset(parameters, 0, size);
   give_parameters(qv_default_parameters(), parameters, size);
+}
+
+qv_status qv_use_model(const char *model, qv_parameters *parameters, qv_error *error) {
+  if (!model || !parameters)
+    return QV_FAIL(error, QV_BAD_INPUT, "qv_use_model needs a model and parameters, not NULL");
+  qv_parameters ours = qv_default_parameters();
+  QV_TRY(qv_take_struct("qv_parameters", parameters, &ours, sizeof ours, error));
+  int choice = 0;
+  qv_error cause;
+  if (qv_read_choice(model, qv_model_names, QV_MODEL_COUNT, &choice, &cause) != QV_OK)
+    return QV_FAIL(error, QV_BAD_INPUT, "model: %s", cause.message);
+  const qv_parameters usual = qv_model_parameters(choice);
+  const qv_parameter_set taken = ours.ckm_lambda == 0 && choice & QV_WITH_CKM ? QV_MIXING : 0;
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    if (taken >> k & 1)
+      qv_set_parameter(&ours, k, qv_get_parameter(&usual, k));
+  if (choice & QV_NO_B_MASS) {
+    ours.bottom_mass = 0;
+    ours.bottom_yukawa = usual.bottom_yukawa;
+  }
+  give_parameters(ours, parameters, parameters->size);
+  return QV_OK;
 }
 
 // A program from before some field existed gets that field's default.

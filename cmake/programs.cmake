@@ -1,9 +1,10 @@
 # The programs. They hold the static library, so an installed one needs nothing beside it.
-add_library(quiver_apps STATIC node/node.c)
-quiver_sources(quiver_apps apps/cli about app command files placement progress ranks signals)
+add_library(quiver_apps STATIC node/load.c node/node.c)
+quiver_sources(quiver_apps apps/cli about app command disturbance files placement progress ranks
+  record signals)
 quiver_sources(quiver_apps apps/check command_text diagnose_command event_output explain file_command
   findings json measure options profile_output record report sample_command session
-  subprocesses table tune_command)
+  subprocesses suite_command suite_report table tune_command)
 target_link_libraries(quiver_apps PUBLIC quiver_flags quiver_static)
 include(cmake/node.cmake)
 set_source_files_properties(apps/cli/about.c PROPERTIES
@@ -19,7 +20,7 @@ quiver_check_program(check NULL)
 quiver_check_program(gcheck "\"cuda\"")
 
 add_executable(generate apps/generate/generate.c apps/generate/libraries.c apps/generate/options.c
-  apps/generate/pack.c)
+  apps/generate/pack.c apps/generate/report.c)
 target_compile_definitions(generate PRIVATE _GNU_SOURCE "QV_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(generate PRIVATE quiver_apps)
 set_target_properties(generate PROPERTIES LINKER_LANGUAGE C)

@@ -42,7 +42,7 @@ function(quiver_test name)
 endfunction()
 
 foreach(name cards command_line drivers gcheck generate laws lhe_files long long_generate madgraph_files momenta_files
-    reactions resume run_cards samples unweighting numerics planner processes reference shortcuts spelling standard_model timing tuner waves)
+    reactions resume run_cards samples unweighting numerics planner processes reference shortcuts spelling standard_model suite timing tuner waves)
   quiver_test(${name})
 endforeach()
 
@@ -112,6 +112,13 @@ if(QUIVER_HEP)
     target_compile_definitions(test_${name} PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
   endforeach()
   target_compile_definitions(test_long_generate PRIVATE "QV_HEP=\"${QUIVER_HEP}\"")
+
+  set(tests "${PROJECT_SOURCE_DIR}/python/tests")
+  add_test(NAME python COMMAND "${QUIVER_HEP}/bin/python" -m pytest --quiet "${tests}")
+  add_test(NAME pip_install COMMAND "${tests}/install.sh")
+  set_tests_properties(python pip_install PROPERTIES ENVIRONMENT
+    "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH};PYTHONPATH=${PROJECT_BINARY_DIR}/python;LHAPDF_CONFIG=${LHAPDF_CONFIG};LHAPDF_DATA_PATH=${QUIVER_HEP}/sets;OMP_WAIT_POLICY=passive")
+  set_tests_properties(pip_install PROPERTIES LABELS long)
 endif()
 set_tests_properties(long long_generate PROPERTIES LABELS long)
 set_tests_properties(gcheck generate resume command_line PROPERTIES COST 100) # the longest go first

@@ -100,7 +100,6 @@ Test(drivers, a_spectrum_has_its_pole_masses_among_the_inputs) {
 }
 
 Test(drivers, the_plotting_scripts_give_help_without_their_packages) {
-  output_of(
-      "for s in distributions generator_speed matched plot_sweep report scaling; do python3 -BS "
-      "$DATA/../../bench/$s.py --help || exit; done");
+  output_of("for s in generator_speed matched report scaling; do python3 -BS "
+            "$DATA/../../bench/$s.py --help || exit; done");
 }

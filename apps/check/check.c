@@ -31,7 +31,8 @@ static qv_status check_same_job(const qv_ranks *ranks, const qv_options *o, qv_e
 static qv_status run_command(qv_session *session, qv_options *options, qv_error *error) {
   const qv_ranks *ranks = session->ranks;
   QV_TRY(check_same_job(ranks, options, error));
-  if (ranks->size > 1 && (options->verbose || !(options->mode & (QV_SAMPLE | QV_DIAGNOSE))))
+  if (ranks->size > 1 &&
+      (options->verbose || !(options->mode & (QV_SAMPLE | QV_DIAGNOSE | QV_SUITE))))
     return QV_FAIL(error, QV_BAD_INPUT,
                    "--verbose, --momenta, --validate and --tune need a single rank, not %d",
                    ranks->size);
@@ -44,7 +45,9 @@ static qv_status run_command(qv_session *session, qv_options *options, qv_error 
     qv_tell_card(options->job, &options->process, false,
                  &(qv_card_listener){qv_print_notice, &options->command, 0});
   if (options->mode == QV_TUNE)
-    return qv_tune_command(options, error);
+    return qv_tune_command(session, error);
+  if (options->mode == QV_SUITE)
+    return qv_suite_command(session, error);
 
   QV_TRY(qv_open_session(session, error));
   if (ranks->rank == 0)
@@ -81,7 +84,8 @@ int main(int argc, char **argv) {
   app.backend = QV_DEFAULT_BACKEND;
   app.run = run;
   qv_options options = {0};
-  if (qv_run_app(&app, argc, argv, &options.command) != QV_OK)
+  const qv_status status = qv_run_app(&app, argc, argv, &options.command);
+  if (status != QV_OK && status != QV_STOPPED)
     return EXIT_FAILURE;
-  return qv_stop_signal() ? 128 + qv_stop_signal() : EXIT_SUCCESS;
+  return qv_stop_signal() ? 128 + qv_stop_signal() : status == QV_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,6 +22,9 @@ void qv_explain(const qv_session *session);
 void qv_print_setup(const qv_engine *engine);
 
 // --tune.
-qv_status qv_tune_command(const qv_options *options, qv_error *error);
+qv_status qv_tune_command(const qv_session *session, qv_error *error);
+
+// --suite. It opens a session for each process, and every rank calls it.
+qv_status qv_suite_command(const qv_session *session, qv_error *error);
 
 #endif

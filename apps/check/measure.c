@@ -80,6 +80,7 @@ qv_status qv_measure(qv_session *session, const qv_benchmark *benchmark,
   qv_times *times = qv_must_allocate(session->ranks, most, sizeof *times);
   *m = (qv_measurement){0};
   qv_status status = QV_OK;
+  const qv_moment start = qv_this_moment();
   for (bool stop = false;
        !stop && m->repeats < most && (m->repeats < fewest || m->timed_seconds < min_time);) {
     qv_result result;
@@ -91,6 +92,7 @@ qv_status qv_measure(qv_session *session, const qv_benchmark *benchmark,
     m->timed_seconds += qv_phase_total(result.times.seconds);
   }
   if (status == QV_OK) {
+    m->disturbance = qv_disturbance_between(session->ranks, start, qv_this_moment());
     qsort(times, m->repeats, sizeof *times, by_matrix_element_time);
     m->result.times = times[m->repeats / 2];
     m->quickest = times[0].seconds[QV_MATRIX_ELEMENTS];

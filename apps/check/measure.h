@@ -3,6 +3,7 @@
 #define QV_APPS_CHECK_MEASURE_H
 
 #include "apps/check/session.h"
+#include "apps/cli/disturbance.h"
 #include "run/benchmark.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
   uint64_t repeats;
   double quickest, longest; // the repeats' times in matrix elements
   double timed_seconds;     // of all repeats
+  qv_disturbance disturbance;
   // Of this rank, in all repeats:
   uint64_t rounds;
   double run_seconds, setup_seconds, warm_up_seconds, stream_seconds, round_seconds, mpi_seconds;

@@ -26,7 +26,8 @@ enum { DRAWN = QV_SAMPLE | QV_TUNE, ALWAYS = DRAWN | QV_FILES | QV_DIAGNOSE };
 
 static const qv_flag flags[] = {
     {"-p, --performance", "print the throughput table",
-     SWITCH(performance, 1, DRAWN | QV_DIAGNOSE)},
+     SWITCH(performance, 1, DRAWN | QV_DIAGNOSE | QV_SUITE)},
+    {"--suite", "rate this node with the five classic processes", SWITCH(suite, 1, QV_SUITE)},
     {"-v, --verbose", "print every event; with --momenta, its process",
      SWITCH(verbose, 1, QV_SAMPLE | QV_MOMENTA)},
     {"-d, --debug", "describe the set-up on standard error", SWITCH(debug, 1, ALWAYS)},
@@ -60,21 +61,24 @@ static const qv_flag flags[] = {
     {"--csv F", "write the sweep of --tune to F", QV_OUTPUT, AT(csv_path), QV_TUNE,
      .suffix = ".csv"},
     {"--min-time S", "repeat for S seconds, and give the median",
-     VALUE(min_time, read_min_time, QV_SAMPLE)},
-    {"--clock C", "auto (default), tsc, monotonic", VALUE(clock, read_clock, DRAWN | QV_DIAGNOSE)},
-    {"--json-file F", "write a full record of the run", QV_OUTPUT, AT(record_path), QV_SAMPLE,
-     .suffix = ".json"},
+     VALUE(min_time, read_min_time, QV_SAMPLE | QV_SUITE)},
+    {"--clock C", "auto (default), tsc, monotonic",
+     VALUE(clock, read_clock, DRAWN | QV_DIAGNOSE | QV_SUITE)},
+    {"--json-file F", "write a full record of the run", QV_OUTPUT, AT(record_path),
+     QV_SAMPLE | QV_SUITE, .suffix = ".json"},
     {"--profile DIR", "write TAU profiles and folded stacks",
      VALUE(profile_path, qv_read_text_flag, QV_SAMPLE)},
     {"--diagnose", "check the node's clock, CPUs, GPU and MPI", SWITCH(diagnose, 1, QV_DIAGNOSE)},
     {"--explain", "print the plan; then run, if given numbers", SWITCH(explain, 1, QV_SAMPLE)}};
 
 static qv_status choose_mode(qv_options *o, qv_error *error) {
-  const char *source = o->tune            ? "--tune"
+  const char *source = o->suite           ? "--suite"
+                       : o->tune          ? "--tune"
                        : o->diagnose      ? "--diagnose"
                        : o->validate_path ? "--validate"
                                           : "--momenta";
-  o->mode = o->tune            ? QV_TUNE
+  o->mode = o->suite           ? QV_SUITE
+            : o->tune          ? QV_TUNE
             : o->diagnose      ? QV_DIAGNOSE
             : o->validate_path ? QV_VALIDATE
             : o->momenta_path  ? QV_MOMENTA
@@ -89,6 +93,12 @@ static qv_status choose_mode(qv_options *o, qv_error *error) {
                          flags[k].modes == QV_TUNE ? "--tune" : "--validate")
                : QV_FAIL(error, QV_BAD_INPUT, "%.*s does not go with %s", length, name, source);
   }
+  const qv_job *job = o->job;
+  if (o->suite && (job->process_given || job->model_given || job->alpha_s > 0 ||
+                   o->command.card_path || o->command.word_count))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "--suite has its own processes, parameters and sizes, so it takes no --process, "
+                   "--model, --alphas, --param-card or numbers");
   if (o->validate_path)
     o->momenta_path = o->validate_path;
   if (o->min_time > 0 && (o->verbose || o->dump_path))
@@ -170,6 +180,7 @@ static void print_help(const qv_command *command) {
   const qv_app app = qv_check_app();
   const char *program = command->program, *backend = command->job->settings.backend;
   printf("Usage: %s [FLAGS] [BLOCKS THREADS] ITERATIONS [DATE RUN]\n"
+         "       %s [FLAGS] --suite\n"
          "       %s [FLAGS] --momenta FILE\n"
          "       %s [FLAGS] --validate FILE\n"
          "       %s [FLAGS] --tune [BLOCKS THREADS ITERATIONS]\n"
@@ -177,7 +188,7 @@ static void print_help(const qv_command *command) {
          "Draws phase-space points and evaluates tree-level matrix elements. An iteration has\n"
          "BLOCKS x THREADS events (1 x 32 if only ITERATIONS is given). DATE and RUN name the\n"
          "JSON file. The backend is '%s' unless --backend is given.\n\nFlags:\n",
-         program, program, program, program, program, backend);
+         program, program, program, program, program, program, backend);
   qv_print_flags(&app);
   printf("\nA momenta file has one event a line: E px py pz of each particle in process order,\n"
          "then optionally alpha_s, then optionally a reference value. '#' starts a comment.\n"
@@ -185,6 +196,7 @@ static void print_help(const qv_command *command) {
          "Examples:\n");
   static const char *const examples[][2] = {
       {"The throughput table for e+ e- > mu+ mu-", "-p 2048 256 12"},
+      {"One number for this node, and a record of it", "--suite --json-file node.json"},
       {"A cross section", "-p 256 256 8 --process gg_ttg --cuts ptj=20,etaj=5"},
       {"cudacpp's events and mean, on one thread",
        "-p 64 256 1 --process gg_ttgg --common --rambo massless --backend simd"},
@@ -196,13 +208,15 @@ static void print_help(const qv_command *command) {
 }
 
 qv_app qv_check_app(void) {
-  return (qv_app){.flags = flags,
-                  .flag_count = QV_COUNT(flags),
-                  .other = "generate",
-                  .other_flags =
-                      " --pdf --scale --events --output --weighted --accuracy --grid --resume ",
-                  .finish = finish,
-                  .print_help = print_help};
+  return (qv_app){
+      .flags = flags,
+      .flag_count = QV_COUNT(flags),
+      .other = "generate",
+      .other_flags =
+          " --pdf --scale --events --output --weighted --accuracy --grid --resume --cards "
+          "--proc-card --run-card --add-process --set --pack --merge ",
+      .finish = finish,
+      .print_help = print_help};
 }
 
 qv_status qv_source_of(const qv_options *options, qv_source *source, qv_error *error) {

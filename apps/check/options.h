@@ -12,14 +12,15 @@ typedef enum {
   QV_MOMENTA = 2,
   QV_VALIDATE = 4,
   QV_TUNE = 8,
-  QV_DIAGNOSE = 16
+  QV_DIAGNOSE = 16,
+  QV_SUITE = 32
 } qv_mode;
 
 enum { QV_FILES = QV_MOMENTA | QV_VALIDATE };
 
 typedef struct {
   qv_command command;
-  int performance, verbose, debug, json, explain, tune, diagnose, bridge, massless;
+  int performance, verbose, debug, json, explain, tune, diagnose, suite, bridge, massless;
   int random, rambo_place, clock; // of the enums with these names
   uint64_t seed, first_event;
   double min_time, tolerance;

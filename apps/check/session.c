@@ -1,7 +1,5 @@
 #include "apps/check/session.h"
 
-#include "apps/cli/placement.h"
-
 #include <stdlib.h>
 
 static void count_neighbours(const qv_ranks *ranks, const qv_setup *setup,
@@ -71,6 +69,10 @@ void qv_tell_precision(const qv_options *options, const qv_engine *engine) {
   if (reason)
     fprintf(stderr, "%s: %s runs in double, since float would %s\n", options->command.program,
             engine->plan->process.spelling, reason);
+}
+
+qv_status qv_open_shared_session(qv_session *session, const qv_share *share, qv_error *error) {
+  return open_engine(session, share, false, error);
 }
 
 qv_status qv_open_session(qv_session *session, qv_error *error) {

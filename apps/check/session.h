@@ -3,6 +3,7 @@
 #define QV_APPS_CHECK_SESSION_H
 
 #include "apps/check/options.h"
+#include "apps/cli/placement.h"
 #include "run/engine.h"
 
 typedef struct {
@@ -18,6 +19,9 @@ typedef struct {
 
 // Places the rank, and opens its engine. Every rank must call this.
 qv_status qv_open_session(qv_session *session, qv_error *error);
+
+// The same, for a rank that has its share of the node already.
+qv_status qv_open_shared_session(qv_session *session, const qv_share *share, qv_error *error);
 
 // Says so on standard error if the process will run in double, although float is asked for.
 void qv_tell_precision(const qv_options *options, const qv_engine *engine);

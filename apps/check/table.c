@@ -145,6 +145,7 @@ static void print_rates(const qv_report *r, FILE *out) {
   if (m->timed_seconds < STEADY_SECONDS)
     fprintf(out, "NOTE: only %.2g sec were timed, so the rates are rough: try --min-time 1\n",
             m->timed_seconds);
+  qv_warn_of_disturbance(out, m->disturbance);
   if (r->session->placement.gpu_ranks > 1)
     fprintf(out, "WARNING! %d ranks share this GPU\n", r->session->placement.gpu_ranks);
 }

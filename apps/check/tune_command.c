@@ -1,6 +1,7 @@
 // --tune: a row for each candidate, on standard output and in the CSV file, and the winner's
 // command.
 #include "apps/check/commands.h"
+#include "apps/cli/disturbance.h"
 #include "apps/cli/signals.h"
 #include "events/output_file.h"
 #include "node/node.h"
@@ -81,12 +82,14 @@ static bool on_attempt(void *context, const qv_attempt *attempt) {
   return !qv_stop_signal() && !ferror(stdout);
 }
 
-static void print_winner(const qv_options *options, const qv_attempt *best) {
+static void print_winner(const qv_options *options, const qv_attempt *best,
+                         qv_disturbance disturbance) {
   printf("\nME/s is EvtsPerSec[MatrixElems], and events/s includes random numbers and Rambo.\n");
   for (int k = 1; k < best->sweep.count; k++)
     puts(best->sweep.all[k].text);
   if (best->against_float)
     printf("The matrix elements ran in double, since float would %s.\n", best->against_float);
+  qv_warn_of_disturbance(stdout, disturbance);
   printf("Fastest%s, at %.3e matrix elements a second on %s:\n",
          qv_stop_signal() ? " so far (PARTIAL)" : "", best->rate, best->sweep.all[0].text);
   qv_options winner = *options;
@@ -96,7 +99,8 @@ static void print_winner(const qv_options *options, const qv_attempt *best) {
   qv_print_command(&winner);
 }
 
-qv_status qv_tune_command(const qv_options *options, qv_error *error) {
+qv_status qv_tune_command(const qv_session *session, qv_error *error) {
+  const qv_options *options = session->options;
   sweep_log log = {.options = options};
   qv_tuning tuning = {.process = options->process,
                       .parameters = options->parameters,
@@ -112,9 +116,10 @@ qv_status qv_tune_command(const qv_options *options, qv_error *error) {
     write_csv_heading(log.csv.stream);
   }
   qv_attempt best;
+  const qv_moment start = qv_this_moment();
   qv_status status = qv_tune(&tuning, &best, error);
   if (status == QV_OK)
-    print_winner(options, &best);
+    print_winner(options, &best, qv_disturbance_between(session->ranks, start, qv_this_moment()));
   if (log.csv.stream)
     status = qv_output_close(&log.csv, status, error);
   if (status == QV_OK && log.wrong)

@@ -5,6 +5,7 @@
 #include "apps/cli/progress.h"
 #include "apps/cli/signals.h"
 #include "apps/generate/pack.h"
+#include "apps/generate/report.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -12,23 +13,22 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STARTING, ADAPTING, DRAWING, WRITING, STEPS };
-
 typedef struct {
   qv_generate_options *options;
   const qv_ranks *ranks;
   qv_share share;
   qv_generator *generator;
   qv_pack pack;
-  FILE *report; // standard output, unless the events go there
+  FILE *report; // standard output, unless the events or the record go there
   qv_progress progress;
   int step;
-  double since, seconds[STEPS];
+  double since;
+  qv_outcome outcome;
 } session;
 
 static void enter_step(session *s, int step) {
   const double now = qv_now();
-  s->seconds[s->step] += now - s->since;
+  s->outcome.seconds[s->step] += now - s->since;
   s->since = now;
   s->step = step;
 }
@@ -37,9 +37,9 @@ static int on_progress(void *context, const char *step, double share) {
   session *s = context;
   if (step != s->progress.step) {
     qv_begin_step(&s->progress, step);
-    enter_step(s, strcmp(step, "adapting") == 0  ? ADAPTING
-                  : strcmp(step, "writing") == 0 ? WRITING
-                                                 : DRAWING);
+    enter_step(s, strcmp(step, "adapting") == 0  ? QV_ADAPTING
+                  : strcmp(step, "writing") == 0 ? QV_WRITING
+                                                 : QV_DRAWING);
   }
   qv_show_progress(&s->progress, share);
   return qv_stop_signal();
@@ -68,34 +68,20 @@ static void print_settings(const session *s) {
     on_notice((void *)s, "note: without --seed, every run repeats the same events");
 }
 
-static void print_results(const session *s) {
-  const qv_generate_options *o = s->options;
-  FILE *out = s->report;
-  qv_results r = {.size = sizeof r};
-  qv_get_results(s->generator, &r, NULL);
-  fprintf(out, "CrossSection = ( %.6e +- %.6e ) pb\n", r.cross_section, r.error);
-  for (const qv_process_result *p = r.processes;
-       r.process_count > 1 && p < r.processes + r.process_count; p++)
-    fprintf(out, "  @%d: ( %.6e +- %.6e ) pb for %s\n", p->number, p->cross_section, p->error,
-            p->spelling);
-  fprintf(out, "Trials = %" PRIu64 ", of which %" PRIu64 " pass the cuts\n", r.trials,
-          r.passing_trials);
-  if (o->output_path)
-    fprintf(out, "Events = %" PRIu64 " %sweighted, in %s\n", o->run.events,
-            o->run.weighted ? "" : "un", o->output_path);
-  if (o->run.events && !o->run.weighted)
-    fprintf(out,
-            "UnweightingEfficiency = %.3g %% of the trials that pass the cuts\n"
-            "OverweightExcess = %.3f %%\n",
-            100 * r.efficiency, 100 * r.excess);
-  const double *step = s->seconds;
-  const double total = step[STARTING] + step[ADAPTING] + step[DRAWING] + step[WRITING];
-  fprintf(out, "Time = %.2f s: start %.2f, adapting %.2f, drawing %.2f, writing %.2f\n", total,
-          step[STARTING], step[ADAPTING], step[DRAWING], step[WRITING]);
-  fprintf(out,
-          "TimeByTask = phase space %.2f s, densities %.2f, matrix elements %.2f, others %.2f\n",
-          r.phase_space_seconds, r.density_seconds, r.matrix_element_seconds,
-          total - r.phase_space_seconds - r.density_seconds - r.matrix_element_seconds);
+// Every rank must call this.
+static qv_status report(session *s, qv_moment start, qv_error *error) {
+  const qv_moment end = qv_this_moment();
+  int64_t microseconds = (int64_t)(1e6 * end.cpu.own);
+  qv_crew_add(&s->ranks->crew, &microseconds, 1);
+  qv_outcome *outcome = &s->outcome;
+  outcome->cpu_seconds = 1e-6 * (double)microseconds;
+  outcome->disturbance = qv_disturbance_between(s->ranks, start, end);
+  if (s->ranks->rank)
+    return QV_OK;
+  QV_TRY(qv_get_results(s->generator, &outcome->results, error));
+  qv_print_outcome(outcome, s->report);
+  const char *path = s->options->record_path;
+  return path ? qv_record_outcome(outcome, path, error) : QV_OK;
 }
 
 static qv_status open_generator(session *s, qv_error *error) {
@@ -123,10 +109,9 @@ static qv_status look_at_files(const session *s, bool *has_grid, qv_error *error
   qv_crew_add(&s->ranks->crew, &found, 1);
   *has_grid = found;
   qv_status status = leads && o->grid_path && !found ? qv_try_output(o->grid_path, error) : QV_OK;
-  if (leads && o->output_path && status == QV_OK)
-    status = qv_try_output(o->output_path, error);
-  if (leads && o->pack_path && status == QV_OK)
-    status = qv_try_output(o->pack_path, error);
+  const char *const outputs[] = {o->output_path, o->pack_path, o->record_path};
+  for (int k = 0; leads && k < QV_COUNT(outputs) && status == QV_OK; k++)
+    status = outputs[k] ? qv_try_output(outputs[k], error) : QV_OK;
   if (o->run.adapting && !found)
     status =
         QV_FAIL(error, QV_BAD_INPUT, "--frozen needs a grid, but there is no %s", o->grid_path);
@@ -181,24 +166,29 @@ static qv_status generate(session *s, qv_error *error) {
   return o->output_path ? qv_write_events(s->generator, o->output_path, error) : QV_OK;
 }
 
+static bool is_piped(const char *path) {
+  return path && qv_is_standard_output(path);
+}
+
 static qv_status run(qv_command *command, const qv_ranks *ranks, qv_error *error) {
   qv_generate_options *o = (qv_generate_options *)command;
   char *text = qv_command_text(command);
   o->run.command = text;
   session s = {.options = o,
                .ranks = ranks,
-               .report = !o->explain && o->output_path && qv_is_standard_output(o->output_path)
+               .report = !o->explain && (is_piped(o->output_path) || is_piped(o->record_path))
                              ? stderr
                              : stdout,
                .progress = {.enabled = ranks->rank == 0, .logs = true},
-               .since = command->start};
-  const qv_status status =
-      o->merge ? qv_agree(ranks, merge(&s, error), error) : generate(&s, error);
+               .since = command->start,
+               .outcome = {.options = o, .results.size = sizeof(qv_results)}};
+  const qv_moment start = qv_this_moment();
+  qv_status status = o->merge ? qv_agree(ranks, merge(&s, error), error) : generate(&s, error);
   qv_remove_pack(&s.pack);
   qv_hide_progress(&s.progress);
-  enter_step(&s, WRITING);
-  if (status == QV_OK && ranks->rank == 0 && !o->explain && !o->merge && !o->pack_path)
-    print_results(&s);
+  enter_step(&s, QV_WRITING);
+  if (status == QV_OK && !o->explain && !o->merge && !o->pack_path)
+    status = qv_agree(ranks, report(&s, start, error), error);
   qv_close_generator(s.generator);
   qv_close_binding(s.share.binding);
   free(text);

@@ -57,6 +57,7 @@ static const qv_flag flags[] = {
      QV_VALUE_OF, AT(pack_path), .read = qv_read_text_flag},
     {"--merge", "join the event files that follow into --output", QV_SWITCH, AT(merge),
      .constant = 1},
+    {"--json-file F", "write a record of the run", QV_OUTPUT, AT(record_path), .suffix = ".json"},
     {"--resume", "go on with a run that was stopped", QV_SWITCH, AT(run.resume), .constant = 1},
     {"--explain", "list the settings and the subprocesses, and stop", QV_SWITCH, AT(explain),
      .constant = 1}};
@@ -123,9 +124,10 @@ static qv_status find_run(qv_generate_options *o, bool *writes, qv_error *error)
     return QV_OK;
   if (!qv_is_replaced_whole(o->pack_path))
     return QV_FAIL(error, QV_BAD_INPUT, "--pack: '%s' is not a regular file", o->pack_path);
-  return refuse_with(
-      &o->command, "--pack",
-      (const char *[]){"--output", "--resume", "--seed", "--accuracy", "--frozen", NULL}, error);
+  return refuse_with(&o->command, "--pack",
+                     (const char *[]){"--output", "--resume", "--seed", "--accuracy", "--frozen",
+                                      "--json-file", NULL},
+                     error);
 }
 
 static qv_status finish(qv_command *command, qv_error *error) {
@@ -146,6 +148,11 @@ static qv_status finish(qv_command *command, qv_error *error) {
     o->run.accuracy = 0.003;
   if (writes && !o->output_path)
     o->output_path = "events.lhe";
+  if (o->explain && o->record_path)
+    return QV_FAIL(error, QV_BAD_INPUT, "--json-file cannot be used with --explain");
+  if (writes && o->record_path && qv_is_standard_output(o->record_path) &&
+      qv_is_standard_output(o->output_path))
+    return QV_FAIL(error, QV_BAD_INPUT, "--output and --json-file cannot both be standard output");
   if (o->grid_path && !qv_is_replaced_whole(o->grid_path))
     return QV_FAIL(error, QV_BAD_INPUT, "--grid: '%s' is not a regular file", o->grid_path);
   if (writes && qv_is_replaced_whole(o->output_path)) {
@@ -184,7 +191,7 @@ qv_app qv_generate_app(void) {
                   .flag_count = QV_COUNT(flags),
                   .other = "check",
                   .other_flags = " -p -v -j --rambo --momenta --validate --dump-momenta --tune "
-                                 "--min-time --json-file --profile --diagnose ",
+                                 "--min-time --suite --profile --diagnose ",
                   .finish = finish,
                   .print_help = print_help};
 }

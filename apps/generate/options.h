@@ -11,7 +11,7 @@ typedef struct {
   qv_run run;
   const char *output_path; // NULL without --events
   const char *grid_path;
-  const char *pack_path;
+  const char *pack_path, *record_path;
   int explain, merge;
   bool has_seed;
   char words[1024]; // a process that stands without its flag

@@ -46,13 +46,16 @@ typedef struct {
   double tau_mass, higgs_mass, higgs_width;
   // As masses. NaN, the default, follows the pole mass.
   double bottom_yukawa, top_yukawa, tau_yukawa;
-  // Wolfenstein's parameters. With lambda = 0, the default, quarks do not mix. The model sm-ckm has
-  // 0.2253, 0.808, 0.132 and 0.341, and sm-no_b_mass has bottom_mass = 0.
+  // Wolfenstein's parameters. With lambda = 0, the default, quarks do not mix.
   double ckm_lambda, ckm_a, ckm_rho, ckm_eta;
 } qv_parameters;
 
 // Gives MadGraph's default values. `size` is sizeof(qv_parameters).
 QV_API void qv_init_parameters(qv_parameters *parameters, size_t size);
+
+// Restricts initialised parameters to the model "sm", "sm-ckm", "sm-no_b_mass" or
+// "sm-ckm_no_b_mass". It adds the model's mixing if they have none, and its massless b in any case.
+QV_API qv_status qv_use_model(const char *model, qv_parameters *parameters, qv_error *error);
 
 // Reads an SLHA card, a MadGraph banner or an LHE file into initialised parameters. It reads those
 // that `process` depends on, and fails if one is missing or unreadable. If `process` is NULL, it

@@ -1,42 +1,42 @@
-#!/usr/bin/env python3
-"""Plots the sweep that check or gcheck wrote with `--tune --csv F`. Needs matplotlib."""
+"""Draws the sweeps that check and gcheck write with `--tune --csv F`."""
 
 from __future__ import annotations
 
-import argparse
 import csv
-import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 Row = dict[str, str]
 RATE = "matrix_elements_per_second"
 
 
-def read_sweep(path: Path) -> list[Row]:
+def read(path: Path, text: str) -> list[Row]:
     """The settings that ran and gave right values, also after a spreadsheet has saved them."""
+    lines = text.splitlines(True)
     try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").strip().splitlines(True)
         reader = csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
         header = [name.strip().lower() for name in next(reader, [])]
         rows = [dict(zip(header, map(str.strip, row))) for row in reader if "".join(row).strip()]
-    except (OSError, csv.Error) as error:
-        sys.exit(f"cannot read {path}: {error}")
+    except csv.Error as error:
+        raise ValueError(f"cannot read {path}: {error}") from None
+    if "format" not in header:
+        raise ValueError(f"{path} is no LHE file, record, file of -j or sweep of --tune --csv")
     for number, row in enumerate(rows, 1):
         for column in ("format", "status", RATE):
             if column not in row:
-                sys.exit(f"{path} is not a sweep of --tune --csv: row {number} has no '{column}'")
+                raise ValueError(f"{path}, row {number}: there is no '{column}'")
         if row["format"] != "1":
-            sys.exit(f"{path}, row {number}: the format is '{row['format']}', but only 1 is known")
+            raise ValueError(f"{path}, row {number}: the format is '{row['format']}', not 1")
     rows = [row for row in rows if row["status"] == "ok"]
-    return rows or sys.exit(f"{path} has no setting that ran")
+    if not rows:
+        raise ValueError(f"{path} has no setting that ran")
+    return rows
 
 
-def draw(axes: Axes, rows: list[Row], x: str, series: str, title: str) -> None:
+def draw_panel(axes: Axes, rows: list[Row], x: str, series: str, title: str) -> None:
     """One line for each value of `series`, with the best rate at each value of `x`."""
     lines: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for row in rows:
@@ -53,7 +53,7 @@ def draw(axes: Axes, rows: list[Row], x: str, series: str, title: str) -> None:
 
 
 def panels(rows: list[Row]) -> list[tuple[list[Row], str, str, str]]:
-    """The arguments of `draw` for each panel."""
+    """The arguments of `draw_panel` for each panel."""
 
     def split(
         among: list[Row], key: str, x: str, series: str
@@ -75,27 +75,19 @@ def panels(rows: list[Row]) -> list[tuple[list[Row], str, str, str]]:
     return [*parts, (winner, "blocks", "layout", title)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sweep", type=Path, help="the CSV file")
-    parser.add_argument("picture", type=Path, help="the PNG, SVG or PDF file to write")
-    options = parser.parse_args()
-
-    from matplotlib.figure import Figure  # after --help
-
-    rows = read_sweep(options.sweep)
-    try:
-        parts = panels(rows)
-        figure = Figure(figsize=(4.5 * len(parts), 4), layout="constrained")
-        row_of_axes = figure.subplots(1, len(parts), sharey=True, squeeze=False)[0]
-        for axes, part in zip(row_of_axes, parts):
-            draw(axes, *part)
+def draw(figure: Figure, sweeps: list[tuple[str, Path, list[Row]]]) -> None:
+    """A row of panels for each sweep, which comes with its label and its file."""
+    widest = 1
+    for place, (label, path, rows) in zip(figure.subfigures(len(sweeps), squeeze=False), sweeps):
+        try:
+            parts = panels(rows)
+            row_of_axes = place[0].subplots(1, len(parts), sharey=True, squeeze=False)[0]
+            for axes, part in zip(row_of_axes, parts):
+                draw_panel(axes, *part)
+            process = rows[0]["process"].replace("$", r"\$")
+            place[0].suptitle(f"{label}: {process}, backend {rows[0]['backend']}")
+        except (KeyError, ValueError) as error:
+            raise ValueError(f"cannot plot the sweep {path}: {error!r}") from None
         row_of_axes[0].set(ylabel="matrix elements a second", ylim=(0, None))
-        figure.suptitle(f"{rows[0]['process']}, backend {rows[0]['backend']}")
-        figure.savefig(options.picture)
-    except (KeyError, OSError, TypeError, ValueError) as error:
-        sys.exit(f"cannot plot {options.sweep} as {options.picture}: {error!r}")
-
-
-if __name__ == "__main__":
-    main()
+        widest = max(widest, len(parts))
+    figure.set_size_inches(4.5 * widest, 4 * len(sweeps))
