@@ -63,7 +63,7 @@ static qv_status define(reader *r, const qv_words *words, qv_error *error) {
     members |= members_of(r, words->word[k]);
   }
   r->label_count += label == r->label_count;
-  strcpy(r->labels[label].name, name);
+  QV_COPY_TEXT(r->labels[label].name, name);
   r->labels[label].members = members;
   return QV_OK;
 }
@@ -247,7 +247,7 @@ static qv_status read_commands(reader *r, qv_text_file *file, command_reader *re
       return QV_OK;
     for (char *text = strtok_r(line, ";", &rest); text; text = strtok_r(NULL, ";", &rest)) {
       char copy[LONGEST_COMMAND];
-      const qv_words words = qv_split_words(strcpy(copy, text), "=");
+      const qv_words words = qv_split_words(QV_COPY_TEXT(copy, text), "=");
       qv_error cause;
       const qv_status status = words.count ? read(r, &words, text, &cause) : QV_OK;
       if (status == QV_STOPPED && is_first && !strpbrk(text, ">=") && !strstr(text, "model") &&

@@ -13,9 +13,9 @@
 #define A QV_HARD_PHOTON
 #define AT(field) offsetof(qv_cuts, field)
 #define LEAST(name, window, usual)                                                                 \
-  { #name, AT(window.least), usual, false }
+  { #name, AT(window) + offsetof(qv_window, least), usual, false }
 #define MOST(name, window, usual)                                                                  \
-  { #name, AT(window.most), usual, true }
+  { #name, AT(window) + offsetof(qv_window, most), usual, true }
 #define BOTH(name, window, usual) LEAST(name, window, usual), MOST(name##max, window, 0)
 
 static const struct {

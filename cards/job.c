@@ -107,16 +107,17 @@ static qv_status apply_to_cards(qv_job *job, int key, const char *value, qv_erro
               sizeof error->message - strlen("set: "));
       return QV_BAD_INPUT;
     }
-    strcpy(job->run_settings[job->setting_count++], value);
+    QV_COPY_TEXT(job->run_settings[job->setting_count], value);
+    job->setting_count++;
     return QV_OK;
   case WEIGHT_LABELS:
     return qv_read_choice(value, qv_weight_labels, QV_COUNT(qv_weight_labels), &job->weight_labels,
                           error);
   default:
-    strcpy(key == CARDS         ? job->folder
-           : key == PDF_WEIGHTS ? job->pdf_weights
-                                : job->card_paths[key - PROC_CARD],
-           value);
+    qv_copy_text(key == CARDS         ? job->folder
+                 : key == PDF_WEIGHTS ? job->pdf_weights
+                                      : job->card_paths[key - PROC_CARD],
+                 PATH_MAX, value);
     return QV_OK;
   }
 }
@@ -143,7 +144,7 @@ static qv_status apply(qv_job *job, int key, const char *value, qv_error *error)
   case CUTS:
     QV_TRY(qv_parse_cuts(value, &cuts, error));
     job->cuts = cuts;
-    strcpy(job->cuts_text, value);
+    QV_COPY_TEXT(job->cuts_text, value);
     return QV_OK;
   case ALPHAS:
     QV_TRY(qv_read_real(value, &real, error));

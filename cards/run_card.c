@@ -267,7 +267,7 @@ qv_status qv_read_run_card(const char *path, qv_run_card *card, qv_error *error)
   card->dynamical_scale_choice = QV_CLUSTERED_SCALE;
   card->use_syst = 1;
   card->event_norm = QV_SUMMED_WEIGHTS;
-  strcpy(card->pdlabel, "nn23lo1");
+  QV_COPY_TEXT(card->pdlabel, "nn23lo1");
   QV_TRY(qv_parse_cuts("madgraph,maxjetflavor=4", &card->cuts, error));
   qv_text_file *file = NULL;
   QV_TRY(qv_open_text(path, &file, error));

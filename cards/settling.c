@@ -2,6 +2,7 @@
 
 #include "cards/command_cards.h"
 #include "cards/cuts_text.h"
+#include "core/text/values.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -68,21 +69,26 @@ static qv_status read_cards(qv_job *job, qv_error *error) {
   if (*paths[QV_CUSTOMISATION])
     QV_TRY(qv_read_customisation(paths[QV_CUSTOMISATION], job, error));
   if (*job->card_path)
-    strcpy(paths[QV_PARAMETER_CARD], job->card_path);
+    QV_COPY_TEXT(paths[QV_PARAMETER_CARD], job->card_path);
   else if (*paths[QV_PARAMETER_CARD])
-    QV_TRY(qv_load_card(strcpy(job->card_path, paths[QV_PARAMETER_CARD]), &job->card, error));
+    QV_TRY(qv_load_card(QV_COPY_TEXT(job->card_path, paths[QV_PARAMETER_CARD]), &job->card, error));
   for (int k = 0; k < job->setting_count; k++)
     QV_TRY(qv_apply_setting(&job->run, job->run_settings[k], error));
   return QV_OK;
 }
 
+static void add_line(qv_job *job, const char *text) {
+  QV_COPY_TEXT(job->lines[job->line_count].text, text);
+  job->line_count++;
+}
+
 static qv_status list_processes(qv_job *job, qv_error *error) {
   if (!job->line_count && (job->process_given || !job->added_count))
-    strcpy(job->lines[job->line_count++].text, job->process);
+    add_line(job, job->process);
   if (job->line_count + job->added_count > QV_MOST_PROCESSES)
     return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d processes in a sample", QV_MOST_PROCESSES);
   for (int k = 0; k < job->added_count; k++)
-    strcpy(job->lines[job->line_count++].text, job->added[k]);
+    add_line(job, job->added[k]);
   return QV_OK;
 }
 
@@ -113,7 +119,7 @@ static void settle_pdf(qv_job *job) {
   if (strcmp(run->pdlabel, "lhapdf") == 0)
     snprintf(job->pdf, sizeof job->pdf, "%d", run->lhaid == QV_UNSTATED ? usual : (int)run->lhaid);
   else
-    strcpy(job->pdf, run->pdlabel);
+    QV_COPY_TEXT(job->pdf, run->pdlabel);
 }
 
 // xqcut takes the place of the other cuts that keep jets apart.
@@ -123,7 +129,7 @@ static qv_status settle_cuts(qv_job *job, qv_error *error) {
   if (*job->cuts_text)
     QV_TRY(qv_change_cuts(job->cuts_text, cuts, error));
   qv_run_card again = {.cuts = *cuts}; // a setting overrides the defaults that `madgraph` brings
-  strcpy(again.pdlabel, job->run.pdlabel);
+  QV_COPY_TEXT(again.pdlabel, job->run.pdlabel);
   for (int k = 0; k < job->setting_count; k++)
     QV_TRY(qv_apply_setting(&again, job->run_settings[k], error));
   *cuts = again.cuts;

@@ -50,14 +50,14 @@ static bool has_twins(const qv_spelling *chain) {
 
 // A plain W without mixing keeps its generations, since stored events follow that order of legs.
 qv_exchanges qv_find_exchanges(const qv_spelling *chain, const qv_process *process,
-                                 const qv_parameters *parameters, bool b_apart) {
+                               const qv_parameters *parameters, bool b_apart) {
   if (filters_flavours(process, parameters))
     return (qv_exchanges){.mixing = 1};
   const bool mixes = parameters->ckm_lambda != 0;
   b_apart |= parameters->bottom_mass > 0 || process->needed >> QV_BOTTOM_YUKAWA & 1;
-  qv_exchanges s = {.by_step = !has_twins(chain) &&
-                                (mixes || !qv_is_plain(process) || !qv_has_w(process)),
-                     .mixing = 1};
+  qv_exchanges s = {.by_step =
+                        !has_twins(chain) && (mixes || !qv_is_plain(process) || !qv_has_w(process)),
+                    .mixing = 1};
   for (int k = 0; k < chain->count; k++) {
     s.steps[k] = step_symmetry(chain->steps + k, b_apart ? CHARM : QV_BOTTOM);
     s.by_step &= s.steps[k].kind != QV_NO_EXCHANGE;

@@ -30,7 +30,7 @@ typedef struct {
 
 // Of a chain that has been built into `process`. `b_apart` keeps even a massless b out.
 qv_exchanges qv_find_exchanges(const qv_spelling *chain, const qv_process *process,
-                                 const qv_parameters *parameters, bool b_apart);
+                               const qv_parameters *parameters, bool b_apart);
 
 // Renames the flavours in the order in which they appear.
 void qv_rename_flavours(qv_exchange symmetry, int *ids, int count);

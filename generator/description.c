@@ -16,7 +16,7 @@ static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
   }
   if (subprocesses > 1)
     fprintf(out, "Subprocesses = %d, with %d plans\n", subprocesses, c->process_count);
-  for (const qv_decay_channel *d = c->decays.all; d < c->decays.all + c->decays.count; d++)
+  for (const qv_decay_channel *d = c->decays.all; d && d < c->decays.all + c->decays.count; d++)
     if (d == c->decays.all || d->parent != d[-1].parent)
       fprintf(out, "Decay = %s, with a branching ratio of %.5f\n", d->parent->name,
               qv_branching_ratio(&c->decays, d->parent));

@@ -49,7 +49,8 @@ static void set_processes(char line[QV_FINGERPRINT_WIDTH], const qv_collision *c
     used += (size_t)snprintf(all + used, sizeof all - used, c->line_count > 1 ? "%s%s @%d" : "%s%s",
                              k ? "; " : "", c->lines[k].spelling, c->lines[k].number);
   uint64_t decays = 0;
-  for (const qv_decay_channel *d = c->decays.all; d < c->decays.all + c->decays.count; d++) {
+  for (int k = 0; k < c->decays.count; k++) {
+    const qv_decay_channel *d = c->decays.all + k;
     const int64_t words[] = {(int64_t)decays,
                              d->parent->id,
                              d->products[0]->id,

@@ -206,7 +206,7 @@ static void print_header(merger *m, const char *command) {
       fprintf(out, "<quiver version=\"%s\">\ncommand ", qv_version());
       qv_write_xml_text(out, command);
       fprintf(out, "\nevents %" PRIu64 " %s\n", m->all.events, m->kind);
-      for (size_t n = 0; n < m->seeds.count; n++)
+      for (size_t n = 0; m->seeds.data && n < m->seeds.count; n++)
         fprintf(out, "seed %" PRIu64 "\n", ((const seed *)m->seeds.data)[n].seed);
     }
     fprintf(out, "%s\n", ((const char **)m->lines.data)[k]);

@@ -46,6 +46,7 @@ static inline void qv_get_record(const qv_records *records, size_t k, qv_record 
 }
 
 static inline void qv_put_record(qv_records *records, const qv_record *record) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the caller has made room
   memcpy(records->data + records->count++ * records->size, record, records->size);
 }
 

@@ -43,7 +43,8 @@ static bool take_items(void *context, int thread) {
     qv_error error;
     qv_status status = s->work.task(s->work.context, thread, item, &error);
     if (status == QV_OK && thread == 0)
-      status = qv_tell_progress(s->work.watcher, (double)(item + 1) / (double)s->work.items, &error);
+      status =
+          qv_tell_progress(s->work.watcher, (double)(item + 1) / (double)s->work.items, &error);
     if (status != QV_OK)
       fail(s, item, status, &error);
   }

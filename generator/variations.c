@@ -1,5 +1,6 @@
 #include "generator/variations.h"
 
+#include "core/text/values.h"
 #include "events/escapes.h"
 #include "sampling/scales/history.h"
 
@@ -40,7 +41,7 @@ static qv_status add_members(const qv_job *job, const qv_variation *nominal, qv_
            : own.pdf.member_count   ? add(v, own, error)
                                     : QV_OK;
   char sets[sizeof job->pdf_weights], *rest = NULL;
-  for (char *name = strtok_r(strcpy(sets, job->pdf_weights), ", \t", &rest); name;
+  for (char *name = strtok_r(QV_COPY_TEXT(sets, job->pdf_weights), ", \t", &rest); name;
        name = strtok_r(NULL, ", \t", &rest))
     if (strcmp(name, "none") != 0)
       QV_TRY(add_set(v, name, !strchr(name, '/'), error));

@@ -165,7 +165,7 @@ static qv_status write_file(qv_generator *g, const char *path, qv_error *error) 
               .watcher = qv_watch(g, "writing"),
               .parcel_events = g->collision.decays.count
                                    ? 16
-                                   : 8 + 248 * 16 / (16 + (size_t)g->variations.count),
+                                   : 8 + (size_t)248 * 16 / (16 + (size_t)g->variations.count),
               .batch.size = qv_record_size(g->collision.most_legs)};
   qv_status status = write_events(&w, path, error);
   const bool has_failed = status != QV_OK;

@@ -43,7 +43,8 @@ qv_status qv_crew_agree(const qv_crew *crew, qv_status status, qv_error *error) 
 }
 
 static qv_status agree_on_memory(const qv_crew *crew, bool has_it, qv_error *error) {
-  return qv_crew_agree(crew, has_it ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events"), error);
+  return qv_crew_agree(
+      crew, has_it ? QV_OK : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events"), error);
 }
 
 // Each rank puts its own among zeros, and the sum is the whole.

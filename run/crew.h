@@ -19,8 +19,8 @@ void qv_crew_add(const qv_crew *crew, int64_t *numbers, size_t count);
 // Gives every rank the data of rank `from`. Its size and alignment are multiples of 8 bytes.
 void qv_crew_share(const qv_crew *crew, int from, void *data, size_t bytes);
 
-// Replaces each rank's data, which is on the heap, by that of all ranks in turn. Sizes are multiples
-// of 8 bytes. NULL stands for an allocation that has failed, and makes all ranks fail.
+// Replaces each rank's data, which is on the heap, by that of all ranks in turn. Sizes are
+// multiples of 8 bytes. NULL stands for an allocation that has failed, and makes all ranks fail.
 qv_status qv_crew_gather(const qv_crew *crew, void **data, size_t *bytes, qv_error *error);
 
 // Gives every rank the failure of the first that has one, so that rank 0 can report it once.

@@ -13,7 +13,8 @@ static bool open_worker(void *context, int index) {
 }
 
 qv_status qv_plan_for(const qv_process *process, const qv_parameters *parameters,
-                      const qv_setup *setup, qv_plan_options options, qv_plan **plan, qv_error *error) {
+                      const qv_setup *setup, qv_plan_options options, qv_plan **plan,
+                      qv_error *error) {
   options.general_walk |= setup->plan_options.general_walk;
   options.saves_memory |= setup->plan_options.saves_memory;
   options.items_at_once |= setup->plan_options.items_at_once;

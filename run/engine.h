@@ -22,7 +22,8 @@ struct qv_engine {
 
 // A plan with these options, and those that the setup wants.
 qv_status qv_plan_for(const qv_process *process, const qv_parameters *parameters,
-                      const qv_setup *setup, qv_plan_options options, qv_plan **plan, qv_error *error);
+                      const qv_setup *setup, qv_plan_options options, qv_plan **plan,
+                      qv_error *error);
 
 // The setup with a batch that suits the details of a plan.
 qv_setup qv_setup_for_details(const qv_plan *plan, qv_setup setup);

@@ -273,9 +273,9 @@ Test(command, bad_input_is_refused_with_its_cause) {
 
 Test(command, the_examples_of_the_help_run) {
   output_of("check --help | sed -n '/^Examples/,$ s/^  check/check/p' | sed 's/--tune/& --batch 64 "
-            "1 64 1/; s/ 2048 / 8 /; s/256 "
+            "1 64 1/; s/--suite/& --min-time 0.01/; s/ 2048 / 8 /; s/256 "
             "256 8/8 8 8/; s/ 64 256 / 1 8 /' > examples");
-  cr_expect_str_eq(output_of("wc -l < examples"), "6\n");
+  cr_expect_str_eq(output_of("wc -l < examples"), "7\n");
   expect_text(output_of("sh -e examples"), "PASS: 100 events");
 }
 

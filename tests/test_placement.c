@@ -81,7 +81,7 @@ Test(placement, threads_stay_in_the_mask_and_are_pinned_only_if_they_fill_it) {
   cr_expect_str_eq(masks("taskset -c 1", ""), "1\n");
   cr_expect_str_eq(
       output_of("taskset -c 0,1 generate --process gg_ttgg --cuts madgraph > log & "
-                "until [ -s log ]; do sleep 0.02; done; "
+                "until [ -s log ] || ! kill -0 $!; do sleep 0.02; done; "
                 "awk '/Cpus_allowed_list/ {print $2}' /proc/$!/task/*/status | sort | xargs; "
                 "kill -KILL $!; wait $! 2> log || true"),
       "0 1\n");

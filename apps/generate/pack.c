@@ -32,6 +32,12 @@ static const char SCRIPT[] =
     "\\\n"
     "  --grid \"$here/grid\" --frozen";
 
+// Commands for the folder $0.
+static char PREPARE[] = "command -v tar >/dev/null && command -v xz >/dev/null && cd \"$0\" && "
+                        "mkdir bin lib share InputCards";
+static char ARCHIVE[] = "tar -C \"$0\" --owner=0 --group=0 --numeric-owner -cJf - runcmsgrid.sh "
+                        "InputCards grid bin lib share > \"$1\"";
+
 static bool run_program(char *const *words) {
   pid_t child = 0;
   int status = 0;
@@ -110,10 +116,7 @@ qv_status qv_start_pack(const qv_generate_options *options, qv_pack *pack, qv_er
                    strerror(errno));
   memcpy(pack->folder, path, sizeof pack->folder);
   snprintf(pack->grid, sizeof pack->grid, "%s/grid", pack->folder);
-  if (!run_program((char *[]){"sh", "-c",
-                              "command -v tar >/dev/null && command -v xz >/dev/null && cd \"$0\" "
-                              "&& mkdir bin lib share InputCards",
-                              pack->folder, NULL}))
+  if (!run_program((char *[]){"sh", "-c", PREPARE, pack->folder, NULL}))
     return QV_FAIL(error, QV_UNAVAILABLE, "--pack needs the programs tar and xz");
   QV_TRY(qv_copy_program(pack->folder, error));
   snprintf(path, sizeof path, "%s/runcmsgrid.sh", pack->folder);
@@ -126,10 +129,8 @@ qv_status qv_start_pack(const qv_generate_options *options, qv_pack *pack, qv_er
 qv_status qv_finish_pack(const qv_pack *pack, const char *path, qv_error *error) {
   qv_output_file file;
   QV_TRY(qv_output_open(path, &file, error));
-  const bool made = run_program((char *[]){"sh", "-c",
-                                           "tar -C \"$0\" --owner=0 --group=0 --numeric-owner -cJf "
-                                           "- runcmsgrid.sh InputCards grid bin lib share > \"$1\"",
-                                           (char *)pack->folder, file.temporary, NULL});
+  const bool made =
+      run_program((char *[]){"sh", "-c", ARCHIVE, (char *)pack->folder, file.temporary, NULL});
   return qv_output_close(
       &file, made ? QV_OK : QV_FAIL(error, QV_IO_FAILED, "tar could not write %s", path), error);
 }

@@ -73,7 +73,7 @@ add_custom_command(OUTPUT "${embedded}" VERBATIM
     "-DOUTPUT=${embedded}" -P "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
   DEPENDS ${walks} ${headers} backends/cuda/embed.cmake)
 
-set(sources cache.c compiler.c describe.c device.c launch.c sifter.c memory.c module.c
+set(sources cache.c compiler.c describe.c device.c launch.c queue.c sifter.c memory.c module.c
   process_text.c runtime.c sweep.c worker.c)
 list(TRANSFORM sources PREPEND backends/cuda/)
 quiver_objects(quiver_cuda_host ${sources} "${embedded}")

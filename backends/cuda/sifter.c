@@ -106,21 +106,21 @@ static qv_status sift(void *sifter, qv_sifting *job, qv_error *error) {
   w->batch.running_alpha_s = w->batch.sifting.alpha_s = w->device.alpha_s;
   qv_cuda_launch(w, qv_cuda_sampling.map, &w->batch, w->batch.count);
   qv_cuda_launch(w, qv_cuda_sampling.fold, &w->batch, w->batch.count);
-  qv_cuda_calls.compact(w);
+  w->setup.calls->compact(w);
   qv_cuda_launch(w, qv_cuda_sampling.weigh, &w->batch, w->batch.count);
   qv_fetched fetched;
-  QV_TRY(qv_cuda_calls.wait(w, &fetched, error));
+  QV_TRY(w->setup.calls->wait(w, &fetched, error));
   const double start = qv_now();
-  qv_cuda_calls.evaluate(w);
+  w->setup.calls->evaluate(w);
   qv_cuda_launch(w, qv_cuda_sampling.sift, &w->batch, w->batch.count);
   qv_cuda_transfer(w, s->sifted, s->launch.sifted, sizeof job->sifted, cudaMemcpyDeviceToHost);
-  QV_TRY(qv_cuda_calls.wait(w, &fetched, error));
+  QV_TRY(w->setup.calls->wait(w, &fetched, error));
   job->matrix_seconds += qv_now() - start;
   job->sifted = *s->sifted;
   if (job->sifted.survivors)
     qv_cuda_transfer(w, s->survivors, s->launch.points, job->sifted.survivors * sizeof(qv_point),
                      cudaMemcpyDeviceToHost);
-  QV_TRY(qv_cuda_calls.wait(w, &fetched, error));
+  QV_TRY(w->setup.calls->wait(w, &fetched, error));
   memcpy(job->survivors, s->survivors, job->sifted.survivors * sizeof(qv_point));
   qsort(job->survivors, job->sifted.survivors, sizeof(qv_point), by_trial);
   return QV_OK;

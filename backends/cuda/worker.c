@@ -2,33 +2,10 @@
 // on the device unless they are fetched.
 #include "backends/cuda/worker.h"
 
-// Every GPU can launch the small kernels with this, whatever registers they take.
-enum { SMALL_BLOCK = 128 };
-
-bool qv_cuda_note(qv_cuda_worker *w, cudaError_t result, const char *action) {
-  if (w->status == QV_OK)
-    w->status = qv_cuda_check(result, action, &w->error);
-  return w->status == QV_OK;
-}
-
-void qv_cuda_launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
-                           uint32_t threads) {
-  const dim3 grid = {(threads + SMALL_BLOCK - 1) / SMALL_BLOCK, 1, 1}, block = {SMALL_BLOCK, 1, 1};
-  void *arguments[] = {argument};
-  if (w->status == QV_OK)
-    qv_cuda_note(w, cudaLaunchKernel(qv_kernel_handle(kernel), grid, block, arguments, 0, w->stream),
-          "launch a kernel");
-}
-
-void qv_cuda_transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
-                     enum cudaMemcpyKind kind) {
-  if (w->status == QV_OK)
-    qv_cuda_note(w, cudaMemcpyAsync(to, from, bytes, kind, w->stream), "copy a batch");
-}
-
 // `width` numbers for each event of the batch.
 static void download(qv_cuda_worker *w, double *pinned, const double *device, size_t width) {
-  qv_cuda_transfer(w, pinned, device, w->batch.count * width * sizeof(double), cudaMemcpyDeviceToHost);
+  qv_cuda_transfer(w, pinned, device, w->batch.count * width * sizeof(double),
+                   cudaMemcpyDeviceToHost);
 }
 
 static void upload(qv_cuda_worker *w, double *device, double *pinned, const double *from,
@@ -58,14 +35,6 @@ static void upload_pages(qv_cuda_worker *w, qv_pages to, const double *from) {
   synchronise(w);
   upload(w, w->device.plain, w->pinned.plain, from, to.width);
   rearrange(w, to, 0, qv_plain_pages(w->device.plain, to.width), 0, w->batch.count);
-}
-
-void qv_cuda_start_batch(qv_cuda_worker *w, size_t count, bool draws) {
-  w->batch.count = (uint32_t)count;
-  w->batch.survivors = NULL;
-  w->batch.running_alpha_s = NULL;
-  w->batch.draws = false;
-  w->chained = draws && w->walks->chain.handle && !w->host && !w->setup.settings.bridged;
 }
 
 static qv_status draw_with_curand(qv_cuda_worker *w, const qv_source *source, uint64_t first) {
@@ -164,9 +133,9 @@ static void walk(qv_cuda_worker *w, const qv_walk_launch *how, qv_launch batch) 
     blocks = how->most_blocks;
   if (w->status == QV_OK)
     qv_cuda_note(w,
-          qv_launch_loaded(w->chained ? &how->chain : &how->walk, blocks, how->threads,
-                           how->dynamic_bytes, &batch, w->stream),
-          "launch a kernel");
+                 qv_launch_loaded(w->chained ? &how->chain : &how->walk, blocks, how->threads,
+                                  how->dynamic_bytes, &batch, w->stream),
+                 "launch a kernel");
 }
 
 // No event can time a part of the fused kernel. So probes stop it after each phase, and a phase's
@@ -249,8 +218,9 @@ static void stamp(void *worker, qv_phase phase) {
 
 static void follow(void *worker, const void *other) {
   QV_START_CALL(w, worker);
-  qv_cuda_note(w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
-        "order its streams");
+  qv_cuda_note(
+      w, cudaStreamWaitEvent(w->stream, ((const qv_cuda_worker *)other)->stamps[QV_PHASES], 0),
+      "order its streams");
 }
 
 static qv_status outcome(const qv_cuda_worker *w, qv_error *error) {
@@ -284,7 +254,7 @@ static qv_status wait_for_batch(void *worker, qv_fetched *fetched, qv_error *err
   for (int phase = 0; w->stamped && phase < QV_PHASES; phase++) {
     float milliseconds = 0;
     qv_cuda_note(w, cudaEventElapsedTime(&milliseconds, w->stamps[phase], w->stamps[phase + 1]),
-          "read its timers");
+                 "read its timers");
     fetched->seconds[phase] = 1e-3 * (double)milliseconds;
   }
   if (w->stamped && w->chained)

@@ -49,16 +49,18 @@ void qv_cuda_close(void *worker);
 bool qv_cuda_note(qv_cuda_worker *w, cudaError_t result, const char *action);
 
 // Starts a call, which then has the worker's GPU until it returns.
-#define QV_START_CALL(w, worker) \
-  qv_cuda_worker *w = worker; \
-  QV_VISIT(visit, &(w)->gpu); \
+#define QV_START_CALL(w, worker)                                                                   \
+  qv_cuda_worker *w = worker;                                                                      \
+  QV_VISIT(visit, &(w)->gpu);                                                                      \
   qv_cuda_note(w, visit.result, "select the GPU")
 
 // `draws` says that the batch is sampled by Rambo.
 void qv_cuda_start_batch(qv_cuda_worker *w, size_t count, bool draws);
 
 // These queue their work, unless something has failed.
-void qv_cuda_launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument, uint32_t threads);
-void qv_cuda_transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
+void qv_cuda_launch(qv_cuda_worker *w, qv_device_function *kernel, qv_launch *argument,
+                    uint32_t threads);
+void qv_cuda_transfer(qv_cuda_worker *w, void *to, const void *from, size_t bytes,
+                      enum cudaMemcpyKind kind);
 
 #endif

@@ -1,8 +1,8 @@
 // Quiver's event generator: cross sections, and events in arrays or in Les Houches files.
 //
 // Describe the collision in a job, open a generator for it, and start a run. Then take the run's
-// cross section and its events. The conventions are those of quiver.h, and docs/generator-library.md
-// has an example. One generator is for one thread at a time.
+// cross section and its events. The conventions are those of quiver.h, and
+// docs/generator-library.md has an example. One generator is for one thread at a time.
 #ifndef QUIVER_GENERATOR_H
 #define QUIVER_GENERATOR_H
 

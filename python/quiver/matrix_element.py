@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Mapping
 from ctypes import addressof, byref, c_char, c_void_p, sizeof
 from functools import cached_property
-from typing import NamedTuple, NoReturn
+from typing import Any, Callable, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +23,8 @@ DOUBLE = np.dtype(np.float64)
 # A long call goes in parts of about this many seconds, so that Ctrl-C can come between them.
 PART_SECONDS = 0.1
 
-evaluate, memory_of = c.library.qv_evaluate, (c_char * 0).from_buffer
+evaluate = c.library.qv_evaluate
+memory_of: Callable[[Any], Any] = (c_char * 0).from_buffer  # far quicker than .ctypes.data
 
 
 class NotFiniteError(FloatingPointError):
@@ -157,18 +158,15 @@ class MatrixElement:
             c.call(f"qv_get_{kind}", self._engine, number, row.ctypes.data)
         return table
 
-    def _refuse_shape(self, shape: tuple[int, ...]) -> NoReturn:
-        raise ValueError(
-            f"momenta have the shape {shape}, but {self.process} needs (events, "
-            f"{self._shape[0]}, 4): E, px, py, pz of each particle, with the incoming two"
-        )
-
     def _evaluate(
         self, momenta: ArrayLike, alpha_s: ArrayLike | None, widths: tuple[int, ...]
     ) -> list[Reals]:
         events = reals("momenta", momenta)
         if events.shape[-2:] != self._shape:
-            self._refuse_shape(events.shape)
+            raise ValueError(
+                f"momenta have the shape {events.shape}, but {self.process} needs (events, "
+                f"{self._shape[0]}, 4): E, px, py, pz of each particle, with the incoming two"
+            )
         shape, events = events.shape[:-2], events.reshape(-1, *self._shape)
         couplings = None
         if alpha_s is not None:

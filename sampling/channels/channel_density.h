@@ -22,19 +22,25 @@ QV_KERNEL qv_double *qv_cluster_at(const qv_channels *c, qv_event values, uint32
   return values.at + values.stride * (c->node_count + (size_t)QV_CLUSTER_VALUES * cluster);
 }
 
-QV_KERNEL qv_cluster_values qv_load_cluster(const qv_channels *c, qv_event values, uint32_t cluster) {
+QV_KERNEL qv_cluster_values qv_load_cluster(const qv_channels *c, qv_event values,
+                                            uint32_t cluster) {
   const qv_double *at = qv_cluster_at(c, values, cluster);
   const size_t n = values.stride;
   const qv_cluster_values v = {{at[0], at[n], at[2 * n], at[3 * n]},
-                               at[4 * n], at[5 * n], at[6 * n], at[7 * n], at[8 * n], at[9 * n]};
+                               at[4 * n],
+                               at[5 * n],
+                               at[6 * n],
+                               at[7 * n],
+                               at[8 * n],
+                               at[9 * n]};
   return v;
 }
 
 QV_KERNEL void qv_store_cluster(qv_double *at, size_t n, qv_light_cone p, qv_double s) {
   const qv_double pt2 = qv_positive(qv_pt_squared(p)), mt = qv_sqrt(s + pt2);
   const qv_double r = qv_splat_double(0.5) / mt;
-  const qv_double all[QV_CLUSTER_VALUES] = {p.plus,       p.minus, p.x,         p.y,       s,
-                                            qv_sqrt(s), qv_sqrt(pt2), mt,      p.minus * r, p.plus * r};
+  const qv_double all[QV_CLUSTER_VALUES] = {p.plus,     p.minus,      p.x, p.y,         s,
+                                            qv_sqrt(s), qv_sqrt(pt2), mt,  p.minus * r, p.plus * r};
   QV_UNROLL
   for (size_t k = 0; k < QV_CLUSTER_VALUES; k++)
     at[k * n] = all[k];
@@ -48,7 +54,8 @@ QV_KERNEL void qv_find_clusters(const qv_channels *c, qv_event event, qv_event v
     const qv_double s = qv_splat_double(mass * mass), large = q.e + qv_abs(q.z),
                     small = (s + q.x * q.x + q.y * q.y) / qv_positive(large);
     const qv_mask backward = qv_less(q.z, qv_splat_double(0.0));
-    const qv_light_cone p = {qv_select(backward, small, large), qv_select(backward, large, small), q.x, q.y};
+    const qv_light_cone p = {qv_select(backward, small, large), qv_select(backward, large, small),
+                             q.x, q.y};
     qv_store_cluster(qv_cluster_at(c, values, k), values.stride, p, s);
   }
   for (uint32_t k = finals; k < c->cluster_count; k++) {
@@ -79,8 +86,8 @@ QV_KERNEL qv_coordinate qv_split_coordinate(const qv_channels *c, const qv_chann
     margin = qv_split_margin(margin, qv_splat_double(node->scale), whole.s);
     stretch = one / qv_stretched_angle(margin, one);
   } else if (node->origin < QV_GRAZING_MARGIN) { // the small one follows from the sine
-    const qv_double drift = (plus + minus + (whole.s + part.s - second) / (two * whole.mass)) /
-                            (whole.mt + whole.mass);
+    const qv_double drift =
+        (plus + minus + (whole.s + part.s - second) / (two * whole.mass)) / (whole.mt + whole.mass);
     const qv_double x = part.p.x - drift * whole.p.x, y = part.p.y - drift * whole.p.y;
     const qv_double small = two * two * whole.s * (x * x + y * y) / qv_max(ahead, behind);
     const qv_mask forward = qv_less(ahead, behind);
@@ -91,8 +98,8 @@ QV_KERNEL qv_coordinate qv_split_coordinate(const qv_channels *c, const qv_chann
   behind += margin * length;
   const qv_double r = one / (ahead * behind);
   const qv_coordinate coordinate = {qv_log(behind * behind * r) * stretch,
-                                    qv_splat_double(8 / QV_PI) * stretch * (one + margin) * whole.s *
-                                        length * r};
+                                    qv_splat_double(8 / QV_PI) * stretch * (one + margin) *
+                                        whole.s * length * r};
   return coordinate;
 }
 
@@ -169,7 +176,8 @@ QV_KERNEL qv_double qv_channel_weight(const qv_channels *c, qv_event event, qv_d
       for (uint32_t k = 0; k < node->count; k++)
         value += qv_splat_double(edges[k + 1] - edges[k]) * values.at[values.stride * children[k]];
     else
-      value = qv_variable_density(c, node, values, rapidity, bins ? bins + (size_t)QV_LANES * n : NULL);
+      value =
+          qv_variable_density(c, node, values, rapidity, bins ? bins + (size_t)QV_LANES * n : NULL);
     values.at[values.stride * n] = value;
   }
   return qv_select(qv_equal(value, zero), zero,

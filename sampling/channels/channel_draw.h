@@ -9,7 +9,8 @@
 #include "sampling/rambo.h"
 #include "sampling/random/philox.h"
 
-// A trial has its legs and fewer clusters than that. Each gets a *place*, the legs first, from 1 on.
+// A trial has its legs and fewer clusters than that. Each gets a *place*, the legs first, from 1
+// on.
 enum { QV_PLACES = 2 * QV_MAX_FINALS };
 
 // A step of each lane. One that has no such step keeps place 0, where results are thrown away.
@@ -52,7 +53,8 @@ QV_KERNEL uint32_t qv_find_edge(const float *edges, uint32_t count, double rando
 
 // The lane's next step of a kind, filled in from `node`.
 QV_KERNEL qv_step *qv_take_step(qv_step *steps, uint32_t *most, uint32_t *taken,
-                                const qv_channel_node *node, int lane, uint8_t place, double value) {
+                                const qv_channel_node *node, int lane, uint8_t place,
+                                double value) {
   qv_step *step = steps + (*taken)++;
   if (*most < *taken) {
     *most = *taken;
@@ -255,7 +257,8 @@ QV_KERNEL qv_double qv_store_trial(const qv_channels *c, const qv_trial_steps *t
 // Writes the trials from `first` on. Returns 1 for those that exist and pass the cuts, or else 0.
 // `luck` gets a random number that is left over.
 QV_KERNEL qv_double qv_draw_trial(const qv_channels *c, uint64_t seed, uint32_t purpose,
-                                  uint64_t first, qv_event event, qv_double *rapidity, qv_double *luck) {
+                                  uint64_t first, qv_event event, qv_double *rapidity,
+                                  qv_double *luck) {
   const uint32_t finals = c->space.leg_count - QV_INCOMING;
   qv_double random[QV_MOST_RANDOMS];
   for (uint32_t k = 0; k <= c->random_count; k += 4) {

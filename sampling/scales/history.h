@@ -106,6 +106,7 @@ QV_KERNEL void qv_mark_jets(qv_reading *r, const qv_merges *m, int legs) {
     r->objects[merge->into].id = merge->id;
   }
   for (int beam = 0; beam < QV_INCOMING; beam++)
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every leg has its object
     qv_read_beam_step(r, m->count, beam, r->objects[m->merges[m->count].from],
                       r->objects[1 - beam].id);
   const int open_lines = r->lines[0].is_parton + r->lines[1].is_parton;

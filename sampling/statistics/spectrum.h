@@ -1,5 +1,5 @@
-// The weights of a run, or the greater of them, as a histogram with eight levels to an octave. It gives
-// what any ceiling on the weights would cut off. It holds integers alone, so neither threads
+// The weights of a run, or the greater of them, as a histogram with eight levels to an octave. It
+// gives what any ceiling on the weights would cut off. It holds integers alone, so neither threads
 // nor ranks change a bit of it. A checkpoint stores it as it is.
 #ifndef QV_SAMPLING_STATISTICS_SPECTRUM_H
 #define QV_SAMPLING_STATISTICS_SPECTRUM_H

@@ -43,7 +43,7 @@ def choose_edges(name: str, values: Reals, bins: int) -> tuple[Reals, str] | Non
     return np.linspace(low, high, bins + 1), "linear"
 
 
-def test_shapes(first: Sample, other: Sample, name: str, bins: int) -> float | None:
+def compare_shapes(first: Sample, other: Sample, name: str, bins: int) -> float | None:
     """The p-value of a weighted chi-square, in bins that hold equal shares of both together."""
     both = [column(sample, name) for sample in (first, other)]
     bins = min(bins, min(len(values) for values, _ in both) // LEAST_EVENTS)
@@ -71,13 +71,13 @@ def draw_panel(top: Axes, bottom: Axes, samples: list[Sample], name: str, edges:
         filled.extend(heights[0][heights[0] > 0])
         if reference is None:
             reference = np.where(heights[0] > 0, heights[0], np.nan)
-        colour, band = f"C{k}", {"fill": True, "alpha": 0.2, "linewidth": 0}
+        colour = f"C{k}"
         for axes, unit in ((top, np.ones(len(widths))), (bottom, reference)):
             axes.stairs(heights[0] / unit, edges, baseline=None, color=colour, label=sample.label)
             axes.errorbar(middles, heights[0] / unit, errors / unit, fmt="none", color=colour)
             if len(heights) > 1:
-                low, high = heights.min(0) / unit, heights.max(0) / unit
-                axes.stairs(high, edges, baseline=np.nan_to_num(low), color=colour, **band)
+                low, high = np.nan_to_num(heights.min(0) / unit), heights.max(0) / unit
+                axes.stairs(high, edges, baseline=low, color=colour, fill=True, alpha=0.2, lw=0)
     if filled and max(filled) > 50 * min(filled):
         top.set_yscale("log")
     else:
@@ -122,10 +122,10 @@ def draw(figure: Figure, samples: list[Sample], bins: int, shapes: bool) -> bool
             bottom.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
             bottom.xaxis.set_major_formatter("{x:g}")
             bottom.xaxis.set_minor_formatter("")
-        found = [test_shapes(samples[0], other, name, bins) for other in samples[1:]]
-        p_values += [p for p in found if p is not None]
-        if found:
-            text = "p = " + ", ".join("none" if p is None else f"{p:.3f}" for p in found)
+        tests = [compare_shapes(samples[0], other, name, bins) for other in samples[1:]]
+        p_values += [p for p in tests if p is not None]
+        if tests:
+            text = "p = " + ", ".join("none" if p is None else f"{p:.3f}" for p in tests)
             top.set_title(text, fontsize="small", loc="right")
             print(f"{name}: {text}")
     handles = [p for p in figure.axes[0].patches if not p.get_fill()]
