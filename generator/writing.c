@@ -1,5 +1,6 @@
 // Writes a run's events as a Les Houches file. Rank 0 reads them in batches, all threads of all
-// ranks turn a batch into parcels of text, and rank 0 adds those to the file.
+// ranks turn a batch into parcels of text, and rank 0 adds those to the file. It reads and
+// adds while the batch in between is being turned.
 #include "events/output_file.h"
 #include "generator/state.h"
 
@@ -10,7 +11,10 @@ typedef struct {
   bool gzip;
   qv_output_file file;
   qv_watcher watcher;
-  qv_records batch;
+  qv_records batch, next;
+  size_t next_count; // of the events to read
+  void *made;        // the parcels of the batch before, on rank 0
+  size_t made_bytes;
   size_t parcel_events;
   size_t first_parcel; // of this rank
   qv_parcel *parcels[BATCH_PARCELS];
@@ -83,43 +87,45 @@ static void *join_parcels(writer *w, size_t *bytes) {
   return all;
 }
 
-static qv_status add_parcels(const writer *w, const char *parcels, size_t bytes, qv_error *error) {
-  for (size_t at = 0; at < bytes; at += qv_parcel_size(((const qv_parcel *)(parcels + at))->bytes))
-    QV_TRY(qv_output_add(&w->file, (const qv_parcel *)(parcels + at), error));
-  return QV_OK;
-}
-
-static qv_status read_batch(writer *w, size_t count, qv_error *error) {
-  for (w->batch.count = 0; w->batch.count < count;) {
+static qv_status add_and_read(writer *w, qv_error *error) {
+  if (w->generator->crew.rank)
+    return QV_OK;
+  for (size_t at = 0; at < w->made_bytes;) {
+    const qv_parcel *parcel = (const qv_parcel *)((const char *)w->made + at);
+    QV_TRY(qv_output_add(&w->file, parcel, error));
+    at += qv_parcel_size(parcel->bytes);
+  }
+  for (w->next.count = 0; w->next.count < w->next_count;) {
     qv_record record;
     QV_TRY(qv_take_event(w->generator, &record, error));
-    qv_put_record(&w->batch, &record);
+    qv_put_record(&w->next, &record);
   }
   return QV_OK;
 }
 
-static qv_status write_batch(writer *w, size_t count, qv_error *error) {
-  const qv_crew *crew = &w->generator->crew;
-  QV_TRY(qv_crew_agree(crew, crew->rank ? QV_OK : read_batch(w, count, error), error));
-  w->batch.count = count;
-  qv_crew_share(crew, 0, w->batch.data, count * w->batch.size);
-  const size_t parcels = (count + w->parcel_events - 1) / w->parcel_events;
+static qv_status do_item(void *context, int thread, size_t item, qv_error *error) {
+  return item ? make_parcel(context, thread, item - 1, error) : add_and_read(context, error);
+}
+
+// Turns the batch that was read last, and reads so many events for the next. Either may be empty.
+static qv_status advance(writer *w, size_t next_count, qv_error *error) {
+  const qv_generator *g = w->generator;
+  const qv_crew *crew = &g->crew;
+  const qv_records done = w->batch;
+  w->batch = (qv_records){done.size, w->next_count, w->next.data};
+  w->next = done;
+  w->next_count = next_count;
+  qv_crew_share(crew, 0, w->batch.data, w->batch.count * w->batch.size);
+  const size_t parcels = (w->batch.count + w->parcel_events - 1) / w->parcel_events;
   w->first_parcel = parcels * (size_t)crew->rank / (size_t)crew->size;
   const size_t own = parcels * (size_t)(crew->rank + 1) / (size_t)crew->size - w->first_parcel;
-  qv_status status = qv_share_out(
-      &w->generator->sample.setup,
-      (qv_work){make_parcel, w, own,
-                w->generator->variations.count && !w->generator->collision.pdf.is_shared,
-                &w->watcher},
-      error);
-  size_t bytes = 0;
-  void *all = join_parcels(w, &bytes);
-  if ((status = qv_crew_agree(crew, status, error)) == QV_OK)
-    status = qv_crew_gather(crew, &all, &bytes, error);
-  if (status == QV_OK)
-    status = qv_crew_agree(crew, crew->rank ? QV_OK : add_parcels(w, all, bytes, error), error);
-  free(all);
-  return status;
+  const qv_work work = {do_item, w, 1 + own, g->variations.count && !g->collision.pdf.is_shared,
+                        &w->watcher};
+  const qv_status status = qv_share_out(&g->sample.setup, work, error);
+  free(w->made);
+  w->made = join_parcels(w, &w->made_bytes);
+  QV_TRY(qv_crew_agree(crew, status, error));
+  return qv_crew_gather(crew, &w->made, &w->made_bytes, error);
 }
 
 static qv_status start_file(writer *w, const char *path, qv_error *error) {
@@ -140,7 +146,8 @@ static qv_status write_events(writer *w, const char *path, qv_error *error) {
   const uint64_t events = w->generator->goal.events,
                  most = (uint64_t)w->parcel_events * BATCH_PARCELS;
   const qv_crew *crew = &w->generator->crew;
-  qv_status status = (w->batch.data = malloc(most * w->batch.size))
+  qv_status status = (w->batch.data = malloc(most * w->batch.size)) &&
+                             (w->next.data = malloc(most * w->batch.size))
                          ? qv_tell_progress(&w->watcher, 0, error)
                          : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events");
   if (status == QV_OK && crew->rank == 0)
@@ -149,12 +156,14 @@ static qv_status write_events(writer *w, const char *path, qv_error *error) {
   int64_t gzip = w->file.packed != NULL;
   qv_crew_add(crew, &gzip, 1);
   w->gzip = gzip;
-  for (uint64_t done = 0; done < events; done += most) {
-    const size_t count = events - done < most ? events - done : most;
-    w->watcher.done = (double)done / (double)events;
-    w->watcher.span = (double)count / (double)events;
-    QV_TRY(write_batch(w, count, error));
+  for (uint64_t read = 0; read < events || w->next_count;) {
+    const size_t count = events - read < most ? events - read : most;
+    w->watcher.done = (double)(read - w->next_count) / (double)events;
+    w->watcher.span = (double)w->next_count / (double)events;
+    QV_TRY(advance(w, count, error));
+    read += count;
   }
+  QV_TRY(qv_crew_agree(crew, add_and_read(w, error), error));
   if (w->file.stream)
     qv_print_lhe_end(w->file.stream);
   return QV_OK;
@@ -172,6 +181,8 @@ static qv_status write_file(qv_generator *g, const char *path, qv_error *error) 
   if (w.file.stream)
     status = qv_output_close(&w.file, status, error);
   free(w.batch.data);
+  free(w.next.data);
+  free(w.made);
   status = has_failed ? status : qv_crew_agree(&g->crew, status, error);
   g->is_delivered |= status == QV_OK;
   g->is_weighed &= status == QV_OK; // so that the next call starts from the first event

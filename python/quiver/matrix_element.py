@@ -7,7 +7,7 @@ import time
 import warnings
 import weakref
 from collections.abc import Mapping
-from ctypes import addressof, byref, c_char, c_void_p, sizeof
+from ctypes import byref, c_char, c_size_t, c_void_p, sizeof
 from functools import cached_property
 from typing import Any, Callable, NamedTuple
 
@@ -23,8 +23,9 @@ DOUBLE = np.dtype(np.float64)
 # A long call goes in parts of about this many seconds, so that Ctrl-C can come between them.
 PART_SECONDS = 0.1
 
-evaluate = c.library.qv_evaluate
-memory_of: Callable[[Any], Any] = (c_char * 0).from_buffer  # far quicker than .ctypes.data
+# For short calls: the function without its checks of types, and a quick pointer to an array.
+evaluate = c.library["qv_evaluate"]
+memory_of: Callable[[Any], Any] = (c_char * 0).from_buffer
 
 
 class NotFiniteError(FloatingPointError):
@@ -130,9 +131,9 @@ class MatrixElement:
             shape = momenta.shape
             if shape[1:] == self._shape and shape[0] <= self._parts[0] and momenta.flags.carray:
                 values = np.empty(shape[0])
-                start, end = addressof(memory_of(momenta)), addressof(memory_of(values))
+                given, found = memory_of(momenta), memory_of(values)
                 with self._lock:
-                    if not evaluate(self._engine, shape[0], start, None, end, None):
+                    if not evaluate(self._engine, c_size_t(shape[0]), given, None, found, None):
                         return values
         return self._evaluate(momenta, alpha_s, ())[0]
 
