@@ -158,7 +158,6 @@ static qv_status apply_couplings(const qv_variation *v, const qv_origin *o, doub
   return QV_OK;
 }
 
-// All of the weight that a variation can change.
 static qv_status find_product(const qv_variation *v, bool running, const qv_origin *o,
                               double *product, qv_error *error) {
   const qv_sieve *sieve = &o->stratum->sieve;
@@ -183,12 +182,9 @@ static qv_status find_product(const qv_variation *v, bool running, const qv_orig
   return QV_OK;
 }
 
-qv_status qv_vary(const qv_variations *variations, const qv_sample *sample, const qv_origin *origin,
-                  double weight, double *weights, qv_error *error) {
-  for (int k = 0; k < variations->count; k++)
-    QV_TRY(
-        find_product(variations->all + k, sample->collision->running, origin, weights + k, error));
-  for (int k = variations->count; k--;)
-    weights[k] = weights[0] > 0 ? weight * (weights[k] / weights[0]) : weight;
+qv_status qv_vary(const qv_variation *variation, bool running, const qv_origin *origins,
+                  size_t count, double *products, qv_error *error) {
+  for (size_t k = 0; k < count; k++)
+    QV_TRY(find_product(variation, running, origins + k, products + k, error));
   return QV_OK;
 }

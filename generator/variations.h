@@ -28,8 +28,10 @@ void qv_close_variations(qv_variations *variations);
 // The header's <initrwgt>.
 void qv_print_variations(FILE *out, const qv_variations *variations);
 
-// Writes each weight of an event, whose nominal one is `weight`.
-qv_status qv_vary(const qv_variations *variations, const qv_sample *sample, const qv_origin *origin,
-                  double weight, double *weights, qv_error *error);
+// Writes all of each event's weight that a variation can change. Over that of the first variation,
+// it is the factor on the weight. A set's tables stay in cache only if it takes many events in a
+// row.
+qv_status qv_vary(const qv_variation *variation, bool running, const qv_origin *origins,
+                  size_t count, double *products, qv_error *error);
 
 #endif

@@ -16,28 +16,56 @@ typedef struct {
   void *made;        // the parcels of the batch before, on rank 0
   size_t made_bytes;
   size_t parcel_events;
-  size_t first_parcel; // of this rank
+  size_t first, count; // of this rank's events in the batch
+  qv_origin *origins;  // of those, if they have variations or matching
+  double *products;    // [variation][event], as from qv_vary
   qv_parcel *parcels[BATCH_PARCELS];
 } writer;
 
-// Gives an event its variations, the scales of its jets and its decays, and writes it at `*end`.
-static qv_status put_event(qv_generator *g, int thread, qv_record *record, double *weights,
-                           char **end, qv_error *error) {
-  const qv_collision *c = &g->collision;
-  double jet_scales[QV_MAX_LEGS] = {0};
-  if (g->variations.count || c->scales.matches) {
-    qv_origin origin;
-    qv_find_origin(&g->sample, record, &origin);
-    QV_TRY(qv_vary(&g->variations, &g->sample, &origin, record->weight, weights, error));
-    memcpy(jet_scales, origin.history.jet_scales,
-           c->scales.matches * sizeof(double) * record->leg_count);
+// The end of the events of a parcel, among this rank's.
+static size_t end_of(const writer *w, size_t parcel) {
+  const size_t end = (parcel + 1) * w->parcel_events;
+  return end < w->count ? end : w->count;
+}
+
+static qv_status find_origins(void *context, int thread, size_t parcel, qv_error *error) {
+  (void)thread, (void)error;
+  const writer *w = context;
+  for (size_t k = parcel * w->parcel_events; k < end_of(w, parcel); k++) {
+    qv_record record;
+    qv_get_record(&w->batch, w->first + k, &record);
+    qv_find_origin(&w->generator->sample, &record, w->origins + k);
   }
+  return QV_OK;
+}
+
+static qv_status vary(void *context, int thread, size_t variation, qv_error *error) {
+  (void)thread;
+  const writer *w = context;
+  return qv_vary(w->generator->variations.all + variation, w->generator->collision.running,
+                 w->origins, w->count, w->products + variation * w->count, error);
+}
+
+// Gives an event its weights, the scales of its jets and its decays, and writes it at `*end`.
+static qv_status put_event(const writer *w, int thread, size_t number, double *weights, char **end,
+                           qv_error *error) {
+  qv_generator *g = w->generator;
+  const qv_collision *c = &g->collision;
+  qv_record record;
+  qv_get_record(&w->batch, w->first + number, &record);
+  for (size_t k = 0; k < (size_t)g->variations.count; k++) {
+    const double *products = w->products + number;
+    weights[k] = record.weight * (*products > 0 ? products[k * w->count] / *products : 1);
+  }
+  double jet_scales[QV_MAX_LEGS] = {0};
+  if (c->scales.matches)
+    memcpy(jet_scales, w->origins[number].history.jet_scales, sizeof(double) * record.leg_count);
   if (c->decays.count)
     QV_TRY(
-        qv_decay_event(&g->decayer, &g->sample, thread, g->goal.seed, record, jet_scales, error));
+        qv_decay_event(&g->decayer, &g->sample, thread, g->goal.seed, &record, jet_scales, error));
   qv_lhe_event event;
-  qv_unfold_record(record, &c->card, jet_scales, c->scales.matches ? c->energy : 0, &event);
-  event.process = c->lines[record->line].number;
+  qv_unfold_record(&record, &c->card, jet_scales, c->scales.matches ? c->energy : 0, &event);
+  event.process = c->lines[record.line].number;
   event.alpha_qed = 1 / c->parameters.inverse_alpha;
   event.weight_count = g->variations.count;
   event.weights = weights;
@@ -47,20 +75,15 @@ static qv_status put_event(qv_generator *g, int thread, qv_record *record, doubl
 
 static qv_status make_parcel(void *context, int thread, size_t item, qv_error *error) {
   writer *w = context;
-  const size_t variations = (size_t)w->generator->variations.count,
-               first = (w->first_parcel + item) * w->parcel_events;
+  const size_t variations = (size_t)w->generator->variations.count;
   char *const text =
                   malloc(w->parcel_events * (QV_LHE_EVENT_TEXT + variations * QV_LHE_WEIGHT_TEXT)),
               *end = text;
   double *weights = calloc(variations + 1, sizeof *weights);
   qv_status status = QV_OK;
-  for (size_t k = first;
-       text && weights && status == QV_OK && k < first + w->parcel_events && k < w->batch.count;
-       k++) {
-    qv_record record;
-    qv_get_record(&w->batch, k, &record);
-    status = put_event(w->generator, thread, &record, weights, &end, error);
-  }
+  for (size_t k = item * w->parcel_events;
+       text && weights && status == QV_OK && k < end_of(w, item); k++)
+    status = put_event(w, thread, k, weights, &end, error);
   if (status == QV_OK &&
       !(text && weights &&
         (w->parcels[item] = qv_make_parcel(text, (size_t)(end - text), w->gzip))))
@@ -107,21 +130,31 @@ static qv_status do_item(void *context, int thread, size_t item, qv_error *error
   return item ? make_parcel(context, thread, item - 1, error) : add_and_read(context, error);
 }
 
+static qv_status make_parcels(writer *w, qv_error *error) {
+  const qv_generator *g = w->generator;
+  const qv_setup *setup = &g->sample.setup;
+  const size_t parcels = (w->count + w->parcel_events - 1) / w->parcel_events;
+  QV_TRY(qv_share_out(setup, (qv_work){find_origins, w, w->origins ? parcels : 0, false, NULL},
+                      error));
+  QV_TRY(qv_share_out(
+      setup, (qv_work){vary, w, (size_t)g->variations.count, !g->collision.pdf.is_shared, NULL},
+      error));
+  return qv_share_out(setup, (qv_work){do_item, w, 1 + parcels, false, &w->watcher}, error);
+}
+
 // Turns the batch that was read last, and reads so many events for the next. Either may be empty.
 static qv_status advance(writer *w, size_t next_count, qv_error *error) {
-  const qv_generator *g = w->generator;
-  const qv_crew *crew = &g->crew;
+  const qv_crew *crew = &w->generator->crew;
   const qv_records done = w->batch;
   w->batch = (qv_records){done.size, w->next_count, w->next.data};
   w->next = done;
   w->next_count = next_count;
   qv_crew_share(crew, 0, w->batch.data, w->batch.count * w->batch.size);
   const size_t parcels = (w->batch.count + w->parcel_events - 1) / w->parcel_events;
-  w->first_parcel = parcels * (size_t)crew->rank / (size_t)crew->size;
-  const size_t own = parcels * (size_t)(crew->rank + 1) / (size_t)crew->size - w->first_parcel;
-  const qv_work work = {do_item, w, 1 + own, g->variations.count && !g->collision.pdf.is_shared,
-                        &w->watcher};
-  const qv_status status = qv_share_out(&g->sample.setup, work, error);
+  const size_t end = parcels * (size_t)(crew->rank + 1) / (size_t)crew->size * w->parcel_events;
+  w->first = parcels * (size_t)crew->rank / (size_t)crew->size * w->parcel_events;
+  w->count = (end < w->batch.count ? end : w->batch.count) - w->first;
+  const qv_status status = make_parcels(w, error);
   free(w->made);
   w->made = join_parcels(w, &w->made_bytes);
   QV_TRY(qv_crew_agree(crew, status, error));
@@ -142,12 +175,20 @@ static qv_status start_file(writer *w, const char *path, qv_error *error) {
   return QV_OK;
 }
 
+static bool allocate(writer *w, size_t events) {
+  const size_t variations = (size_t)w->generator->variations.count;
+  const bool has_origins = variations || w->generator->collision.scales.matches;
+  return (w->batch.data = malloc(events * w->batch.size)) &&
+         (w->next.data = malloc(events * w->batch.size)) &&
+         (w->products = calloc(events * variations + 1, sizeof *w->products)) &&
+         (!has_origins || (w->origins = calloc(events, sizeof *w->origins)));
+}
+
 static qv_status write_events(writer *w, const char *path, qv_error *error) {
   const uint64_t events = w->generator->goal.events,
                  most = (uint64_t)w->parcel_events * BATCH_PARCELS;
   const qv_crew *crew = &w->generator->crew;
-  qv_status status = (w->batch.data = malloc(most * w->batch.size)) &&
-                             (w->next.data = malloc(most * w->batch.size))
+  qv_status status = allocate(w, most)
                          ? qv_tell_progress(&w->watcher, 0, error)
                          : QV_FAIL(error, QV_NO_MEMORY, "out of memory for the events");
   if (status == QV_OK && crew->rank == 0)
@@ -180,9 +221,9 @@ static qv_status write_file(qv_generator *g, const char *path, qv_error *error) 
   const bool has_failed = status != QV_OK;
   if (w.file.stream)
     status = qv_output_close(&w.file, status, error);
-  free(w.batch.data);
-  free(w.next.data);
-  free(w.made);
+  void *buffers[] = {w.batch.data, w.next.data, w.made, w.origins, w.products};
+  for (int k = 0; k < QV_COUNT(buffers); k++)
+    free(buffers[k]);
   status = has_failed ? status : qv_crew_agree(&g->crew, status, error);
   g->is_delivered |= status == QV_OK;
   g->is_weighed &= status == QV_OK; // so that the next call starts from the first event
