@@ -34,7 +34,7 @@ int shower(char **argv) {
         "PartonLevel:MPI = off", "HadronLevel:all = off", "TimeShower:QEDshowerByL = off",
         "Print:quiet = on"})
     pythia.readString(setting);
-  pythia.readString(std::string("Beams:LHEF = ") + argv[1]);
+  pythia.settings.word("Beams:LHEF", argv[1]);
   pythia.readString(std::string("JetMatching:nJetMax = ") + argv[2]);
   const auto matching = std::make_shared<Pythia8::JetMatchingMadgraph>();
   pythia.setUserHooksPtr(matching);

@@ -1,5 +1,6 @@
 #include "cards/command_cards.h"
 
+#include "cards/cuts_text.h"
 #include "core/names.h"
 #include "core/text/numbers.h"
 #include "core/text/values.h"
@@ -111,6 +112,13 @@ static qv_status import(reader *r, const qv_words *words, qv_error *error) {
 
 // MadGraph's options that bear on the physics must have their defaults.
 static qv_status check_option(const qv_words *words, qv_error *error) {
+  bool is_of_a_card =
+      strstr(words->word[1], "_card") || qv_find_cut(&(qv_cuts){0}, words->word[1], &(bool){false});
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++)
+    is_of_a_card |= strcasecmp(words->word[1], qv_parameter_table[k].name) == 0;
+  if (is_of_a_card)
+    return QV_FAIL(error, QV_BAD_INPUT, "'set %.40s' belongs in a customizecards.dat",
+                   words->word[1]);
   static const char *const defaults[][2] = {{"complex_mass_scheme", "false"},
                                             {"gauge", "unitary"},
                                             {"ignore_six_quark_processes", "false"},
@@ -166,16 +174,28 @@ static qv_status read_process_command(reader *r, const qv_words *words, const ch
              : QV_STOPPED;
 }
 
+// The others only steer MadSpin's own running.
+static qv_status check_madspin_option(const qv_job *job, const qv_words *words, qv_error *error) {
+  const char *key = words->word[1], *value = words->word[2];
+  if (qv_is_word(key, "spinmode") && !qv_is_word(value, "full") && !qv_is_word(value, "madspin"))
+    return QV_FAIL(error, QV_BAD_INPUT, "spinmode is supported only as full");
+  const double stated = job->run.cuts.widths;
+  const double window = stated > 0 ? fmin(stated, QV_USUAL_WIDTHS) : QV_USUAL_WIDTHS;
+  double widths = 0;
+  if (qv_is_word(key, "bw_cut") &&
+      !(qv_parse_real(value, &widths) && (widths == -1 || widths == window)))
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "BW_cut is supported only as %g, which follows from bwcutoff", window);
+  return QV_OK;
+}
+
 static qv_status read_madspin_command(reader *r, const qv_words *words, const char *text,
                                       qv_error *error) {
   qv_job *job = r->job;
   if (qv_is_word(words->word[0], "define"))
     return define(r, words, error);
   if (qv_is_word(words->word[0], "set"))
-    return qv_is_word(words->word[1], "spinmode") && !qv_is_word(words->word[2], "full") &&
-                   !qv_is_word(words->word[2], "madspin")
-               ? QV_FAIL(error, QV_BAD_INPUT, "spinmode is supported only as full")
-               : QV_OK;
+    return check_madspin_option(job, words, error);
   if (!qv_is_word(words->word[0], "decay"))
     return qv_is_word(words->word[0], "launch") ? QV_OK : QV_STOPPED;
   if (job->decay_count == QV_COUNT(job->decays))
@@ -185,34 +205,17 @@ static qv_status read_madspin_command(reader *r, const qv_words *words, const ch
   return expand(r, after_words(text, 1), line->text, error);
 }
 
-// By its block and its number, or by its name.
-static qv_status set_parameter(qv_job *job, const char *const *words, qv_error *error) {
-  int key = 0;
-  const bool has_block = *words[2] && qv_parse_integer(words[1], &key);
-  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
-    const qv_parameter_facts *facts = qv_parameter_table + k;
-    const char *block = qv_is_word(words[0], "width") ? "decay" : words[0];
-    if (has_block ? key != facts->key || strcasecmp(block, qv_block_names[facts->block]) != 0
-                  : strcasecmp(words[0], facts->name) != 0)
-      continue;
-    if (!qv_parse_real(words[1 + has_block], job->changes + k))
-      return QV_FAIL(error, QV_BAD_INPUT, "'%.40s' is not a number", words[1 + has_block]);
-    job->changed |= 1U << k;
-    return qv_check_parameter(k, job->changes[k], error);
-  }
-  return QV_FAIL(error, QV_BAD_INPUT, "'%.40s %.40s' is no parameter that can be set", words[0],
-                 words[1]);
-}
-
 static qv_status read_customising_command(reader *r, const qv_words *words, const char *text,
                                           qv_error *error) {
   if (!qv_is_word(words->word[0], "set"))
     return qv_is_word(words->word[0], "done") ? QV_OK : QV_STOPPED;
-  if (qv_is_word(words->word[1], "param_card"))
-    return set_parameter(r->job, words->word + 2, error);
-  const int first = 1 + qv_is_word(words->word[1], "run_card");
-  if (first == 1 && set_parameter(r->job, words->word + 1, error) == QV_OK)
-    return QV_OK;
+  const bool is_parameter = qv_is_word(words->word[1], "param_card");
+  const int first = 1 + (is_parameter || qv_is_word(words->word[1], "run_card"));
+  const qv_status status = is_parameter || first == 1
+                               ? qv_change_parameter(r->job, words->word + first, error)
+                               : QV_STOPPED;
+  if (is_parameter || status != QV_STOPPED)
+    return status == QV_OK ? QV_OK : QV_BAD_INPUT;
   return qv_set_run_key(&r->job->run, "set", words->word[first], after_words(text, first + 1),
                         error);
 }
@@ -221,7 +224,7 @@ static qv_status read_customising_command(reader *r, const qv_words *words, cons
 static qv_status next_command(reader *r, qv_text_file *file, char text[LONGEST_COMMAND],
                               qv_error *error) {
   for (size_t used = 0; !file->at_end;) {
-    QV_TRY(qv_read_line(file, error));
+    QV_TRY(qv_name_line(file, qv_read_line(file, error), error));
     qv_describe(&r->place, "%s, line %" PRIu64, file->name, file->line);
     if (!qv_trim(file->text, text + used, LONGEST_COMMAND - used))
       return QV_FAIL(error, QV_BAD_INPUT, "%s: a command has at most %d characters",
@@ -279,7 +282,10 @@ qv_status qv_read_process_card(const char *path, qv_job *job, qv_error *error) {
 }
 
 qv_status qv_read_madspin_card(const char *path, qv_job *job, qv_error *error) {
-  return read_card(path, &(reader){.job = job, .model = job->model}, read_madspin_command, error);
+  QV_TRY(read_card(path, &(reader){.job = job, .model = job->model}, read_madspin_command, error));
+  return job->decay_count
+             ? QV_OK
+             : QV_FAIL(error, QV_BAD_INPUT, "%s has no line 'decay PARTICLE > PRODUCTS'", path);
 }
 
 qv_status qv_read_customisation(const char *path, qv_job *job, qv_error *error) {

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 // clang-format off
 static const char *const keys[] = {
@@ -20,7 +21,7 @@ enum { PROCESS, ADD_PROCESS, ENERGY, CUTS, ALPHAS, PDF, SCALE, MODEL,
        MAXREGCOUNT, BLOCK_EVENTS, TILE };
 // clang-format on
 
-const char *const qv_weight_labels[2] = {"cms", "atlas"};
+static const char *const label_names[] = {"cms", "atlas"};
 const char *const qv_scale_names[6] = {"clustered", "", "et", "ht", "ht/2", "sqrt(s)"};
 
 void qv_init_job(qv_job *job) {
@@ -95,24 +96,57 @@ static qv_status apply_scale(qv_job *job, const char *value, qv_error *error) {
   return QV_OK;
 }
 
+qv_status qv_change_parameter(qv_job *job, const char *const *words, qv_error *error) {
+  int key = 0;
+  const bool has_block = *words[2] && qv_parse_integer(words[1], &key);
+  for (qv_parameter k = 0; k < QV_PARAMETER_COUNT; k++) {
+    const qv_parameter_facts *facts = qv_parameter_table + k;
+    const char *block = qv_is_word(words[0], "width") ? "decay" : words[0];
+    if (has_block ? key != facts->key || strcasecmp(block, qv_block_names[facts->block]) != 0
+                  : strcasecmp(words[0], facts->name) != 0)
+      continue;
+    if (!qv_parse_real(words[1 + has_block], job->changes + k))
+      return QV_FAIL(error, QV_BAD_INPUT, "'%.40s' is not a number", words[1 + has_block]);
+    job->changed |= 1U << k;
+    return qv_check_parameter(k, job->changes[k], error);
+  }
+  return QV_FAIL(error, QV_STOPPED, "'%.40s %.40s' is no parameter that can be set", words[0],
+                 words[1]);
+}
+
+qv_status qv_apply_parameter_setting(qv_job *job, const char *text, qv_error *error) {
+  char copy[QV_LONGEST_VALUE + 1];
+  const qv_words words = qv_split_words(QV_COPY_TEXT(copy, text), "=");
+  return words.count == 2 ? qv_change_parameter(job, words.word, error) : QV_STOPPED;
+}
+
+// It is applied again once the cards are read.
+static qv_status check_setting(qv_job *job, const char *text, qv_error *error) {
+  const qv_parameter_set before = job->changed;
+  const qv_status status = qv_apply_parameter_setting(job, text, error);
+  job->changed = before;
+  if (status != QV_STOPPED)
+    return status;
+  qv_run_card trial = qv_without_run_card();
+  if (qv_starts_with(text, "pdlabel2") || qv_apply_setting(&trial, text, error) == QV_OK)
+    return QV_OK;
+  memmove(error->message, error->message + strlen("set: "),
+          sizeof error->message - strlen("set: "));
+  return QV_BAD_INPUT;
+}
+
 // The cards are read when the job is settled.
 static qv_status apply_to_cards(qv_job *job, int key, const char *value, qv_error *error) {
-  qv_run_card trial = qv_without_run_card();
   switch (key) {
   case SET:
     if (job->setting_count == QV_MOST_SETTINGS)
       return QV_FAIL(error, QV_BAD_INPUT, "the limit is %d settings", QV_MOST_SETTINGS);
-    if (!qv_starts_with(value, "pdlabel2") && qv_apply_setting(&trial, value, error) != QV_OK) {
-      memmove(error->message, error->message + strlen("set: "),
-              sizeof error->message - strlen("set: "));
-      return QV_BAD_INPUT;
-    }
+    QV_TRY(check_setting(job, value, error));
     QV_COPY_TEXT(job->run_settings[job->setting_count], value);
     job->setting_count++;
     return QV_OK;
   case WEIGHT_LABELS:
-    return qv_read_choice(value, qv_weight_labels, QV_COUNT(qv_weight_labels), &job->weight_labels,
-                          error);
+    return qv_read_choice(value, label_names, QV_COUNT(label_names), &job->weight_labels, error);
   default:
     qv_copy_text(key == CARDS         ? job->folder
                  : key == PDF_WEIGHTS ? job->pdf_weights

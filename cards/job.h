@@ -50,7 +50,7 @@ struct qv_job {
   int setting_count;
   char run_settings[QV_MOST_SETTINGS][QV_LONGEST_VALUE + 1]; // KEY=VALUE
   char pdf_weights[PATH_MAX];                                // sets between commas
-  int weight_labels;                                         // its place in qv_weight_labels
+  int weight_labels;                                         // QV_CMS_LABELS or QV_ATLAS_LABELS
 
   // What qv_settle_job adds.
   int line_count, decay_count;
@@ -59,6 +59,7 @@ struct qv_job {
   bool pdf_is_cards; // and so unused if the beams are no partons
   qv_parameter_set changed;
   double changes[QV_PARAMETER_COUNT];
+  qv_error warnings; // of what is asked for in vain
 
   qv_settings settings;
   char isa[QV_LONGEST_VALUE + 1];
@@ -66,7 +67,6 @@ struct qv_job {
 };
 
 enum { QV_CMS_LABELS, QV_ATLAS_LABELS };
-extern const char *const qv_weight_labels[2];
 
 // By the choice plus one.
 extern const char *const qv_scale_names[6];
@@ -75,6 +75,13 @@ void qv_init_job(qv_job *job);
 
 // A failure leaves the job as it was, and its message starts with the key.
 qv_status qv_apply_key(qv_job *job, const char *key, const char *value, qv_error *error);
+
+// Takes a parameter's block, number and value, or its name and value. Gives QV_STOPPED if there is
+// no such parameter.
+qv_status qv_change_parameter(qv_job *job, const char *const *words, qv_error *error);
+
+// The same for the text NAME=VALUE.
+qv_status qv_apply_parameter_setting(qv_job *job, const char *text, qv_error *error);
 
 // The parameters with which to make a process. The card may yet prove to lack what that needs.
 qv_parameters qv_job_preview(const qv_job *job);

@@ -188,9 +188,12 @@ static qv_status set_key(qv_run_card *card, const char *key, const char *value, 
                           error);
   if (is_among(" pdlabel pdlabel1 pdlabel2 ", key))
     return set_pdf_label(card, key, value, error);
-  if (qv_is_word(key, "fixed_fac_scale")) {
-    QV_TRY(set_key(card, "fixed_fac_scale1", value, error));
-    return set_key(card, "fixed_fac_scale2", value, error);
+  if (is_among(" fixed_fac_scale ebeam lpp ", key)) { // of both beams
+    char name[32];
+    snprintf(name, sizeof name, "%s1", key);
+    QV_TRY(set_key(card, name, value, error));
+    name[strlen(key)] = '2';
+    return set_key(card, name, value, error);
   }
   if (qv_is_word(key, "lhaid") && qv_is_word(value, "$default_pdf_sets")) {
     card->lhaid = QV_UNSTATED;
@@ -241,7 +244,7 @@ qv_status qv_apply_setting(qv_run_card *card, const char *text, qv_error *error)
 static qv_status read_keys(qv_text_file *file, qv_run_card *card, qv_error *error) {
   int keys = 0;
   for (;;) {
-    QV_TRY(qv_read_line(file, error));
+    QV_TRY(qv_name_line(file, qv_read_line(file, error), error));
     file->text[strcspn(file->text, "!")] = '\0';
     char *key = strrchr(file->text, '=');
     qv_error place;

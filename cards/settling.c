@@ -19,6 +19,27 @@ static const char *const patterns[QV_CARD_KINDS] = {[QV_PROCESS_CARD] = "*proc_c
                                                     [QV_CUSTOMISATION] = "*customizecards.dat",
                                                     [QV_PARAMETER_CARD] = "*param_card.dat"};
 
+static void warn(qv_job *job, const char *subject, const char *remark) {
+  const qv_error before = job->warnings;
+  qv_describe(&job->warnings, "%s%s%s %s", before.message, *before.message ? "; " : "", subject,
+              remark);
+}
+
+// CMS's scripts would build these into MadGraph.
+static qv_status judge_other_file(qv_job *job, const char *name, qv_error *error) {
+  if (fnmatch("*.f", name, FNM_PERIOD) == 0 || fnmatch("*.patch", name, FNM_PERIOD) == 0)
+    return QV_FAIL(error, QV_BAD_INPUT,
+                   "%s/%s: changes to MadGraph's code are not supported. To run without it, name "
+                   "the cards one by one",
+                   job->folder, name);
+  bool is_card = false;
+  for (int k = 0; k < QV_CARD_KINDS; k++)
+    is_card |= fnmatch(patterns[k], name, 0) == 0;
+  if (!is_card && fnmatch("*.dat", name, FNM_PERIOD) == 0)
+    warn(job, name, "is not used: its name is none of the five cards'");
+  return QV_OK;
+}
+
 // `found` has a bit for each kind that the folder has given so far.
 static qv_status note_file(qv_job *job, const char *name, unsigned *found, qv_error *error) {
   for (int k = 0; *name != '.' && k < QV_CARD_KINDS; k++) {
@@ -34,7 +55,7 @@ static qv_status note_file(qv_job *job, const char *name, unsigned *found, qv_er
       return QV_FAIL(error, QV_BAD_INPUT, "the path of %s is too long", name);
     *found |= 1U << k;
   }
-  return QV_OK;
+  return judge_other_file(job, name, error);
 }
 
 static qv_status look_into_folder(qv_job *job, qv_error *error) {
@@ -56,6 +77,13 @@ static qv_status look_into_folder(qv_job *job, qv_error *error) {
   return QV_OK;
 }
 
+static qv_status apply_settings(qv_job *job, qv_run_card *run, qv_error *error) {
+  for (int k = 0; k < job->setting_count; k++)
+    if (qv_apply_parameter_setting(job, job->run_settings[k], error) != QV_OK)
+      QV_TRY(qv_apply_setting(run, job->run_settings[k], error));
+  return QV_OK;
+}
+
 static qv_status read_cards(qv_job *job, qv_error *error) {
   char(*paths)[PATH_MAX] = job->card_paths;
   if (*job->folder)
@@ -72,8 +100,11 @@ static qv_status read_cards(qv_job *job, qv_error *error) {
     QV_COPY_TEXT(paths[QV_PARAMETER_CARD], job->card_path);
   else if (*paths[QV_PARAMETER_CARD])
     QV_TRY(qv_load_card(QV_COPY_TEXT(job->card_path, paths[QV_PARAMETER_CARD]), &job->card, error));
-  for (int k = 0; k < job->setting_count; k++)
-    QV_TRY(qv_apply_setting(&job->run, job->run_settings[k], error));
+  QV_TRY(apply_settings(job, &job->run, error));
+  for (qv_parameter k = 0; job->model & QV_NO_B_MASS && k < QV_PARAMETER_COUNT; k++)
+    if ((k == QV_BOTTOM_MASS || k == QV_BOTTOM_YUKAWA) && job->changed >> k & 1 &&
+        job->changes[k] != 0)
+      warn(job, qv_parameter_table[k].name, "is not used: the model has no b mass");
   return QV_OK;
 }
 
@@ -116,13 +147,36 @@ static void settle_pdf(qv_job *job) {
     return;
   const int usual = qv_job_preview(job).bottom_mass == 0 ? CMS_FIVE_FLAVOURS : CMS_FOUR_FLAVOURS;
   job->pdf_is_cards = true;
+  if (strcmp(run->pdlabel, "lhapdf") != 0 && run->lhaid != qv_without_run_card().lhaid)
+    warn(job, "lhaid", "is not used: pdlabel is not lhapdf");
   if (strcmp(run->pdlabel, "lhapdf") == 0)
     snprintf(job->pdf, sizeof job->pdf, "%d", run->lhaid == QV_UNSTATED ? usual : (int)run->lhaid);
   else
     QV_COPY_TEXT(job->pdf, run->pdlabel);
 }
 
-// xqcut takes the place of the other cuts that keep jets apart.
+// It takes the place of the other cuts that keep jets apart. Cards leave those at their defaults,
+// so only a harder one is worth a warning, or a default that is set by name.
+static void make_way_for_xqcut(qv_job *job) {
+  static const char *const names[] = {"ptj", "mmjj", "drjj", "drjl"};
+  const double xqcut = job->run.xqcut;
+  qv_cuts usual;
+  qv_parse_cuts("madgraph", &usual, NULL);
+  for (int k = 0; k < QV_COUNT(names); k++) {
+    bool is_maximum = false, is_named = strstr(job->cuts_text, names[k]);
+    for (int n = 0; n < job->setting_count; n++)
+      is_named |= qv_starts_with(job->run_settings[n], names[k]);
+    double *cut = qv_find_cut(&job->cuts, names[k], &is_maximum);
+    const double asked = *cut;
+    if (qv_starts_with(names[k], "dr"))
+      *cut = 0;
+    else
+      *cut = job->run.auto_ptj_mjj != 0 && asked >= 0 ? xqcut : asked > xqcut ? 0 : asked;
+    if (asked > *cut && (is_named || asked != *qv_find_cut(&usual, names[k], &is_maximum)))
+      warn(job, names[k], "is not used: xqcut takes its place");
+  }
+}
+
 static qv_status settle_cuts(qv_job *job, qv_error *error) {
   qv_cuts *cuts = &job->cuts;
   *cuts = job->run.cuts;
@@ -130,17 +184,10 @@ static qv_status settle_cuts(qv_job *job, qv_error *error) {
     QV_TRY(qv_change_cuts(job->cuts_text, cuts, error));
   qv_run_card again = {.cuts = *cuts}; // a setting overrides the defaults that `madgraph` brings
   QV_COPY_TEXT(again.pdlabel, job->run.pdlabel);
-  for (int k = 0; k < job->setting_count; k++)
-    QV_TRY(qv_apply_setting(&again, job->run_settings[k], error));
+  QV_TRY(apply_settings(job, &again, error));
   *cuts = again.cuts;
-  const double xqcut = job->run.xqcut;
-  double *const replaced[] = {&cuts->pt[QV_JET].least, &cuts->mass[QV_JET].least};
-  for (int k = 0; xqcut > 0 && k < QV_COUNT(replaced); k++)
-    *replaced[k] = job->run.auto_ptj_mjj != 0 && *replaced[k] >= 0 ? xqcut
-                   : *replaced[k] > xqcut                          ? 0
-                                                                   : *replaced[k];
-  if (xqcut > 0)
-    cuts->distance[QV_JET][QV_JET].least = cuts->distance[QV_JET][QV_CHARGED_LEPTON].least = 0;
+  if (job->run.xqcut > 0)
+    make_way_for_xqcut(job);
   if (cuts->last_jet == (qv_job_preview(job).bottom_mass == 0 ? 5 : 4))
     cuts->last_jet = 0;
   return qv_finish_cuts(cuts, error);

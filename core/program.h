@@ -98,7 +98,7 @@ typedef enum {
 enum { QV_PROPAGATOR_DENOMINATOR = 4, QV_PROPAGATOR_MASS = 6, QV_PROPAGATOR_SIZE = 7 };
 
 // Where the shortcuts' kernels put their parts.
-enum { QV_FRAME_ALPHA = 4, QV_FRAME_DENOMINATOR = 7, QV_FRAME_SIZE = 8 };
+enum { QV_FRAME_ALPHA = 4, QV_FRAME_SIZE = 8 };
 enum { QV_CONE_CURRENT_SIZE = 10 };
 
 // A QV_COLOUR has up to so many pivots, and a square for each. Its weights are those of the

@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-qv_status qv_cannot_write(const char *name, qv_error *error) {
+// Describes the failure in errno.
+static qv_status cannot_write(const char *name, qv_error *error) {
   return QV_FAIL(error, QV_IO_FAILED, "cannot write %s: %s", name, strerror(errno));
 }
 
@@ -95,14 +96,14 @@ qv_status qv_output_open(const char *path, qv_output_file *file, qv_error *error
   else
     file->stream = open_temporary(file, exists ? &older : NULL);
   if (!file->stream) {
-    const qv_status status = qv_cannot_write(path, error);
+    const qv_status status = cannot_write(path, error);
     free(file->target);
     free(file->temporary);
     return status;
   }
   FILE *packing = qv_wants_gzip(path) ? qv_gzip->open(file->stream, &file->packer) : NULL;
   if (qv_wants_gzip(path) && !packing)
-    return qv_output_close(file, qv_cannot_write(path, error), error);
+    return qv_output_close(file, cannot_write(path, error), error);
   if (packing) {
     file->packed = file->stream;
     file->stream = packing;
@@ -125,16 +126,16 @@ qv_status qv_output_add(const qv_output_file *file, const qv_parcel *parcel, qv_
   const bool added = file->packed
                          ? fflush(file->stream) == 0 && qv_gzip->add(file->packer, parcel)
                          : fwrite(parcel->data, 1, parcel->bytes, file->stream) == parcel->bytes;
-  return added ? QV_OK : qv_cannot_write(file->path, error);
+  return added ? QV_OK : cannot_write(file->path, error);
 }
 
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error) {
-  return ferror(stream) ? qv_cannot_write(name, error) : QV_OK;
+  return ferror(stream) ? cannot_write(name, error) : QV_OK;
 }
 
 qv_status qv_output_publish(qv_output_file *file, qv_error *error) {
   if (fflush(file->stream) != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
-    return qv_cannot_write(file->path, error);
+    return cannot_write(file->path, error);
   free(file->temporary);
   file->temporary = NULL;
   return QV_OK;
@@ -142,16 +143,16 @@ qv_status qv_output_publish(qv_output_file *file, qv_error *error) {
 
 qv_status qv_output_close(qv_output_file *file, qv_status status, qv_error *error) {
   if (status == QV_OK && (fflush(file->stream) != 0 || ferror(file->stream)))
-    status = qv_cannot_write(file->path, error);
+    status = cannot_write(file->path, error);
   if (file->packed && fclose(file->stream) != 0 && status == QV_OK)
-    status = qv_cannot_write(file->path, error);
+    status = cannot_write(file->path, error);
   FILE *own = file->packed ? file->packed : file->stream;
   if (status == QV_OK && file->temporary && fsync(fileno(own)) != 0)
-    status = qv_cannot_write(file->path, error);
+    status = cannot_write(file->path, error);
   if (own != stdout && fclose(own) != 0 && status == QV_OK)
-    status = qv_cannot_write(file->path, error);
+    status = cannot_write(file->path, error);
   if (file->temporary && status == QV_OK && rename(file->temporary, file->target) != 0)
-    status = qv_cannot_write(file->path, error);
+    status = cannot_write(file->path, error);
   if (file->temporary && status != QV_OK)
     unlink(file->temporary);
   free(file->target);
@@ -165,7 +166,7 @@ qv_status qv_try_output(const char *path, qv_error *error) {
   struct stat facts;
   if (!qv_is_replaced_whole(path) && !(stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
     return qv_is_standard_output(path) || access(path, W_OK) == 0 ? check_packing(path, error)
-                                                                  : qv_cannot_write(path, error);
+                                                                  : cannot_write(path, error);
   qv_output_file file;
   QV_TRY(qv_output_open(path, &file, error));
   qv_output_close(&file, QV_IO_FAILED, NULL);

@@ -34,9 +34,6 @@ bool qv_is_same_file(const char *a, const char *b);
 // Fails as opening it would, and leaves nothing behind.
 qv_status qv_try_output(const char *path, qv_error *error);
 
-// Describes the failure in errno.
-qv_status qv_cannot_write(const char *name, qv_error *error);
-
 // Fails if any write has failed so far. Call it straight after writing, while errno has the cause.
 qv_status qv_check_stream(FILE *stream, const char *name, qv_error *error);
 

@@ -3,6 +3,19 @@
 #include "core/growing.h"
 #include "generator/state.h"
 
+static void print_decay(const qv_collision *c, const qv_particle *parent, FILE *out) {
+  bool is_made = false;
+  for (const qv_process *p = c->processes; p < c->processes + c->process_count; p++)
+    for (int leg = QV_INCOMING; leg < p->leg_count; leg++)
+      is_made |= p->particle[leg] == parent;
+  if (is_made)
+    fprintf(out, "Decay = %s, with a branching ratio of %.5f\n", parent->name,
+            qv_branching_ratio(&c->decays, parent));
+  else
+    fprintf(out, "Decay = %s, which is not used: no process has such a final particle\n",
+            parent->name);
+}
+
 static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
   const qv_collision *c = &g->collision;
   char cuts[QV_CUTS_TEXT], scale[QV_SCALE_TEXT];
@@ -18,14 +31,19 @@ static void print_physics(const qv_generator *g, const char *pdf, FILE *out) {
     fprintf(out, "Subprocesses = %d, with %d plans\n", subprocesses, c->process_count);
   for (const qv_decay_channel *d = c->decays.all; d && d < c->decays.all + c->decays.count; d++)
     if (d == c->decays.all || d->parent != d[-1].parent)
-      fprintf(out, "Decay = %s, with a branching ratio of %.5f\n", d->parent->name,
-              qv_branching_ratio(&c->decays, d->parent));
+      print_decay(c, d->parent, out);
   fprintf(out, "Energy = %.15g GeV\nPDF = %s\nCuts = %s\nScale = %s%s\nalpha_s = %.6g%s\n",
           c->energy, pdf, cuts, scale, c->pdf.densities ? "" : " (only recorded in the events)",
           c->parameters.alpha_s,
           !c->running                    ? " (fixed)"
           : c->scales.fixed_coupling > 0 ? " (the set's, at that scale)"
                                          : " at MZ (the set's, running with the scale)");
+  char parameters[QV_PARAMETERS_TEXT];
+  qv_format_parameters(&c->parameters, c->processes->needed & ~(1U << QV_ALPHA_S), parameters);
+  if (*parameters)
+    fprintf(out, "Parameters = %s\n", parameters);
+  if (c->antiprotons[0] || c->antiprotons[1])
+    fprintf(out, "Beams = %s %s\n", c->antiprotons[0] ? "p~" : "p", c->antiprotons[1] ? "p~" : "p");
   if (c->event_norm != QV_AVERAGE_WEIGHTS)
     fprintf(out, "EventNorm = %s (all weights are equal, so the overweight excess is cut off)\n",
             qv_event_norms[c->event_norm]);

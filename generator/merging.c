@@ -38,6 +38,9 @@ typedef struct {
 
 static qv_status next_line(const merger *m, qv_error *error) {
   QV_TRY(qv_read_line(m->file, error));
+  char *text = m->file->text;
+  for (size_t end = strlen(text); end && !*m->file->comment && strchr(" \t", text[end - 1]);)
+    text[--end] = '\0';
   return m->file->at_end ? QV_FAIL(error, QV_BAD_INPUT, "the file is cut short") : QV_OK;
 }
 

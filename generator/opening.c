@@ -81,6 +81,10 @@ static qv_status open_generator(qv_generator *g, const qv_job *given, qv_job **s
   if (g->callbacks.notice && g->crew.rank == 0)
     qv_tell_card(job, g->collision.processes, g->collision.running,
                  &(qv_card_listener){g->callbacks.notice, g->callbacks.context, 0});
+  qv_error text;
+  qv_describe(&text, "warning: %s", job->warnings.message);
+  if (*job->warnings.message)
+    qv_notice(g, text.message);
   if (g->collision.pdf.densities)
     warn_of_protons(g, job);
   return qv_match_ranks(&g->crew, &g->fingerprint, error);

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <string.h>
 
 const qv_pdf_library *qv_find_pdf_library(void) {
   return qv_load_module("quiver-lhapdf.so", "qv_lhapdf");
@@ -36,6 +37,16 @@ static qv_status madgraph_coupling(void *set, double scale, double *alpha_s, qv_
   return QV_OK;
 }
 
+// A process has only one libstdc++, which is the first that it loads.
+static qv_status refuse_library(const char *reason, qv_error *error) {
+  return QV_FAIL(
+      error, QV_UNAVAILABLE, "a pdf needs LHAPDF (%s): %s", reason,
+      reason && strstr(reason, "libstdc++")
+          ? "an older C++ library was loaded first. Put LHAPDF's folder on LD_LIBRARY_PATH or, in "
+            "Python, import quiver before NumPy and other packages"
+          : "build with lhapdf-config on the PATH, as the README says");
+}
+
 qv_status qv_open_pdf(const char *name, const qv_callbacks *callbacks, qv_pdf *pdf,
                       qv_error *error) {
   *pdf = (qv_pdf){
@@ -44,10 +55,7 @@ qv_status qv_open_pdf(const char *name, const qv_callbacks *callbacks, qv_pdf *p
     return QV_OK;
   const qv_pdf_library *library = qv_find_pdf_library();
   if (!library)
-    return QV_FAIL(error, QV_UNAVAILABLE,
-                   "a pdf needs LHAPDF (%s): build with lhapdf-config on the PATH, as the README "
-                   "says",
-                   dlerror());
+    return refuse_library(dlerror(), error);
   qv_error cause;
   const bool is_madgraph_s = qv_is_word(name, "nn23lo1");
   if (library->open(is_madgraph_s ? "NNPDF23_lo_as_0130_qed" : name, pdf, &cause) != QV_OK)

@@ -241,7 +241,7 @@ Test(in_float, fortran_values_validate_to_its_own_tolerance) {
   cr_expect(run("%s --tolerance 1e-7", command)->status == 1);
 }
 
-Test(in_float, the_tuner_and_the_generator_keep_it) {
+Test(in_float, the_tuner_keeps_it_and_the_generator_takes_it) {
   expect_text(output_of("check --tune --batch 64 --precision float 2 64 1"), "--precision float");
   expect_cross_section("--process gg_tt --precision float", 0.003, 6.860366, 1e-6);
 }

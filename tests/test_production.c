@@ -142,6 +142,14 @@ Test(production, an_empty_process_is_left_out_and_a_missing_set_is_named, .disab
                  "NNPDF31_nnlo_as_0118_mc_hessian_pdfas is not installed. 'lhapdf install SET'");
 }
 
+Test(production, keys_that_others_override_get_a_warning) {
+  const char *report = output_of(Z_JETS " --process 'u u~ > z g' --set ptj=20 --cuts drjl=1 --set "
+                                        "lhaid=260000 --set lpp2=-1 --explain 2>&1");
+  expect_text(report, "warning: lhaid is not used: pdlabel is not lhapdf; ptj is not used: xqcut "
+                      "takes its place; drjl is not used: xqcut takes its place\n");
+  expect_text(report, "Beams = p p~\n");
+}
+
 // The sanitizers' libraries cannot be moved.
 Test(production, a_tarball_runs_anywhere_and_never_adapts, .disabled = SANITIZED) {
   output_of("cp -r \"$DATA/cards\" . && generate --cards cards --set xqcut=12 --events 1000 --pack "

@@ -78,6 +78,10 @@ Test(run_cards, what_cannot_be_honoured_is_refused_by_file_and_line) {
       {"proc", "compute_widths t", "'compute_widths' is not supported"},
       {"madspin", "decay t > b e+ ve", "a_madspin_card.dat, line 1: only two-body"},
       {"madspin", "decay t > b z", "no such decay"},
+      {"proc", "set ptl 25", "belongs in a customizecards"},
+      {"proc", "set MZ 80", "belongs in a customizecards"},
+      {"madspin", "set BW_cut 1", "BW_cut is supported only as 15"},
+      {"madspin", "launch", "a_madspin_card.dat has no line 'decay"},
       {"madspin", "set spinmode none", "spinmode"}};
   for (int k = 0; k < QV_COUNT(cases); k++) {
     output_of("rm -rf bad && cp -r job bad && echo '%s' >> bad/a_%s_card.dat", cases[k][1],
@@ -86,10 +90,27 @@ Test(run_cards, what_cannot_be_honoured_is_refused_by_file_and_line) {
   }
   expect_refusal("cp job/a_run_card.dat bad/b_run_card.dat; generate --cards bad",
                  "more than one job");
+  expect_refusal("printf '1 = ptj\\n\\0' > nul; generate --run-card nul",
+                 "nul, line 2: this is not plain");
   expect_refusal("generate --cards .", "has no *proc_card");
   expect_refusal("generate --run-card job/a_proc_card.dat", "a_proc_card.dat, line 2");
   expect_refusal("generate --set ptj", "--set: 'ptj' is not of the form KEY=VALUE");
   expect_refusal("generate --cards job --weighted", "need event_norm to be average");
+}
+
+Test(run_cards, nothing_is_asked_for_in_vain_without_a_word) {
+  expect_text(output_of("touch job/madspin.dat job/notes.txt; generate --cards job --explain 2>&1"),
+              "warning: madspin.dat is not used: its name is none of the five cards'\n");
+  expect_refusal("mv job/madspin.dat job/a_cuts.f; generate --cards job",
+                 "job/a_cuts.f: changes to");
+  expect_text(output_of("generate --model sm-no_b_mass --set MB=4.7 --explain 2>&1"),
+              "MB is not used");
+  expect_text(output_of("echo 'decay z > e+ e-' > d; generate --madspin-card d --explain"),
+              "Decay = z, which is not used");
+  const char *report = output_of("generate gg_tt --set mt=200 --set ebeam=300 --explain");
+  expect_text(report, "Energy = 600 GeV\n");
+  expect_text(report, "Parameters = MT=200 WT=1.4915\n");
+  expect_refusal("generate --set MT=-1", "--set: ");
 }
 
 Test(run_cards, a_customisation_changes_the_parameters) {
@@ -173,7 +194,7 @@ Test(run_cards, merged_files_have_the_mean_cross_section) {
                   sums ? "sum" : "average", seed, 100 * seed, seed),
               "CrossSection", 0);
     const char *report = output_of("generate --merge 1.lhe 2.lhe --output two.lhe > log && echo && "
-                                   "generate --merge two.lhe 3.lhe");
+                                   "sed -i 's/$/ /' 3.lhe && generate --merge two.lhe 3.lhe");
     lhe_file file = open_lhe("events.lhe");
     int count = 0;
     for (; next_event(&file); count++)

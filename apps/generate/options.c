@@ -31,14 +31,15 @@ static const qv_flag flags[] = {
     {"--energy E", "collision energy in GeV (1500)", .kind = QV_JOB_KEY},
     {"--cuts C", "ptj=20,etaj=5,drjj=0.4, or madgraph", .kind = QV_JOB_KEY},
     {"--pdf SET", "collide protons, with this set of LHAPDF", .kind = QV_JOB_KEY},
-    {"--scale Q", "of the PDFs and alpha_s: ht/2 (default), ht, et, sqrt(s), clustered, or GeV",
+    {"--scale Q",
+     "of the PDFs and alpha_s: ht/2 (default without cards), ht, et, sqrt(s), clustered, or GeV",
      .kind = QV_JOB_KEY},
     {"--cards DIR", "MadGraph's cards in this folder; flags override them", .kind = QV_JOB_KEY},
     {"--proc-card F", "a process card", .kind = QV_JOB_KEY},
     {"--run-card F", "a run card", .kind = QV_JOB_KEY},
     {"--madspin-card F", "decays, as for MadSpin", .kind = QV_JOB_KEY},
-    {"--set KEY=VALUE", "a key of the run card, such as ickkw=1; it may repeat", .kind = QV_JOB_KEY,
-     .repeats = true},
+    {"--set KEY=VALUE", "a run-card key or a parameter, as ickkw=1 or MT=172.5; it may repeat",
+     .kind = QV_JOB_KEY, .repeats = true},
     {"--pdf-weights SETS", "weights for the scales, and for the members of these sets",
      .kind = QV_JOB_KEY},
     {"--weight-labels L", "cms (default), or atlas", .kind = QV_JOB_KEY},
@@ -76,7 +77,7 @@ static qv_status read_words(qv_command *c, qv_error *error) {
       return QV_FAIL(error, QV_BAD_INPUT,
                      "'%s' stands without a flag. If it belongs to the process, put that in quotes",
                      text);
-  if (strchr(text, '>'))
+  if (strchr(text, '>') || (c->word_count == 1 && strchr(text, '_') && !strpbrk(text, "./")))
     return qv_set_job(c->job, "process", text, error);
   return c->word_count ? QV_FAIL(error, QV_BAD_INPUT,
                                  "'%s' stands without a flag: try --events N, or --help. A process "
@@ -173,8 +174,8 @@ static void print_help(const qv_command *command) {
       "Computes a tree-level cross section and, with --events, writes a Les Houches event file.\n"
       "In a process, p and j stand for a gluon or a u, d, s or c quark or antiquark,\n"
       "and for a b if that is massless. l+ and l- stand for an electron or muon, and vl and vl~\n"
-      "for any neutrino. p~ is an antiproton beam. --list says which processes there "
-      "are.\n\nFlags:\n",
+      "for any neutrino. p~ is an antiproton beam. --list shows the short names and the backends."
+      "\n\nFlags:\n",
       program);
   qv_print_flags(&app);
   printf("\nThe cuts have the names of MadGraph's run card: ptj, etal, drjj, mmll, pta, "

@@ -41,7 +41,7 @@ qv_word qv_join_words(qv_word first, qv_word second) {
   return qv_shuffle(first, second, qv_leg(first.length) - 1);
 }
 
-qv_word qv_reverse(qv_word word) {
+static qv_word reverse(qv_word word) {
   qv_word reversed = {0};
   while (word.length)
     reversed.leg[reversed.length++] = word.leg[--word.length];
@@ -67,9 +67,9 @@ int qv_lowest_place(qv_word word) {
 qv_word_sum qv_reorder(qv_word word) {
   const int before = qv_lowest_place(word), after = word.length - 1 - before;
   if (before > after || (before == after && word.leg[0] > word.leg[word.length - 1]))
-    return (qv_word_sum){word.length % 2 ? 1 : -1, 1, {qv_reverse(word)}};
+    return (qv_word_sum){word.length % 2 ? 1 : -1, 1, {reverse(word)}};
   qv_word_sum sum = {.sign = before % 2 ? -1 : 1};
-  const qv_word a = qv_reverse(qv_subword(word, 0, before));
+  const qv_word a = reverse(qv_subword(word, 0, before));
   const qv_word b = qv_subword(word, before, word.length);
   for (unsigned of_a = 0; of_a < qv_leg(word.length); of_a += 2)
     if (qv_leg_total(of_a) == before)

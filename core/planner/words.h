@@ -20,7 +20,6 @@ uint64_t qv_word_key(qv_word word);
 // The letters from `start` to before `end`.
 qv_word qv_subword(qv_word word, int start, int end);
 qv_word qv_join_words(qv_word first, qv_word second);
-qv_word qv_reverse(qv_word word);
 
 // The two words interleaved, with the letters of `a` in the places that are bits of `of_a`.
 qv_word qv_shuffle(qv_word a, qv_word b, unsigned of_a);

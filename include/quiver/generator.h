@@ -24,8 +24,9 @@ QV_API void qv_free_job(qv_job *job); // NULL is allowed
 // Sets one key. Keys and values are those of the flags of `generate`, without the dashes:
 //   physics  process, model, energy, cuts, alphas, pdf, scale; add-process, once for each further
 //            process of the sample
-//   cards    cards, proc-card, run-card, madspin-card; set, once for each KEY=VALUE of a run card.
-//            The files are read when the generator opens, and the keys above override them
+//   cards    cards, proc-card, run-card, madspin-card; set, once for each KEY=VALUE of a run card
+//            or a parameter. The files are read when the generator opens, and the keys above
+//            override them
 //   weights  pdf-weights, weight-labels
 //   backend  backend, precision, layout, batch; isa, threads for a CPU; and device, mapping,
 //            maxregcount, block-events, tile for a GPU

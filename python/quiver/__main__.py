@@ -48,7 +48,7 @@ def main() -> None:
         sys.exit(130)
     print(f"Picture = {o.output}")
     if o.test and not agree:
-        sys.exit("quiver plot: the shapes differ")
+        sys.exit("quiver plot: the shapes differ, or there is too little to compare")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from contextlib import suppress
 from ctypes import (
     CDLL,
     CFUNCTYPE,
@@ -17,11 +19,13 @@ from ctypes import (
     c_void_p,
     sizeof,
 )
+from functools import partial
 from importlib.resources import files
 from operator import index
-from typing import SupportsIndex, Union
+from typing import SupportsIndex, TypeVar, Union
 
 FilePath = Union[str, "os.PathLike[str]"]
+Self = TypeVar("Self", bound="Reopened")
 
 BAD_RESULT = 6
 EXCEPTIONS = {1: ValueError, 3: MemoryError, 4: OSError, BAD_RESULT: FloatingPointError}
@@ -146,11 +150,34 @@ SIGNATURES: dict[str, tuple[type | None, ...]] = {
 
 path = files("quiver") / "libquiver.so"
 if not path.is_file():
-    raise ImportError(f"{path} is not built: run 'pip install .' in Quiver's checkout")
+    raise ImportError(f"there is no {path}: 'pip install' Quiver, and leave its folder python/")
+# LHAPDF may need a newer C++ library than the one that NumPy would load, and the first one counts.
+with suppress(OSError):
+    CDLL(str(files("quiver") / "quiver-lhapdf.so"))
 library = CDLL(str(path))
 for name, (result, *arguments) in SIGNATURES.items():
     function = getattr(library, name)
     function.restype, function.argtypes = result, arguments
+
+
+class Reopened:
+    """A copy, or a pickle for another process, opens anew with the same arguments."""
+
+    _arguments: tuple[tuple[object, ...], dict[str, object]]
+
+    def __new__(cls: type[Self], *arguments: object, **options: object) -> Self:
+        self = super().__new__(cls)
+        self._arguments = (
+            arguments,
+            {
+                name: dict(value) if isinstance(value, Mapping) else value
+                for name, value in options.items()
+            },
+        )
+        return self
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return partial(type(self), **self._arguments[1]), self._arguments[0]
 
 
 def exception(status: int, message: str) -> Exception:

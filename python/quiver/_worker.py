@@ -38,9 +38,14 @@ class Worker:
         stop = threading.Event()
 
         def alone() -> Result:
-            with self.lock:
+            while not self.lock.acquire(timeout=0.1):
+                if stop.is_set():
+                    raise InterruptedError("stopped")
+            try:
                 self.stop = stop
                 return work()
+            finally:
+                self.lock.release()
 
         with ThreadPoolExecutor(1) as pool, Meter(self.progress) as meter:
             try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from ctypes import byref, c_size_t, c_void_p
@@ -28,15 +29,15 @@ def assignments(values: Mapping[str, object]) -> Iterator[bytes]:
     return (c.encode(f"{key}={value}") for key, value in values.items())
 
 
-class Generator:
+class Generator(c.Reopened):
     """Integrates a process and draws its events, as the program generate does.
 
     `process` has MadGraph's spelling, and a list of them makes one sample. `energy` is in GeV.
     `cuts` is "madgraph", "ptj=20,etaj=5" or {"ptj": 20, "etaj": 5}. `pdf` names a set of LHAPDF,
     and makes the beams protons. `cards` is a folder of MadGraph's cards, and `settings` has keys
-    of a run card, such as {"ickkw": 1, "xqcut": 20}. Every other argument is the flag of generate
-    with that name. By default the work is done by one thread. `threads` asks for more,
-    backend="openmp" for all cores, and backend="cuda" for a GPU.
+    of a run card and parameters, such as {"ickkw": 1, "MT": 172.5}. Every other argument is the
+    flag of generate with that name. By default the work is done by one thread. `threads` asks for
+    more, backend="openmp" for all cores, and backend="cuda" for a GPU.
 
     `progress` is True for a line on standard error during long work, False for none, or a function
     that gets the step and its share. The library's notices become warnings.
@@ -70,6 +71,7 @@ class Generator:
         processes = [process] if isinstance(process, str) else list(process)
         if not processes and cards is None and proc_card is None:
             raise TypeError("a Generator needs a process, cards or a proc_card")
+        threads = None if threads is None else c.whole("threads", threads, 1, 31)
         options = {
             **{"energy": energy, "cuts": cuts or None, "pdf": pdf, "scale": scale},
             **{"alphas": alpha_s, "model": model, "cards": cards, "proc-card": proc_card},
@@ -81,7 +83,7 @@ class Generator:
         keys += [(key, text_of(value)) for key, value in options.items() if value is not None]
         keys += [("set", setting) for setting in assignments(settings or {})]
         self._worker, self._handle = Worker(progress), c_void_p()
-        self._card_run = c.Run(seed=USUAL_SEED)
+        self._card_run, self._has_repeatable_events = c.Run(seed=USUAL_SEED), False
         weakref.finalize(self, c.library.qv_close_generator, self._handle).atexit = False
         self._worker.run(lambda: self._open(keys, param_card))
 
@@ -123,6 +125,8 @@ class Generator:
 
     def cross_section(self, accuracy: float = 0.003, *, seed: int | None = None) -> CrossSection:
         """The value and its error in pb, to at least this relative accuracy."""
+        if not accuracy > 0:
+            raise ValueError(f"accuracy: {accuracy} is not a relative error such as 0.003")
         run = self._describe(0, seed, accuracy, False)
         return self._worker.run(lambda: self._start(run))
 
@@ -139,7 +143,11 @@ class Generator:
         `count` and `seed` default to those of a run card. `accuracy` is that of the cross section.
         """
         run = self._describe(count, seed, accuracy, weighted)
-        return self._worker.run(lambda: self._take(run))
+        if seed is None and self._has_repeatable_events:
+            warnings.warn("without a new seed, the same events come again", stacklevel=2)
+        events = self._worker.run(lambda: self._take(run))
+        self._has_repeatable_events |= seed is None
+        return events
 
     def write(
         self,

@@ -69,7 +69,7 @@ def find_parameters(
     return parameters
 
 
-class MatrixElement:
+class MatrixElement(c.Reopened):
     """MadGraph's SMATRIX of one process: summed over helicities and colours, averaged over the
     initial ones, and with the factor for identical particles.
 

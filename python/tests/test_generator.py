@@ -63,6 +63,14 @@ def test_cards_and_protons():
         quiver.Generator("p p > z", pdf=247000)
 
 
+def test_settings_change_parameters_and_repeats_get_a_warning():
+    generator = quiver.Generator("gg_tt", settings={"MT": 200})
+    top = generator.events(1).momenta[0, 2]
+    assert top**2 @ [1, -1, -1, -1] == pytest.approx(200**2)
+    with pytest.warns(UserWarning, match="same events"):
+        assert (generator.events(1).momenta[0, 2] == top).all()
+
+
 def test_a_grid_is_shared_with_generate():
     quiver.Generator("gg_tt").save_grid("grid")
     assert "adapting 0.00" in shell("generate --process gg_tt --grid grid --frozen")
@@ -80,6 +88,7 @@ def test_failures_have_the_library_s_messages():
         (ValueError, "count", lambda: generator.events(-1)),
         (ValueError, "seed", lambda: generator.events(1, seed=0.5)),
         (ValueError, "accuracy", lambda: generator.cross_section(2)),
+        (ValueError, "accuracy", lambda: generator.cross_section(0)),
         (OSError, "absent/a.lhe", lambda: generator.write("absent/a.lhe", 10**9)),
     ]:
         with pytest.raises(kind, match=message):

@@ -1,4 +1,6 @@
+import copy
 import ctypes
+import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -124,6 +126,15 @@ def test_threads_may_share_an_object():
     with ThreadPoolExecutor(4) as pool:
         values = np.array(list(pool.map(element, parts)))
     assert values / np.tile(truth, 20)[:, None] == pytest.approx(1, rel=1e-9)
+
+
+def test_a_copy_outlives_its_original():
+    momenta, alpha_s, truth = reference("gg_ttg.card2.txt")
+    for duplicate in (copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))):
+        element = duplicate(quiver.MatrixElement("gg_ttg", param_card=DATA / "card2.dat"))
+        generator = duplicate(quiver.Generator("gg_tt", energy=500))
+        assert element(momenta, alpha_s) == pytest.approx(truth, rel=1e-9)
+        assert generator.events(1).momenta[0, 0, 0] == 250
 
 
 def test_ctrl_c_stops_a_long_call():

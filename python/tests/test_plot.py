@@ -36,6 +36,10 @@ def test_shapes_agree_between_seeds_and_differ_between_cuts(plot):
     assert any(text.startswith("$a_$: 2000 events") for text in texts)
     with pytest.raises(SystemExit, match="differ"):
         plot("0.lhe.gz", "2.lhe.gz", "--test", "--shapes")
+    shell("generate --events 50 --seed 1")
+    for files in (["0.lhe.gz", "events.lhe"], ["events.lhe", "events.lhe", "--events", 30]):
+        with pytest.raises(SystemExit, match="too little"):
+            plot(*files, "--test")
 
 
 def test_a_sample_has_its_cross_section_and_its_seven_scales(plot):
@@ -78,8 +82,10 @@ def test_bad_files_are_named(plot):
     shell(
         "generate --json-file none.json; echo '{\"quiver_record\": 2}' > new.json; echo a > a.txt"
     )
+    Path("bad.gz").write_bytes(b"\x1f\x8b\x08" + bytes(7) + b"\xff" * 20)
     for files, message in [
         (["cut.lhe"], "cut.lhe after [1-9]"),
+        (["bad.gz"], "cannot read bad.gz"),
         (["absent"], "cannot read absent"),
         (["events.lhe", OLD / "record.json"], "one kind of file"),
         (["none.json"], "none.json: that run made no events"),

@@ -62,7 +62,4 @@ int qv_add_motion(qv_builder *b, qv_legs emitted);
 int qv_add_boost(qv_builder *b, qv_legs core);
 int qv_add_split(qv_builder *b, qv_node_kind kind, qv_legs part, qv_legs other);
 
-// Whether a pole of these legs makes a peak that events can come near.
-bool qv_has_peak(const qv_builder *b, qv_legs legs);
-
 #endif

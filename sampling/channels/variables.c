@@ -128,7 +128,8 @@ static bool is_peak(const qv_builder *b, qv_legs legs, const qv_pole *pole) {
          peak + reach > qv_least_s(b->space, legs) && peak - reach < qv_greatest_s(b->space, legs);
 }
 
-bool qv_has_peak(const qv_builder *b, qv_legs legs) {
+// Whether a pole of these legs makes a peak that events can come near.
+static bool has_peak(const qv_builder *b, qv_legs legs) {
   bool found = false;
   for (int k = 0; k < b->plan->pole_count; k++)
     found |= is_peak(b, legs, b->plan->poles + k);
@@ -212,7 +213,7 @@ int qv_add_split(qv_builder *b, qv_node_kind kind, qv_legs part, qv_legs other) 
   const bool soft = !(part & ~light) || !(other & ~light);
   if (kind == QV_DECAY_NODE)
     return add_angle(b, kind, part, other, soft ? SOFT_SPLIT : FLAT_SPLIT, 0);
-  if (!b->has_spacelike || (qv_has_peak(b, part | other) && (part | other) != b->all))
+  if (!b->has_spacelike || (has_peak(b, part | other) && (part | other) != b->all))
     return add_angle(b, kind, part, other, FLAT_SPLIT, 0);
   const double scale =
       fmax(typical_transverse_mass_squared(b, part), typical_transverse_mass_squared(b, other));

@@ -46,7 +46,15 @@ def choose_edges(name: str, values: Reals, bins: int) -> tuple[Reals, str] | Non
 def compare_shapes(first: Sample, other: Sample, name: str, bins: int) -> float | None:
     """The p-value of a weighted chi-square, in bins that hold equal shares of both together."""
     both = [column(sample, name) for sample in (first, other)]
-    bins = min(bins, min(len(values) for values, _ in both) // LEAST_EVENTS)
+    counts = [len(values) for values, _ in both]
+    expected = (
+        max(counts)
+        * min(len(s.weights) for s in (first, other))
+        / max(len(s.weights) for s in (first, other))
+    )
+    if min(counts) == 0 and expected >= LEAST_EVENTS:
+        return 0  # only one has such particles
+    bins = min(bins, min(counts) // LEAST_EVENTS)
     if bins < 2:
         return None
     pooled = np.concatenate([values for values, _ in both])
@@ -86,7 +94,7 @@ def draw_panel(top: Axes, bottom: Axes, samples: list[Sample], name: str, edges:
 
 
 def draw(figure: Figure, samples: list[Sample], bins: int, shapes: bool) -> bool:
-    """Also prints the tests, and says whether all pass."""
+    """Also prints the tests, and says whether there are some and all pass."""
     for sample in samples:
         total, band = sample.weights[:, 0].sum(), sample.weights.sum(0)
         sample.label += f": {len(sample.weights)} events, {total:.4g} pb"
@@ -130,4 +138,4 @@ def draw(figure: Figure, samples: list[Sample], bins: int, shapes: bool) -> bool
             print(f"{name}: {text}")
     handles = [p for p in figure.axes[0].patches if not p.get_fill()]
     figure.legend(handles, [s.label for s in samples], loc="outside upper left", frameon=False)
-    return all(p * len(p_values) >= LEAST_P_VALUE for p in p_values)
+    return bool(p_values) and all(p * len(p_values) >= LEAST_P_VALUE for p in p_values)

@@ -49,7 +49,7 @@ def rates_of(record: Record, label: str) -> Iterator[Rate]:
         if record.get(key, 1) != 1:
             raise ValueError(f"it has version {record[key]}, but only 1 is known")
     label += " (partial)" if record.get("partial") or record.get("Partial") else ""
-    label += " (unreliable)" if record.get("unreliable") else ""
+    label += " (under other load)" if record.get("unreliable") else ""
     if "quiver_suite" in record:
         runs = [from_record(run, label) for run in record["runs"]]
         yield from (Rate(runs[-1].series, run.process, run.unit, run.values) for run in runs)

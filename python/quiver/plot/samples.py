@@ -62,12 +62,14 @@ def read(path: Path, label: str, most_events: int | None) -> Sample:
                 count += 1
                 meter.say(f"{path}, {count} events")
     except Exception as error:  # pylhe passes on whatever its parsers raise
-        raise ValueError(f"cannot read {path} after {count} events: {error!r}") from None
+        cause = f"a weight {error} is missing" if isinstance(error, KeyError) else error
+        raise ValueError(f"cannot read {path} after {count} events: {cause}") from None
     table = np.array(weights).reshape(count, 1 + len(variations))
     total = table[:, 0].sum()
     if not count or not total > 0:
         raise ValueError(f"{path} has no events, or their weights do not add up to more than 0")
-    # Whatever the weights' convention, <init> has the cross section. Without one, it is their mean.
+    # Weights of strategy 4 are in pb. Others only share out the stated cross section.
     stated = sum(process.xSection for process in file.init.procInfo)
-    table *= stated / total if stated > 0 else 1 / count
+    is_in_pb = abs(file.init.initInfo.weightingStrategy) == 4 or not stated > 0
+    table *= 1 / count if is_in_pb else stated / total
     return Sample(label, table, {n: (np.array(k), np.array(v)) for n, (k, v) in columns.items()})
