@@ -27,10 +27,7 @@ install() {
 
 # LHAPDF, a PDF set, the readers of event files and Python's packages, for the tests that need them.
 install_hep() {
-  if ! command -v micromamba >/dev/null; then
-    echo "Without micromamba, the tests with LHAPDF, Pythia, HepMC3 and Python's packages are left out" >&2
-    return
-  fi
+  command -v micromamba >/dev/null || return 0
   hep=$PWD/build/hep
   [ -d "$hep/sets" ] && return
   micromamba create --yes --quiet --prefix "$hep" --channel conda-forge lhapdf pythia8 hepmc3 pip
@@ -71,7 +68,9 @@ test)
   install_cuda_tools
   build -DQUIVER_TESTS=ON ${hep:+"-DQUIVER_HEP=$hep" "-DLHAPDF_CONFIG=$hep/bin/lhapdf-config"} \
     ${cuda_tools:+"-DQUIVER_CUDA_TOOLS=$cuda_tools"} "$@"
-  cd build && ctest --label-exclude long --parallel 2 --output-on-failure
+  cd build
+  ctest --label-exclude long --parallel 2 --output-on-failure
+  [ -n "$hep" ] || echo "Without micromamba, the tests of proton beams and of Python were left out" >&2
   ;;
 install) install "$@" ;;
 *)

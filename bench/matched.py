@@ -51,10 +51,12 @@ def plot(samples: dict[str, Rows], scale: float, path: Path) -> None:
         sums = [[total(rows, column, *b) for b in bins] for rows in samples.values()]
         for label, found in zip(samples, sums):
             top.stairs([s for s, _ in found], edges, label=label, baseline=None)
-        pairs = [(b, a, c) for b, a, c in zip(bins, sums[0], sums[-1]) if a[0] > 0]
-        errors = [math.hypot(a[1], c[1]) / a[0] for _, a, c in pairs]
-        middles = [sum(b) / 2 for b, _, _ in pairs]
-        bottom.errorbar(middles, [c[0] / a[0] for _, a, c in pairs], errors, fmt=".", color="C1")
+        for k, found in enumerate(sums[1:], 1):
+            pairs = [(b, a, c) for b, a, c in zip(bins, sums[0], found) if a[0] > 0]
+            errors = [math.hypot(a[1], c[1]) / a[0] for _, a, c in pairs]
+            middles = [sum(b) / 2 for b, _, _ in pairs]
+            ratios = [c[0] / a[0] for _, a, c in pairs]
+            bottom.errorbar(middles, ratios, errors, fmt=".", color=f"C{k}")
         bottom.axhline(1)
         bottom.set(xlabel=name, xscale="linear" if column == 2 else "log", ylim=(0.6, 1.4))
         top.set(yscale="log")

@@ -98,6 +98,8 @@ Test(placement, threads_stay_in_the_mask_and_are_pinned_only_if_they_fill_it) {
 
   expect_text(output_of("taskset -c 1 check --diagnose --threads 2"),
               "\nWARNING Threads: 2 on 1 CPUs");
+  expect_text(output_of("taskset -c 1 check --suite --min-time 0.001"),
+              "\nWARNING! Only 1 of the node's");
   expect_text(output_of("taskset -c 1 check --diagnose"), "\nWARNING Mask: 1 of the node's");
   expect_text(output_of("taskset -c 1 check --diagnose --threads 3"), "\nWARNING CPU time: ");
   const char *healthy = output_of("taskset -c 0,1 check --diagnose");

@@ -29,6 +29,7 @@ Test(suite, float_passes_and_a_record_may_be_piped) {
   const outcome *piped = run(QUICK " --precision float --json-file - > r.json");
   cr_assert(piped->status == 0);
   expect_text(piped->err, "\ngg_ttgg   float ");
+  expect_text(piped->err, " a second, with --precision float\n");
   output_of(WITH_RECORD("assert r[\"quiver_suite\"] == 1 and r[\"host\"] == socket.gethostname()"));
 }
 

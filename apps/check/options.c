@@ -91,7 +91,8 @@ static qv_status choose_mode(qv_options *o, qv_error *error) {
     return o->mode == QV_SAMPLE
                ? QV_FAIL(error, QV_BAD_INPUT, "%.*s needs %s", length, name,
                          flags[k].modes == QV_TUNE ? "--tune" : "--validate")
-               : QV_FAIL(error, QV_BAD_INPUT, "%.*s does not go with %s", length, name, source);
+               : QV_FAIL(error, QV_BAD_INPUT, "%.*s does not go with %s%s", length, name, source,
+                         o->suite && o->json ? ", but --json-file does" : "");
   }
   const qv_job *job = o->job;
   if (o->suite && (job->process_given || job->model_given || job->alpha_s > 0 ||

@@ -15,6 +15,8 @@ typedef struct {
     char *record;
   } rows[QV_SUITE_SIZE];
   qv_disturbance disturbance; // the worst
+  qv_placement placement;     // of the last process
+  bool is_on_cpus, asks_for_float;
 } qv_suite;
 
 // Prints a row, after the heading if it is the first. `deviation` is that of the checked values.

@@ -28,6 +28,9 @@ qv_status qv_add_to_suite(qv_suite *suite, const char *name, const qv_report *re
   fflush(suite->table);
   suite->disturbance =
       (qv_disturbance){fmax(worst.others, found.others), fmax(worst.waiting, found.waiting)};
+  suite->placement = r->session->placement;
+  suite->is_on_cpus = !r->engine->setup.backend->uses_device;
+  suite->asks_for_float = r->options->settings.precision == QV_IN_FLOAT;
   const int row = suite->count++;
   suite->rows[row].name = name;
   suite->rows[row].rate = r->rate[QV_TIME_3];
@@ -55,7 +58,14 @@ void qv_print_score(const qv_suite *suite) {
           "The deviation is from MadGraph's Fortran, and all are within the tolerance.\n",
           "geometric mean", geometric_mean(suite, false), "", geometric_mean(suite, true));
   qv_warn_of_disturbance(suite->table, suite->disturbance);
-  fprintf(suite->table, "Score = %.4e matrix elements a second\n", geometric_mean(suite, false));
+  const qv_placement *p = &suite->placement;
+  if (suite->is_on_cpus && p->node_threads < p->node_cpus)
+    fprintf(
+        suite->table,
+        "WARNING! Only %d of the node's %d CPUs had a thread. Under mpirun, give --bind-to none\n",
+        p->node_threads, p->node_cpus);
+  fprintf(suite->table, "Score = %.4e matrix elements a second%s\n", geometric_mean(suite, false),
+          suite->asks_for_float ? ", with --precision float" : "");
 }
 
 // HEPscore reads report.wl-scores, and takes the geometric mean of the keys that it is told.

@@ -59,11 +59,12 @@ def test_a_sample_has_its_cross_section_and_its_seven_scales(plot):
 
 
 def test_rates_of_every_kind_of_record(plot):
-    shell("check --suite --min-time 0.01 --json-file suite.json")
+    shell("check --suite --min-time 0.01 --precision float --json-file suite.json")
     shell("generate --process gg_tt --events 10 --seed 1 --json-file events.json")
     files = ["suite.json", "events.json", OLD / "record.json", OLD / "results.json"]
     Path("cudacpp.json").write_text('[{"EvtsPerSec[MatrixElems] (3)": "1230.000 sec^-1"}]')
     _, texts = plot(*files, "cudacpp.json")
+    assert sum(text.endswith("threads, float") for text in texts) == 1
     score = json.loads(Path("suite.json").read_text())["score"]
     assert {"geometric mean", f"{score:.3g}", "2.62e+05", "1.23e+03", "events a CPU second"} <= set(
         texts

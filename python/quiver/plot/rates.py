@@ -31,6 +31,7 @@ class Rate:
 def from_record(record: Record, label: str) -> Rate:
     device = record["gpu"] or f"{record['cpu']}, {record['instruction_set']}"
     series = f"{label}: {device}" + f", {record['threads']} threads" * (not record["gpu"])
+    series += ", float" if record.get("precision") == "float" else ""
     keys = [prefix + "matrix_elements_per_second" for prefix in ("", "least_", "greatest_")]
     return Rate(series, record["process"], MATRIX_ELEMENTS, [record[key] for key in keys])
 
@@ -52,8 +53,9 @@ def rates_of(record: Record, label: str) -> Iterator[Rate]:
     label += " (under other load)" if record.get("unreliable") else ""
     if "quiver_suite" in record:
         runs = [from_record(run, label) for run in record["runs"]]
-        yield from (Rate(runs[-1].series, run.process, run.unit, run.values) for run in runs)
-        yield Rate(runs[-1].series, MEAN, MATRIX_ELEMENTS, [record["score"]])
+        series = max((run.series for run in runs), key=len)  # not every process runs in float
+        yield from (Rate(series, run.process, run.unit, run.values) for run in runs)
+        yield Rate(series, MEAN, MATRIX_ELEMENTS, [record["score"]])
     elif "quiver_generate" in record:
         if record["events_per_cpu_second"] is None:
             raise ValueError("that run made no events or was resumed, so it has no rate")
