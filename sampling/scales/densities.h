@@ -58,7 +58,7 @@ QV_KERNEL int qv_list_factors(const qv_history *h, const int8_t *leg_ids, const 
 QV_KERNEL int qv_place_in(const qv_flavours *f, const qv_density_factor *factor) {
   if (factor->id == QV_GLUON_CODE)
     return QV_GLUON_PLACE;
-  const int id = (int)(factor->leg < 0 ? factor->id : f->ids[factor->leg]);
+  const int id = factor->leg < 0 ? (int)factor->id : (int)f->ids[factor->leg];
   return QV_GLUON_PLACE + f->signs[factor->beam] * ((id < 0) == (factor->id < 0) ? id : -id);
 }
 
