@@ -41,8 +41,9 @@ function(quiver_test name)
   run_test(${name} ${name} ${ARGN})
 endfunction()
 
-foreach(name cards command_line drivers gcheck generate laws lhe_files long long_generate madgraph_files momenta_files
-    reactions resume run_cards samples unweighting numerics planner processes reference shortcuts spelling standard_model suite timing tuner waves)
+foreach(name awkward_events cards command_line cuts drivers float gcheck generate laws lhe_files long
+    long_generate madgraph_files momenta_files numerics planner processes reactions reference resume
+    run_cards samples shortcuts spelling standard_model suite timing tuner unweighting waves)
   quiver_test(${name})
 endforeach()
 
@@ -58,12 +59,12 @@ if(QUIVER_HAVE_CUDA AND NOT QUIVER_SANITIZE)
   set(with_cuda ${on_any_gpu})
   quiver_test(gpu_model)
   quiver_test(gpu_values)
-  foreach(name laws reference shortcuts)
+  foreach(name awkward_events cuts float laws reference shortcuts)
     run_test(${name}_with_cuda ${name} ${with_cuda})
     set_tests_properties(${name}_with_cuda PROPERTIES LABELS long)
   endforeach()
 endif()
-foreach(name awkward_events channels cuts float phase_space reproducibility)
+foreach(name channels phase_space reproducibility)
   quiver_test(${name} ${with_cuda})
 endforeach()
 target_sources(test_planner PRIVATE count_operations.cpp)

@@ -38,4 +38,4 @@ foreach(way installed fetched orphaned)
   add_test(NAME consumer_${way}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumers/consume.sh" ${way} "${PROJECT_BINARY_DIR}")
 endforeach()
-set_tests_properties(consumer_orphaned PROPERTIES LABELS long)
+set_tests_properties(consumer_orphaned emulated_aarch64 PROPERTIES LABELS long)

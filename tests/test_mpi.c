@@ -9,6 +9,7 @@ static void start(void) {
   const char *settings[][2] = {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
                                {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
                                {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+                               {"OMPI_MCA_odls_base_sigkill_timeout", "0"}, // else 2 s a failure
                                {"OMPI_MCA_pml", "ob1"},
                                {"OMPI_MCA_btl", "self,vader"},
                                {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
