@@ -13,6 +13,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 typedef struct {
   qv_generate_options *options;
   const qv_ranks *ranks;
@@ -204,6 +208,10 @@ static qv_status run(qv_command *command, const qv_ranks *ranks, qv_error *error
 }
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__ // Each round frees some tens of megabytes, which the next one needs again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
   qv_app app = qv_generate_app();
   app.run = run;
   qv_generate_options options = {0};
